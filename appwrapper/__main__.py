@@ -1,0 +1,3 @@
+from appwrapper.cli import main
+
+main()
