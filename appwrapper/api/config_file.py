@@ -1,0 +1,206 @@
+"""Reading `config.yaml`, in the Go controller's spelling and in ours."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from appwrapper.api import names
+from appwrapper.api.config import Address, Autopilot, Certificates, Config, Taint
+from appwrapper.api.documents import load_documents
+from appwrapper.api.durations import parse_duration
+from appwrapper.api.policy import Policy
+from appwrapper.api.problems import InvalidError, Problem
+from appwrapper.api.text import quoted, suggestion
+from appwrapper.api.trees import Json, dig, is_integer, text_at
+
+T = TypeVar("T")
+
+
+class Loaded(NamedTuple):
+    config: Config
+    warnings: list[Problem]
+
+
+def config_text(content: bytes, source: str) -> bytes:
+    """The configuration in a file that holds either it or the ConfigMap around it."""
+    for document in load_documents(content, source):
+        if dig(document, "kind") == "ConfigMap" and names.CONFIG_KEY in (dig(document, "data") or ()):
+            return text_at(document, "data", names.CONFIG_KEY).encode()
+    return content
+
+
+def load_config(content: bytes, source: str) -> Loaded:
+    """Raises InvalidError with every wrong value. An unknown key is only a warning."""
+    documents = load_documents(config_text(content, source), source)
+    if len(documents) > 1 or dig(next(iter(documents), None), "kind"):
+        fix = f"must hold one configuration, or a ConfigMap that has it under the key {names.CONFIG_KEY}"
+        raise InvalidError([Problem(source, fix)])
+    root = _Section(documents[0] if documents else None, "", [])
+    config = _config(root)
+    if root.problems:
+        raise InvalidError(root.problems)
+    return Loaded(config, list(root.unread()))
+
+
+class _Section:
+    """A mapping that remembers which keys were asked for."""
+
+    def __init__(self, value: object, path: str, problems: list[Problem]) -> None:
+        if value is not None and not isinstance(value, dict):
+            problems.append(Problem(path or "configuration", f"must be a mapping, not {quoted(value)}"))
+        self.values: Json = value if isinstance(value, dict) else {}
+        self.problems = problems
+        self._path = path
+        self._asked: set[str] = set()
+        self._idle: set[str] = set()
+        self._children: list[_Section] = []
+
+    def section(self, key: str) -> "_Section":
+        self._asked.add(key)
+        self._children.append(_Section(self.values.get(key), self._field(key), self.problems))
+        return self._children[-1]
+
+    def get(self, key: str, parse: Callable[[Any], T], default: T) -> T:
+        self._asked.add(key)
+        if self.values.get(key) is None:
+            return default
+        try:
+            return parse(self.values[key])
+        except ValueError as error:
+            self.problems.append(Problem(self._field(key), str(error)))
+            return default
+
+    def accept_without_effect(self, *keys: str) -> None:
+        self._asked.update(keys)
+        self._idle.update(keys)
+
+    def unread(self) -> Iterator[Problem]:
+        for key, value in self.values.items():
+            if key not in self._asked:
+                yield Problem(self._field(key), f"unknown key, ignored{suggestion(str(key), self._asked)}")
+            elif key in self._idle and value:
+                yield Problem(self._field(key), "has no effect in this release")
+        for child in self._children:
+            yield from child.unread()
+
+    def _field(self, key: object) -> str:
+        return f"{self._path}.{key}" if self._path else str(key)
+
+
+def _config(root: _Section) -> Config:
+    default = Config()
+    main = root.section("appwrapper")
+    if "Config" in main.values:  # OpenShift AI nests the same keys one level deeper.
+        main.get("enabled", _boolean, True)
+        main = main.section("Config")
+    main.accept_without_effect("slackQueueName", "enableKueueIntegrations", "kueueJobReconciller")
+    manager = root.section("controllerManager")
+    manager.accept_without_effect("metrics", "leaderElection", "enableHTTP2")
+    return Config(
+        policy=_policy(main.section("faultTolerance")),
+        autopilot=_autopilot(main.section("autopilot")),
+        certificates=_certificates(root.section("certManagement")),
+        default_queue=main.get("defaultQueueName", _text, default.default_queue),
+        scheduler_name=main.get("schedulerName", _text, default.scheduler_name),
+        check_user_rbac=main.get("userRBACAdmissionCheck", _boolean, default.check_user_rbac),
+        webhooks_enabled=root.get("webhooksEnabled", _boolean, default.webhooks_enabled),
+        health_address=manager.section("health").get("bindAddress", _address, default.health_address),
+    )
+
+
+def _policy(section: _Section) -> Policy:
+    default = Policy()
+    return replace(
+        default,
+        admission_grace=section.get("admissionGracePeriod", _period, default.admission_grace),
+        warmup_grace=section.get("warmupGracePeriod", _period, default.warmup_grace),
+        failure_grace=section.get("failureGracePeriod", _period, default.failure_grace),
+        retry_pause=section.get("resetPause", _period, default.retry_pause),
+        retry_limit=section.get("retryLimit", _between(0, 2**31 - 1), default.retry_limit),
+        forceful_deletion_grace=section.get("deletionGracePeriod", _period, default.forceful_deletion_grace),
+        success_ttl=section.get("successTTLCeiling", _period, 0.0) or default.success_ttl,
+        ceiling=section.get("gracePeriodCeiling", _period, default.ceiling),
+    )
+
+
+def _autopilot(section: _Section) -> Autopilot:
+    default = Autopilot()
+    taints = section.section("resourceTaints")
+    # Entries are laid over the default one, as in the Go controller; an empty list removes it.
+    given: dict[str, tuple[Taint, ...]] = {
+        str(resource): taints.get(resource, _taints, ()) for resource in taints.values
+    }
+    return Autopilot(
+        inject_anti_affinities=section.get("injectAntiAffinities", _boolean, default.inject_anti_affinities),
+        monitor_nodes=section.get("monitorNodes", _boolean, default.monitor_nodes),
+        prefer_no_schedule_weight=section.get(
+            "preferNoScheduleWeight", _between(1, 100), default.prefer_no_schedule_weight
+        ),
+        resource_taints={**default.resource_taints, **given},
+    )
+
+
+def _certificates(section: _Section) -> Certificates:
+    section.accept_without_effect("certificateDir", "certificateOrg")
+    keys = {
+        "namespace": "namespace",
+        "authority_name": "certificateName",
+        "secret": "webhookSecretName",
+        "service": "webhookServiceName",
+        "mutating_configuration": "mutatingWebhookConfigName",
+        "validating_configuration": "validatingWebhookConfigName",
+    }
+    given = {field: section.get(key, _text, "") for field, key in keys.items()}
+    return Certificates(**{field: value for field, value in given.items() if value})
+
+
+def _boolean(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"must be true or false, without quotes, not {quoted(value)}")
+    return value
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"must be a string, not {quoted(value)}; put it in quotes")
+    return value
+
+
+def _between(lowest: int, highest: int) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        if not is_integer(value) or not lowest <= value <= highest:
+            raise ValueError(f"must be a whole number from {lowest} to {highest}, not {quoted(value)}")
+        return int(value)
+
+    return parse
+
+
+def _period(value: Any) -> float:
+    if isinstance(value, str):
+        seconds = parse_duration(value)
+    elif (is_integer(value) or isinstance(value, float)) and abs(value) < 2**63:
+        seconds = value / 1e9
+    else:
+        raise ValueError(f'must be a duration such as "90s", or nanoseconds, not {quoted(value)}')
+    if seconds < 0:
+        raise ValueError('must not be negative; "0s" means no wait')
+    if 0 < seconds < 1e-3 and not isinstance(value, str):
+        # Nobody wants a grace period of 300 nanoseconds, and it would fail every job.
+        raise ValueError(f'a bare number counts nanoseconds; for seconds write "{value}s"')
+    return seconds
+
+
+def _address(value: object) -> Address | None:
+    return None if value in ("", "0", 0) else Address.parse(_text(value))
+
+
+def _taints(value: object) -> tuple[Taint, ...]:
+    if not isinstance(value, list):
+        raise ValueError(f"must be a list of {{key, value, effect}}, not {quoted(value)}")
+    taints = tuple(Taint(text_at(raw, "key"), dig(raw, "value") or "", text_at(raw, "effect")) for raw in value)
+    for index, taint in enumerate(taints):
+        if not taint.key or not isinstance(dig(value[index], "value"), str | None):
+            raise ValueError(f"item [{index}] needs a key and a value, both strings")
+        if taint.effect not in ("PreferNoSchedule", "NoSchedule", "NoExecute"):
+            raise ValueError(f"item [{index}] needs the effect PreferNoSchedule, NoSchedule or NoExecute")
+    return taints

@@ -1,0 +1,37 @@
+"""Names that clients, Kueue and the Go controller's stored objects rely on."""
+
+GROUP = "workload.codeflare.dev"
+VERSION = "v1beta2"
+API_VERSION = f"{GROUP}/{VERSION}"
+KIND = "AppWrapper"
+PLURAL = "appwrappers"
+
+CONTROLLER = f"{GROUP}/appwrapper-controller"
+FINALIZER = f"{GROUP}/finalizer"
+
+NAME_LABEL = f"{GROUP}/appwrapper"
+UID_LABEL = f"{GROUP}/appwrapper-uid"
+COMPONENT_LABEL = f"{GROUP}/appwrapper-component"
+USER_LABEL = f"{GROUP}/user"
+USER_ID_LABEL = f"{GROUP}/userid"
+
+ANNOTATION_PREFIX = f"{GROUP}.appwrapper/"
+POD_INDEX_ANNOTATION = f"{ANNOTATION_PREFIX}tas-pod-index-label"
+SUB_GROUP_INDEX_ANNOTATION = f"{ANNOTATION_PREFIX}tas-sub-group-index-label"
+SUB_GROUP_COUNT_ANNOTATION = f"{ANNOTATION_PREFIX}tas-sub-group-count"
+
+KUEUE_GROUP = "kueue.x-k8s.io"
+QUEUE_LABEL = f"{KUEUE_GROUP}/queue-name"
+JOB_UID_LABEL = f"{KUEUE_GROUP}/job-uid"
+
+NAMESPACE = "appwrapper-system"
+SERVICE_ACCOUNT = "appwrapper-controller-manager"
+CONFIG_MAP = "appwrapper-operator-config"
+CONFIG_KEY = "config.yaml"
+
+MUTATE_PATH = "/mutate-workload-codeflare-dev-v1beta2-appwrapper"
+VALIDATE_PATH = "/validate-workload-codeflare-dev-v1beta2-appwrapper"
+
+
+def group_of(api_version: str) -> str:
+    return api_version.rpartition("/")[0]

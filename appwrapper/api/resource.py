@@ -1,0 +1,106 @@
+"""An AppWrapper, trimmed to what decisions need."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from appwrapper.api import names
+from appwrapper.api.status import PodSet, Status
+from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, nests_too_deeply, number_at, text_at
+
+
+class Key(NamedTuple):
+    namespace: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.namespace}/{self.name}"
+
+
+def version_of(raw: Json) -> int:
+    """Within one resource, a later state has a higher resourceVersion."""
+    return int(text_at(raw, "metadata", "resourceVersion") or 0)
+
+
+def _settings(annotations: Json) -> dict[str, str]:
+    return {
+        name.removeprefix(names.ANNOTATION_PREFIX): str(value)
+        for name, value in annotations.items()
+        if name.startswith(names.ANNOTATION_PREFIX)
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Component:
+    api_version: str
+    kind: str
+    name: str
+    generate_name: str
+    declared: tuple[PodSet, ...]
+    assignments: tuple[Json, ...]  # Kueue's podSetInfos.
+    settings: Mapping[str, str]  # Our annotations, without their prefix.
+    packed_template: str | None  # Text takes a fraction of a tree's memory. None if nested past the limit.
+
+    def template(self) -> Json:
+        """A fresh copy, for the caller to change."""
+        template: Json = json.loads(self.packed_template or "{}")
+        return template
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        template = mapping_at(raw, "template")
+        return cls(
+            api_version=text_at(template, "apiVersion"),
+            kind=text_at(template, "kind"),
+            name=text_at(template, "metadata", "name"),
+            generate_name=text_at(template, "metadata", "generateName"),
+            declared=PodSet.parse_all(raw),
+            assignments=tuple(mappings_at(raw, "podSetInfos")),
+            settings=_settings(mapping_at(raw, "annotations")),
+            packed_template=None if nests_too_deeply(template) else json.dumps(template, separators=(",", ":")),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class AppWrapper:
+    namespace: str
+    name: str
+    uid: str
+    version: int
+    generation: int
+    deleting: bool
+    finalizers: tuple[str, ...]
+    queue: str
+    settings: Mapping[str, str]  # Our annotations, without their prefix.
+    suspend: bool
+    managed_by: str | None
+    components: tuple[Component, ...]
+    status: Status
+
+    @property
+    def key(self) -> Key:
+        return Key(self.namespace, self.name)
+
+    @property
+    def is_ours(self) -> bool:
+        return self.managed_by in (None, names.CONTROLLER)
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        metadata = mapping_at(raw, "metadata")
+        return cls(
+            namespace=text_at(metadata, "namespace"),
+            name=text_at(metadata, "name"),
+            uid=text_at(metadata, "uid"),
+            version=version_of(raw),
+            generation=number_at(metadata, "generation"),
+            deleting=bool(metadata.get("deletionTimestamp")),
+            finalizers=tuple(metadata.get("finalizers") or ()),
+            queue=text_at(metadata, "labels", names.QUEUE_LABEL),
+            settings=_settings(mapping_at(metadata, "annotations")),
+            suspend=dig(raw, "spec", "suspend") is True,
+            managed_by=dig(raw, "spec", "managedBy"),
+            components=tuple(map(Component.parse, mappings_at(raw, "spec", "components"))),
+            status=Status.parse(mapping_at(raw, "status")),
+        )

@@ -1,0 +1,215 @@
+"""An AppWrapper's status: phases, conditions and their reasons."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Self
+
+from appwrapper.api.durations import format_time, parse_time
+from appwrapper.api.trees import Json, mapping_at, mappings_at, number_at, text_at
+
+
+class Phase(StrEnum):
+    """Clients raise on a phase that they do not know, so there will be no others."""
+
+    SUSPENDED = "Suspended"
+    RESUMING = "Resuming"
+    RUNNING = "Running"
+    RESETTING = "Resetting"
+    SUSPENDING = "Suspending"
+    SUCCEEDED = "Succeeded"
+    FAILED = "Failed"
+    TERMINATING = "Terminating"
+
+
+class ConditionType(StrEnum):
+    QUOTA_RESERVED = "QuotaReserved"  # Kueue: the job is active.
+    RESOURCES_DEPLOYED = "ResourcesDeployed"  # Kueue: a failed job is not finished yet.
+    PODS_READY = "PodsReady"  # Kueue: waitForPodsReady.
+    UNHEALTHY = "Unhealthy"
+    DELETING_RESOURCES = "DeletingResources"
+    SUCCEEDED = "Succeeded"  # On components only.
+
+
+class Reason(StrEnum):
+    """Beside these, a phase's name is the reason for what entering it changed."""
+
+    NOT_ADMITTED = "NotAdmitted"
+    WAITING_FOR_WORKLOAD = "WaitingForWorkload"
+
+    COMPONENT_CREATED = "ComponentCreatedSuccessfully"
+    COMPONENT_SUCCEEDED = "ComponentSucceeded"
+
+    WAITING_FOR_PODS = "WaitingForPods"
+    SUFFICIENT_PODS_READY = "SufficientPodsReady"
+    FOUND_NO_FAILED_PODS = "FoundNoFailedPods"
+
+    CREATE_FAILED = "CreateFailed"
+    MISSING_COMPONENT = "MissingComponent"
+    FAILED_COMPONENT = "FailedComponent"
+    FOUND_FAILED_PODS = "FoundFailedPods"
+    TERMINAL_EXIT_CODE = "TerminalExitCode"
+    INSUFFICIENT_PODS_READY = "InsufficientPodsReady"
+    AUTOPILOT_NO_EXECUTE = "AutopilotNoExecute"
+
+    DELETION_INITIATED = "DeletionInitiated"
+    DELETION_COMPLETE = "DeletionComplete"
+    DELETION_PAUSED = "DeletionPaused"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    status: str
+    reason: str
+    message: str
+    since: float
+    generation: int | None  # The Go controller wrote none.
+
+
+class Conditions(dict[str, Condition]):
+    """By type. Never changed once it is part of a status."""
+
+    __slots__ = ()
+
+    def holds(self, type_: ConditionType) -> bool:
+        return type_ in self and self[type_].status == "True"
+
+    def reason(self, type_: ConditionType) -> str:
+        return self[type_].reason if type_ in self else ""
+
+    def since(self, type_: ConditionType) -> float:
+        return self[type_].since if type_ in self else 0
+
+    @classmethod
+    def parse(cls, parent: Json) -> Self:
+        return cls(
+            (
+                text_at(raw, "type"),
+                Condition(
+                    status=text_at(raw, "status"),
+                    reason=text_at(raw, "reason"),
+                    message=text_at(raw, "message"),
+                    since=parse_time(text_at(raw, "lastTransitionTime")),
+                    generation=raw.get("observedGeneration"),
+                ),
+            )
+            for raw in mappings_at(parent, "conditions")
+        )
+
+    def to_json(self) -> list[Json]:
+        return [
+            {
+                "type": str(type_),
+                "status": condition.status,
+                "reason": str(condition.reason),
+                "message": condition.message,
+                "lastTransitionTime": format_time(condition.since),
+                **({} if condition.generation is None else {"observedGeneration": condition.generation}),
+            }
+            for type_, condition in self.items()
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class PodSet:
+    path: str
+    replicas: int = 1
+    annotations: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def parse_all(cls, parent: Json) -> tuple[Self, ...]:
+        return tuple(
+            cls(
+                text_at(raw, "path"),
+                1 if raw.get("replicas") is None else number_at(raw, "replicas"),
+                mapping_at(raw, "annotations"),
+            )
+            for raw in mappings_at(parent, "podSets")
+        )
+
+    def to_json(self) -> Json:
+        annotations = {"annotations": dict(self.annotations)} if self.annotations else {}
+        return {"path": self.path, "replicas": self.replicas, **annotations}
+
+
+@dataclass(frozen=True, slots=True)
+class ComponentStatus:
+    pod_sets: tuple[PodSet, ...] = ()
+    name: str = ""
+    kind: str = ""
+    api_version: str = ""
+    conditions: Conditions = field(default_factory=Conditions)
+    uid: str = ""  # An older CRD prunes it.
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    @property
+    def created(self) -> bool:
+        return self.conditions.holds(ConditionType.RESOURCES_DEPLOYED)
+
+    @property
+    def succeeded(self) -> bool:
+        return self.conditions.holds(ConditionType.SUCCEEDED)
+
+    @property
+    def pod_count(self) -> int:
+        return sum(pod_set.replicas for pod_set in self.pod_sets)
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        return cls(
+            pod_sets=PodSet.parse_all(raw),
+            name=text_at(raw, "name"),
+            kind=text_at(raw, "kind"),
+            api_version=text_at(raw, "apiVersion"),
+            conditions=Conditions.parse(raw),
+            uid=text_at(raw, "uid"),
+        )
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "apiVersion": self.api_version,
+            "podSets": [pod_set.to_json() for pod_set in self.pod_sets],
+            **({"conditions": self.conditions.to_json()} if self.conditions else {}),
+            **({"uid": self.uid} if self.uid else {}),
+        }
+
+
+_PHASES = {phase.value: phase for phase in Phase}
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    phase: Phase | None = None
+    retries: int = 0
+    conditions: Conditions = field(default_factory=Conditions)
+    components: tuple[ComponentStatus, ...] = ()
+
+    @property
+    def deployed(self) -> bool:
+        return self.conditions.holds(ConditionType.RESOURCES_DEPLOYED)
+
+    @property
+    def attempt_started(self) -> float:
+        return self.conditions.since(ConditionType.RESOURCES_DEPLOYED)
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        return cls(
+            phase=_PHASES.get(text_at(raw, "phase")),
+            retries=number_at(raw, "resettingCount"),
+            conditions=Conditions.parse(raw),
+            components=tuple(map(ComponentStatus.parse, mappings_at(raw, "componentStatus"))),
+        )
+
+    def to_json(self) -> Json:
+        assert self.phase, "clients raise on a status without a phase"
+        return {
+            "phase": self.phase.value,
+            "resettingCount": self.retries,
+            "conditions": self.conditions.to_json(),
+            "componentStatus": [component.to_json() for component in self.components],
+        }

@@ -1,0 +1,82 @@
+"""What every kind's module provides, and the pieces they share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from appwrapper.api.problems import InvalidError, Problem
+from appwrapper.api.status import PodSet
+from appwrapper.api.text import printable, quoted
+from appwrapper.api.trees import Json, is_integer, mappings_at, text_at
+
+MAX_COUNT = 2**31 - 1
+
+
+class Inferred(NamedTuple):
+    pod_set: PodSet
+    # Kueue's own count, where that is known to be too low. Users may have declared either.
+    kueue_count: int | None = None
+
+
+class Verdict(NamedTuple):
+    succeeded: bool
+    message: str = ""
+
+
+class Progress(NamedTuple):
+    """Corrects a count of pods with what the component knows about them."""
+
+    finished: int = 0  # Succeeded, whether or not the pods still exist.
+    deferred: int = 0  # Not meant to exist yet.
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    group: str
+    name: str
+    infer: Callable[[Json], Iterable[Inferred]]
+    # None for a kind that has no verdict of its own. It returns None while the work goes on.
+    verdict: Callable[[Json], Verdict | None] | None = None
+    progress: Callable[[Json], Progress] = lambda _: Progress()
+    # Kueue infers the same pod sets, so a declaration that differs is a mistake.
+    known_to_kueue: bool = True
+    # After success its controller would still replace a deleted pod, so only deleting the component helps.
+    outlives_success: bool = False
+
+
+def count(parent: object, field: str, path: str, default: int = 1) -> int:
+    """The count in a field of the mapping at `path`."""
+    value: Any = parent.get(field) if isinstance(parent, dict) else None
+    if value is None:
+        return default
+    if not is_integer(value) or not 0 <= value <= MAX_COUNT:
+        message = f"must be a whole number from 0 to {MAX_COUNT}, without quotes, not {quoted(value)}"
+        raise InvalidError([Problem(f"{path}.{field}", message)])
+    return int(value)
+
+
+def items(parent: object, field: str, path: str) -> Iterable[tuple[str, Any]]:
+    """The items of a list in the mapping at `path`, each with its own path."""
+    value = parent.get(field) if isinstance(parent, dict) else None
+    if value is not None and not isinstance(value, list):
+        raise InvalidError([Problem(f"{path}.{field}", f"must be a list, not {quoted(value)}")])
+    return ((f"{path}.{field}[{index}]", item) for index, item in enumerate(value or ()))
+
+
+def true_conditions(component: Json) -> dict[str, str]:
+    """By type, what each condition that holds has to say."""
+    return {
+        text_at(condition, "type"): printable(text_at(condition, "message") or text_at(condition, "reason"), 300)
+        for condition in mappings_at(component, "status", "conditions")
+        if condition.get("status") == "True"
+    }
+
+
+def verdict_by_condition(success: str, failure: str) -> Callable[[Json], Verdict | None]:
+    def verdict(component: Json) -> Verdict | None:
+        conditions = true_conditions(component)
+        if success in conditions:
+            return Verdict(True, conditions[success])
+        return Verdict(False, conditions[failure]) if failure in conditions else None
+
+    return verdict

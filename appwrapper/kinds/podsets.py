@@ -1,0 +1,94 @@
+"""A component's pod sets: what its author declared, checked against what its kind implies."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from appwrapper.api.paths import pod_template_at, steps_of
+from appwrapper.api.problems import InvalidError, Problem
+from appwrapper.api.resource import Component
+from appwrapper.api.status import PodSet
+from appwrapper.api.text import counted
+from appwrapper.api.trees import MAX_NESTING, Json
+from appwrapper.kinds import kind_of
+from appwrapper.kinds.base import MAX_COUNT, Inferred
+
+
+@dataclass(slots=True)
+class Resolved:
+    """Fields are named from the component down."""
+
+    pod_sets: tuple[PodSet, ...] = ()
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def resolve(component: Component) -> Resolved:
+    if component.packed_template is None:
+        return Resolved(problems=[Problem("template", f"nests deeper than {MAX_NESTING} levels; flatten it")])
+    template = component.template()
+    result = Resolved(component.declared, list(_declaration_problems(component.declared, template)))
+    kind = kind_of(component.api_version, component.kind)
+    if kind is None:
+        return result
+    try:
+        inferred = list(kind.infer(template))
+    except InvalidError as error:
+        result.problems += error.problems
+        return result
+    result.problems += _inference_problems(inferred, template)
+    if not component.declared:
+        result.pod_sets = tuple(each.pod_set for each in inferred)
+    elif not result.problems:
+        _reconcile(result, inferred, component.kind, strict=kind.known_to_kueue)
+    return result
+
+
+def _declaration_problems(declared: tuple[PodSet, ...], template: Json) -> Iterator[Problem]:
+    seen: dict[tuple[str | int, ...], int] = {}
+    for index, pod_set in enumerate(declared):
+        if pod_set.replicas < 0:
+            yield Problem(f"podSets[{index}].replicas", "must not be negative; give the number of pods")
+        try:
+            pod_template_at(template, pod_set.path)
+        except ValueError as error:
+            yield Problem(f"podSets[{index}].path", str(error))
+            continue
+        first = seen.setdefault(steps_of(pod_set.path), index)
+        if first != index:
+            yield Problem(f"podSets[{index}].path", f"repeats podSets[{first}]; declare each pod template once")
+
+
+def _inference_problems(inferred: list[Inferred], template: Json) -> Iterator[Problem]:
+    for pod_set, _ in inferred:
+        if pod_set.replicas > MAX_COUNT:
+            yield Problem(pod_set.path, f"would run {pod_set.replicas} pods; the most is {MAX_COUNT}")
+        try:
+            pod_template_at(template, pod_set.path)
+        except ValueError as error:
+            yield Problem(pod_set.path, str(error))
+
+
+def _reconcile(result: Resolved, inferred: list[Inferred], kind: str, *, strict: bool) -> None:
+    """Keeps the declaration's order, which is the order of Kueue's assignments, and raises low counts."""
+    unmatched = {steps_of(each.pod_set.path): each for each in inferred}
+    pod_sets = []
+    for index, declared in enumerate(result.pod_sets):
+        match = unmatched.pop(steps_of(declared.path), None)
+        actual = match.pod_set.replicas if match else 0
+        where = f"podSets[{index}]"
+        differs = f"is {declared.replicas}, but this {kind} runs {counted(actual, 'pod')} there"
+        if strict and match is None:
+            result.problems.append(Problem(f"{where}.path", f"a {kind} runs no pods there; remove this pod set"))
+        elif strict and match and declared.replicas not in (actual, match.kueue_count):
+            result.problems.append(Problem(f"{where}.replicas", f"{differs}; write {actual}, or omit podSets"))
+        elif declared.replicas < actual:
+            result.warnings.append(Problem(f"{where}.replicas", f"{differs}; {actual} will be charged"))
+        pod_sets.append(replace(declared, replicas=max(declared.replicas, actual)))
+    for missing, _ in unmatched.values():
+        lacks = f"lacks {missing.path}, where this {kind} runs {counted(missing.replicas, 'pod')}"
+        if strict:
+            result.problems.append(Problem("podSets", f"{lacks}; add it, or omit podSets"))
+        else:
+            result.warnings.append(Problem("podSets", f"{lacks}; that will be charged too"))
+            pod_sets.append(missing)
+    result.pod_sets = tuple(pod_sets)

@@ -1,0 +1,40 @@
+# The controller fills in each caBundle when it starts.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: appwrapper-mutating-webhook-configuration
+webhooks:
+- name: mappwrapper.kb.io
+  admissionReviewVersions: [v1]
+  failurePolicy: Fail
+  sideEffects: None
+  clientConfig:
+    service:
+      namespace: appwrapper-system
+      name: appwrapper-webhook-service
+      path: /mutate-workload-codeflare-dev-v1beta2-appwrapper
+  rules:
+  - apiGroups: [workload.codeflare.dev]
+    apiVersions: [v1beta2]
+    resources: [appwrappers]
+    operations: [CREATE]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: appwrapper-validating-webhook-configuration
+webhooks:
+- name: vappwrapper.kb.io
+  admissionReviewVersions: [v1]
+  failurePolicy: Fail
+  sideEffects: None
+  clientConfig:
+    service:
+      namespace: appwrapper-system
+      name: appwrapper-webhook-service
+      path: /validate-workload-codeflare-dev-v1beta2-appwrapper
+  rules:
+  - apiGroups: [workload.codeflare.dev]
+    apiVersions: [v1beta2]
+    resources: [appwrappers]
+    operations: [CREATE, UPDATE]
