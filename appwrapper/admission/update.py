@@ -1,0 +1,42 @@
+"""The rules for a change. They compare old and new and nothing else, so what exists can always be deleted."""
+
+from collections.abc import Iterator
+
+from appwrapper.api import names
+from appwrapper.api.problems import Problem
+from appwrapper.api.status import PodSet
+from appwrapper.api.trees import Json, dig, mappings_at
+
+_RECREATE = "delete the AppWrapper and create it again"
+
+
+def check_update(old: Json, new: Json) -> Iterator[Problem]:
+    for label in (names.USER_LABEL, names.USER_ID_LABEL):
+        if dig(old, "metadata", "labels", label) != dig(new, "metadata", "labels", label):
+            yield Problem(f"metadata.labels[{label}]", "is immutable: it records the creator; leave it as it is")
+    if dig(old, "spec", "managedBy") != dig(new, "spec", "managedBy"):
+        yield Problem("spec.managedBy", f"is immutable; to change it, {_RECREATE}")
+    before, after = mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components")
+    if len(before) != len(after):
+        yield Problem("spec.components", f"the number of components is immutable; to change it, {_RECREATE}")
+        return
+    for index, (was, now) in enumerate(zip(before, after, strict=True)):
+        changed = first_difference(was.get("template"), now.get("template"))
+        if changed is not None:
+            yield Problem(f"spec.components[{index}].template{changed}", f"is immutable; to change it, {_RECREATE}")
+        if PodSet.parse_all(was) != PodSet.parse_all(now):
+            yield Problem(f"spec.components[{index}].podSets", f"is immutable; to change it, {_RECREATE}")
+
+
+def first_difference(old: object, new: object) -> str | None:
+    """The path of a value that differs. Null and absent are the same: patches turn one into the other."""
+    pending = [("", old, new)]
+    while pending:
+        path, was, now = pending.pop()
+        if isinstance(was, dict) and isinstance(now, dict):
+            pending += ((f"{path}.{key}"[:300], was.get(key), now.get(key)) for key in reversed(was | now))
+        elif isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+            pending += ((f"{path}[{index}]"[:300], was[index], now[index]) for index in reversed(range(len(was))))
+        elif was != now or isinstance(was, bool) != isinstance(now, bool):
+            return path
+    return None

@@ -1,0 +1,141 @@
+"""The phase machine. docs/architecture.md has its diagram."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from appwrapper.api import names
+from appwrapper.api.config import Config
+from appwrapper.api.durations import format_duration
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
+from appwrapper.kinds.podsets import resolve
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.health import Trouble
+from appwrapper.lifecycle.plan import Delete, Live, Observed, Plan, SetFinalizers
+from appwrapper.lifecycle.quota import may_start
+from appwrapper.lifecycle.resuming import resuming
+from appwrapper.lifecycle.running import running
+from appwrapper.lifecycle.teardown import DELETING, begin_deletion, has_leftovers, tear_down
+from appwrapper.lifecycle.transitions import begin_attempt, delay_deletion, end_attempt, release, suspend
+
+QUOTA = ConditionType.QUOTA_RESERVED
+DEPLOYED = ConditionType.RESOURCES_DEPLOYED
+
+
+def decide(wrapper: AppWrapper, observed: Observed, config: Config, now: float) -> Plan:
+    """The next step for one AppWrapper: at most one change of phase, so that watchers see each."""
+    held = names.FINALIZER in wrapper.finalizers
+    if not wrapper.is_ours or (wrapper.deleting and not held):
+        return Plan()
+    if not held:
+        return Plan(actions=(SetFinalizers((*wrapper.finalizers, names.FINALIZER)),))
+    draft = Draft(wrapper, observed, config, now)
+    phase = wrapper.status.phase
+    in_step = len(wrapper.status.components) == len(wrapper.components)
+    if wrapper.deleting:
+        _terminating(draft)
+    elif phase and (in_step or phase in (Phase.SUCCEEDED, Phase.FAILED)):
+        _STEPS[phase](draft)
+    elif wrapper.status.deployed:  # Edited while the webhooks were off.
+        end_attempt(draft, Trouble(Reason.CREATE_FAILED, "The status does not match the spec", retryable=False))
+    else:
+        _first_seen(draft)
+    return draft.plan()
+
+
+def _first_seen(draft: Draft) -> None:
+    resolved = [resolve(component) for component in draft.wrapper.components]
+    components = tuple(ComponentStatus(each.pod_sets if not each.problems else ()) for each in resolved)
+    draft.status = replace(draft.status, phase=Phase.SUSPENDED, components=components)
+    release(draft, Phase.SUSPENDED, "Nothing is deployed")
+    problems = [p.under(f"spec.components[{i}]") for i, each in enumerate(resolved) for p in each.problems]
+    if problems:  # Stored while the webhooks were off.
+        end_attempt(draft, Trouble(Reason.CREATE_FAILED, "; ".join(map(str, problems[:3])), retryable=False))
+    else:
+        _suspended(draft)
+
+
+def _suspended(draft: Draft) -> None:
+    if not _sweep_leftovers(draft):
+        return
+    queue = draft.wrapper.queue
+    if draft.wrapper.suspend:
+        message = f"Waiting for Kueue to admit it from LocalQueue {queue}" if queue else "suspend is true"
+        draft.set(QUOTA, False, Phase.SUSPENDED, message)
+    elif may_start(draft):
+        workload = draft.observed.workload
+        admitted = workload and workload.admitted
+        begin_attempt(draft, f"Admitted as Workload {workload.name}" if workload and admitted else "suspend is false")
+
+
+def _sweep_leftovers(draft: Draft) -> bool:
+    """Whether nothing is left of earlier attempts."""
+    return tear_down(draft) if has_leftovers(draft) or draft.conditions.holds(DELETING) else True
+
+
+def _resetting(draft: Draft) -> None:
+    if draft.wrapper.suspend:
+        suspend(draft)
+        return
+    if not (tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)):
+        return
+    pause = draft.policy.retry_pause
+    if draft.status.deployed:
+        message = f"The next attempt starts after a pause of {format_duration(pause)}; the quota is kept"
+        draft.set(DEPLOYED, False, Phase.RESETTING, message)
+    elif draft.is_over(draft.conditions.since(DEPLOYED), pause) and may_start(draft):
+        begin_attempt(draft, f"Starting again after {draft.conditions.reason(ConditionType.UNHEALTHY) or 'a reset'}")
+
+
+def _suspending(draft: Draft) -> None:
+    if tear_down(draft):
+        draft.enter(Phase.SUSPENDED, "The components are gone and the quota is given up")
+        release(draft, Phase.SUSPENDED, "Nothing is deployed")
+        draft.set(ConditionType.PODS_READY, False, Phase.SUSPENDED, "Nothing is deployed")
+        draft.set(ConditionType.UNHEALTHY, False, Phase.SUSPENDED, "Nothing is deployed")
+
+
+def _succeeded(draft: Draft) -> None:
+    expired = draft.status.deployed and draft.is_over(draft.conditions.since(QUOTA), draft.policy.success_ttl)
+    if expired and tear_down(draft):
+        draft.set(DEPLOYED, False, Phase.SUCCEEDED, "The success TTL is over")
+        draft.report(Reason.DELETION_COMPLETE, "The success TTL is over; the components are deleted")
+
+
+def _failed(draft: Draft) -> None:
+    if not draft.status.deployed and not draft.conditions.holds(QUOTA):
+        _sweep_leftovers(draft)
+    elif not delay_deletion(draft) and tear_down(draft):
+        release(draft, Phase.FAILED, "Nothing is deployed")
+        draft.report(Reason.DELETION_COMPLETE, "The components are gone and the quota is given up")
+
+
+def _terminating(draft: Draft) -> None:
+    if draft.status.phase is not Phase.TERMINATING:
+        draft.enter(Phase.TERMINATING, "The AppWrapper is being deleted")
+        if draft.status.deployed:
+            begin_deletion(draft)
+    if draft.conditions.holds(ConditionType.PODS_READY):
+        draft.set(ConditionType.PODS_READY, False, Phase.TERMINATING, "The AppWrapper is being deleted")
+    if not (tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)):
+        return
+    release(draft, Phase.TERMINATING, "Nothing is deployed")
+    # After an orphan deletion nobody else would remove the Workload, and it would hold its quota for ever.
+    workload = draft.observed.workload
+    if workload is None and (draft.wrapper.queue or draft.wrapper.generation > 2):
+        draft.confirmed(Live.WORKLOAD)
+    if workload and not workload.deleting:
+        draft.actions.append(Delete(workload))
+    draft.actions.append(SetFinalizers(tuple(each for each in draft.wrapper.finalizers if each != names.FINALIZER)))
+
+
+_STEPS: dict[Phase, Callable[[Draft], None]] = {
+    Phase.SUSPENDED: _suspended,
+    Phase.RESUMING: resuming,
+    Phase.RUNNING: running,
+    Phase.RESETTING: _resetting,
+    Phase.SUSPENDING: _suspending,
+    Phase.SUCCEEDED: _succeeded,
+    Phase.FAILED: _failed,
+    Phase.TERMINATING: _suspending,  # Without a deletion, as in a restored backup.
+}

@@ -1,0 +1,72 @@
+"""Which of the objects that carry an AppWrapper's name are really its own."""
+
+from dataclasses import dataclass
+
+from appwrapper.api.names import group_of
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import ComponentStatus, ConditionType
+from appwrapper.lifecycle.plan import Observed
+from appwrapper.lifecycle.records import Deployed, Pod
+
+
+def slot_of(component: ComponentStatus) -> tuple[str, str, str]:
+    return group_of(component.api_version), component.kind, component.name
+
+
+def inherited(wrapper: AppWrapper) -> bool:
+    """Whether the Go controller began this attempt, so that its pods have only the name label."""
+    return wrapper.status.deployed and any(
+        condition.generation is None
+        for component in wrapper.status.components
+        if (condition := component.conditions.get(ConditionType.RESOURCES_DEPLOYED))
+    )
+
+
+def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
+    if found.controller:
+        return found.controller == wrapper.uid
+    # Orphan deletion strips the owner reference.
+    recorded = next((each for each in wrapper.status.components if slot_of(each) == found.slot), None)
+    if recorded is None or recorded.uid not in ("", found.uid):
+        return False
+    if found.stamp:
+        return found.stamp == wrapper.uid
+    return wrapper.deleting and recorded.created and inherited(wrapper) and found.wrapper == wrapper.key
+
+
+@dataclass(frozen=True, slots=True)
+class Owned:
+    """Includes objects that are gone but remembered."""
+
+    components: list[Deployed]
+    pods: list[Pod]
+    by_index: dict[int, Deployed]
+    pods_by_index: dict[int, list[Pod]]
+
+
+def owned_by(wrapper: AppWrapper, observed: Observed) -> Owned:
+    components = [found for found in observed.components if owns_component(wrapper, found)]
+    indexes = {slot_of(recorded): index for index, recorded in enumerate(wrapper.status.components)}
+    by_index = {
+        indexes[found.slot]: found
+        for found in sorted(components, key=lambda each: (not each.gone, each.version))  # The latest wins.
+        if found.slot in indexes and wrapper.status.components[indexes[found.slot]].uid in ("", found.uid)
+    }
+    stamps = (wrapper.uid, "") if inherited(wrapper) else (wrapper.uid,)
+    pods = [pod for pod in observed.pods if pod.stamp in stamps]
+    pods_by_index: dict[int, list[Pod]] = {index: [] for index in range(len(wrapper.status.components))}
+    for pod in pods:
+        index = pod.component if pod.component is not None else _likely_component(wrapper, by_index, pod)
+        pods_by_index.get(index, []).append(pod)
+    return Owned(components, pods, by_index, pods_by_index)
+
+
+def _likely_component(wrapper: AppWrapper, by_index: dict[int, Deployed], pod: Pod) -> int:
+    """An inherited pod belongs to its owner, or else to the component that it is named after."""
+
+    def likelihood(index: int) -> tuple[bool, bool, int]:
+        recorded = wrapper.status.components[index]
+        related = index in by_index and by_index[index].uid in (pod.uid, pod.controller)
+        return related, bool(recorded.pod_sets), len(recorded.name) * pod.name.startswith(recorded.name)
+
+    return max(range(len(wrapper.status.components)), key=likelihood, default=0)

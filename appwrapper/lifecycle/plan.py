@@ -1,0 +1,80 @@
+"""What goes into a decision, and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Flag, auto
+
+from appwrapper.api.status import Status
+from appwrapper.api.trees import Json
+from appwrapper.lifecycle.records import Deployed, Node, Pod, Workload
+
+
+class Live(Flag):
+    """What was read from the API server just now, as opposed to the cache."""
+
+    NOTHING = 0
+    OBJECTS = auto()  # Components and pods.
+    WORKLOAD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A create that left no object behind."""
+
+    message: str
+    permanent: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    """Pods and components are all those with the AppWrapper's name label, owned or not."""
+
+    pods: Sequence[Pod] = ()
+    components: Sequence[Deployed] = ()
+    workload: Workload | None = None
+    nodes: Mapping[str, Node] = field(default_factory=dict)  # Only those with something wrong.
+    # By component: what this attempt's creates made, or found under that name.
+    creations: Mapping[int, Deployed | Refusal] = field(default_factory=dict)
+    unreadable: Mapping[int, str] = field(default_factory=dict)  # By component, why. Not the same as absent.
+    kueue_installed: bool = True
+    last_write: float = 0  # When this process last wrote the status.
+    live: Live = Live.NOTHING
+
+
+@dataclass(frozen=True, slots=True)
+class SetFinalizers:
+    finalizers: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Create:
+    component: int
+    body: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    target: Pod | Deployed | Workload
+    force: bool = False
+
+
+Action = SetFinalizers | Create | Delete
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    reason: str
+    message: str
+    warning: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Carried out in the order of its fields. Nothing follows a status write that failed."""
+
+    # If set, the plan is otherwise empty: read these from the API server and decide again.
+    confirm: Live = Live.NOTHING
+    status: Status | None = None  # None where it needs no write.
+    events: tuple[Event, ...] = ()
+    actions: tuple[Action, ...] = ()
+    wake_at: float | None = None

@@ -1,0 +1,63 @@
+"""Whether Kueue lets an unsuspended AppWrapper start.
+
+Kueue lets a user clear `suspend`, and replaces a Workload that undercounts, correcting both only afterwards.
+So `suspend` alone decides only where Kueue is absent or does not manage the AppWrapper.
+"""
+
+from appwrapper.api.status import ConditionType, Phase, Reason
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.plan import Live
+from appwrapper.lifecycle.records import Workload
+
+# Kueue suspends a job of its own that has no Workload at once. Not a setting: it guards against the user.
+KUEUE_OBJECTION_PERIOD = 60
+
+
+def may_start(draft: Draft) -> bool:
+    """If not, a Suspended AppWrapper's QuotaReserved condition says why."""
+    wrapper, workload = draft.wrapper, draft.observed.workload
+    if workload and workload.queue == wrapper.queue:
+        objection = _objection(draft, workload)
+        if objection:
+            _hold(draft, Reason.NOT_ADMITTED, objection)
+        return not objection and draft.confirmed(Live.WORKLOAD)
+    if wrapper.generation == 1:  # Kueue's webhook suspends all that it manages, so it passed this one over.
+        return True
+    if not draft.confirmed(Live.WORKLOAD):
+        return False
+    if not draft.observed.kueue_installed or not (wrapper.queue or workload):
+        return True
+    if any(component.assignments for component in wrapper.components):
+        _hold(
+            draft,
+            Reason.NOT_ADMITTED,
+            "Kueue assigned this AppWrapper before, but has no Workload for it now",
+        )
+        return False
+    if draft.status.phase is Phase.RESETTING:  # Kueue has let it run without a Workload.
+        return True
+    message = "suspend is false, but Kueue has no Workload for it; it starts in 1m unless Kueue claims it"
+    _hold(draft, Reason.WAITING_FOR_WORKLOAD, message)
+    return draft.is_over(draft.conditions.since(ConditionType.QUOTA_RESERVED), KUEUE_OBJECTION_PERIOD)
+
+
+def _objection(draft: Draft, workload: Workload) -> str:
+    if not workload.admitted:
+        return f"suspend is false, but Workload {workload.name} is not admitted"
+    needed = [pod_set.replicas for component in draft.status.components for pod_set in component.pod_sets]
+    charged = list(workload.counts)
+    if len(charged) != len(needed) or any(paid < due for paid, due in zip(charged, needed, strict=True)):
+        return f"Workload {workload.name} charges {charged} pods, but the pod sets have {needed}"
+    if any(
+        len(component.assignments) != len(recorded.pod_sets)
+        for component, recorded in zip(draft.wrapper.components, draft.status.components, strict=True)
+    ):
+        return f"Workload {workload.name} is admitted, but Kueue has not written its podSetInfos"
+    return ""
+
+
+def _hold(draft: Draft, reason: Reason, message: str) -> None:
+    if draft.status.phase is not Phase.RESETTING:
+        changed = draft.conditions.reason(ConditionType.QUOTA_RESERVED) != reason
+        anew = changed and reason is Reason.WAITING_FOR_WORKLOAD
+        draft.set(ConditionType.QUOTA_RESERVED, False, reason, message, anew=anew)

@@ -1,0 +1,81 @@
+"""The phase Resuming: create each component once, in list order."""
+
+from dataclasses import replace
+
+from appwrapper.api.durations import format_duration
+from appwrapper.api.status import Conditions, ConditionType, Phase, Reason
+from appwrapper.api.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.health import Trouble, readiness, take_census
+from appwrapper.lifecycle.ownership import owns_component
+from appwrapper.lifecycle.plan import Create, Refusal
+from appwrapper.lifecycle.records import Deployed
+from appwrapper.lifecycle.render import render
+from appwrapper.lifecycle.running import settle_success
+from appwrapper.lifecycle.transitions import end_attempt, name_components, suspend
+
+DEPLOYED = ConditionType.RESOURCES_DEPLOYED
+
+
+def resuming(draft: Draft) -> None:
+    name_components(draft)  # The Go controller records a name only after the create.
+    refusals = {
+        index: refusal
+        for index, outcome in sorted(draft.observed.creations.items())
+        if not draft.status.components[index].created and (refusal := _accept(draft, index, outcome))
+    }
+    pending = [index for index, each in enumerate(draft.status.components) if not each.created]
+    if draft.wrapper.suspend:
+        if pending or not settle_success(draft):
+            suspend(draft)
+    elif refusals:
+        _refused(draft, *next(iter(refusals.items())))
+    elif pending:
+        _create(draft, pending)
+    else:
+        draft.enter(Phase.RUNNING, f"Created {counted(len(draft.status.components), 'component')}")
+        draft.set(ConditionType.PODS_READY, False, Reason.WAITING_FOR_PODS, readiness(take_census(draft)))
+
+
+def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | None:
+    """Records a component that is ours. One that was there already was made by a create whose answer was lost."""
+    if isinstance(outcome, Refusal):
+        return outcome
+    if outcome.leaving and outcome.verdict is None:
+        return Refusal("one of that name is still being deleted", permanent=False)
+    if not owns_component(draft.wrapper, outcome):
+        return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
+    draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
+    recorded = draft.status.components[index]
+    conditions = recorded.conditions
+    if not outcome.stamp:  # The Go controller made it: leave the sign that `inherited` reads.
+        conditions = Conditions({DEPLOYED: replace(conditions[DEPLOYED], generation=None)})
+    draft.set_component(index, replace(recorded, uid=outcome.uid, conditions=conditions))
+    return None
+
+
+def _create(draft: Draft, pending: list[int]) -> None:
+    """Renders all before creating any, so that a conflict in the last starts no pod."""
+    creates = []
+    for index in pending:
+        try:
+            creates.append(Create(index, render(draft.wrapper, index, draft.status.components[index], draft.config)))
+        except ValueError as error:
+            _refused(draft, index, Refusal(str(error), permanent=True))
+            return
+    draft.actions += creates
+
+
+def _refused(draft: Draft, index: int, refusal: Refusal) -> None:
+    message = f"Cannot create {draft.status.components[index]} (spec.components[{index}]): {refusal.message}"
+    started, grace = draft.status.attempt_started, draft.policy.admission_grace
+    if refusal.permanent:
+        end_attempt(draft, Trouble(Reason.CREATE_FAILED, message, retryable=False))
+    elif draft.is_over(started, grace):
+        message += f"; the admission grace period of {format_duration(grace)} is over"
+        end_attempt(draft, Trouble(Reason.CREATE_FAILED, message))
+    else:
+        if draft.conditions.reason(ConditionType.PODS_READY) != Reason.CREATE_FAILED:
+            draft.report(Reason.CREATE_FAILED, message, warning=True)
+        draft.set(ConditionType.PODS_READY, False, Reason.CREATE_FAILED, message)
+        draft.wake_at(draft.now + min(max(0.5, (draft.now - started) / 4), 15))

@@ -1,0 +1,93 @@
+"""Removing what an attempt deployed."""
+
+from collections.abc import Sequence
+
+from appwrapper.api.status import ConditionType, Reason
+from appwrapper.api.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.plan import Delete, Live
+from appwrapper.lifecycle.records import Deployed, Labelled, Pod
+
+DELETING = ConditionType.DELETING_RESOURCES
+
+
+def begin_deletion(draft: Draft) -> None:
+    """Starts the forceful-deletion clock, unless it is running."""
+    if not draft.conditions.holds(DELETING):
+        draft.set(DELETING, True, Reason.DELETION_INITIATED, "Deleting the components and their pods")
+
+
+def tear_down(draft: Draft) -> bool:
+    """Whether everything is gone, as a live read confirms. Until then, plans the deletions."""
+    if not remove(draft, draft.owned.components, draft.owned.pods) or not draft.confirmed(Live.OBJECTS):
+        return False
+    for index, why in draft.observed.unreadable.items():
+        if draft.status.components[index].created:
+            message = f"Cannot tell whether {draft.status.components[index]} is gone: {why}"
+            draft.set(DELETING, True, Reason.DELETION_INITIATED, message)
+            return False
+    if draft.conditions.reason(DELETING) != Reason.DELETION_COMPLETE:
+        draft.set(DELETING, False, Reason.DELETION_COMPLETE, "The components and their pods are gone")
+    for index, component in enumerate(draft.status.components):
+        if ConditionType.RESOURCES_DEPLOYED in component.conditions:
+            draft.mark(index, ConditionType.RESOURCES_DEPLOYED, False, Reason.DELETION_COMPLETE)
+    return True
+
+
+def has_leftovers(draft: Draft) -> bool:
+    """Whether something turned up after its attempt was over, as a create still in flight can."""
+    pods = [pod for pod in draft.owned.pods if not pod.gone and not _is_husk(pod)]
+    husks = {pod.uid for pod in draft.owned.pods if _is_husk(pod)}
+    return bool(pods) or any(not each.gone and each.uid not in husks for each in draft.owned.components)
+
+
+def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *, directly: bool = False) -> bool:
+    """Whether these are gone. Pods are left to the garbage collector unless `directly` is set."""
+    components = [each for each in components if not each.gone]
+    pods = [pod for pod in pods if not pod.gone]
+    if not components and not pods:
+        return True
+    since = draft.conditions.since(DELETING) if draft.conditions.holds(DELETING) else int(draft.now)
+    forceful = draft.is_over(since, draft.policy.forceful_deletion_grace)
+    if forceful:
+        husks = {pod.uid for pod in pods if _is_husk(pod)}
+        components = [each for each in components if each.uid not in husks]
+        pods = [pod for pod in pods if pod.uid not in husks]
+        if not components and not pods:
+            return True
+
+    # Components first: while one stands, its controller replaces the pods that are taken from it.
+    standing = [each for each in components if not each.leaving]
+    if standing:
+        deletions = [Delete(each) for each in standing]
+    elif forceful:
+        stubborn: Sequence[Pod | Deployed] = pods or components
+        deletions = [Delete(each, force=True) for each in stubborn if each.deletion_grace != 0]
+    else:
+        deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
+    draft.actions += deletions
+    if not draft.conditions.holds(DELETING) or not standing:
+        draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
+    return False
+
+
+def _is_husk(pod: Pod) -> bool:
+    """Nothing runs in it any more; only someone's finalizer keeps the record."""
+    return pod.finished and pod.deletion_grace == 0
+
+
+def _remainder(components: Sequence[Deployed], pods: Sequence[Pod]) -> str:
+    pod_uids = {pod.uid for pod in pods}
+    parts = [f"{each}{_held(each)}" for each in components if each.uid not in pod_uids]
+    if len(parts) > 3:
+        parts[3:] = [counted(len(parts) - 3, "more component")]
+    if pods:
+        example = min(pods, key=lambda pod: (not _held(pod), pod.name))
+        where = f" on node {example.node}" if example.node else ""
+        parts.append(f"{counted(len(pods), 'pod')} ({example.name}{where}{_held(example)})")
+    return f"Waiting for the deletion of {'; '.join(parts)}"
+
+
+def _held(remaining: Labelled) -> str:
+    held = remaining.leaving and remaining.finalizers
+    return f", held by finalizer {', '.join(remaining.finalizers[:3])}" if held else ""
