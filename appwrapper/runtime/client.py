@@ -1,0 +1,144 @@
+"""API calls for any kind, as plain JSON."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import quote
+
+import aiohttp
+from yarl import URL
+
+from appwrapper.api import names
+from appwrapper.api.text import printable
+from appwrapper.api.trees import Json, mappings_at, text_at
+from appwrapper.runtime.connection import Connection
+
+REQUEST_TIMEOUT = 30
+PAGE_SIZE = 500
+
+
+class ApiError(Exception):
+    def __init__(self, code: int, message: str) -> None:
+        """Code 0 means that no answer came, so a write may or may not have happened."""
+        super().__init__(printable(message))
+        self.code = code
+
+    @classmethod
+    async def of(cls, response: aiohttp.ClientResponse) -> Self:
+        text = await response.text(errors="replace")
+        try:
+            text = text_at(json.loads(text), "message") or text
+        except ValueError:
+            text = text.strip()
+        return cls(response.status, text or f"HTTP {response.status}")
+
+
+def _segment(text: str) -> str:
+    """Users' text stays one segment of a path."""
+    return quote(text, safe="") if text.strip(".") else "%00"
+
+
+def _group_path(api_version: str) -> str:
+    group, _, version = api_version.rpartition("/")
+    return f"/apis/{_segment(group)}/{_segment(version)}" if group else f"/api/{_segment(version)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    api_version: str
+    plural: str
+    kind: str
+    namespaced: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.plural}.{self.group}".removesuffix(".")
+
+    @property
+    def group(self) -> str:
+        return names.group_of(self.api_version)
+
+    def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        scope = f"/namespaces/{_segment(namespace)}" if namespace and self.namespaced else ""
+        item = "" if name is None else f"/{_segment(name)}"
+        return f"{_group_path(self.api_version)}{scope}/{self.plural}{item}"
+
+
+APPWRAPPERS = Resource(names.API_VERSION, names.PLURAL, names.KIND)
+PODS = Resource("v1", "pods", "Pod")
+NODES = Resource("v1", "nodes", "Node", namespaced=False)
+
+
+class Client:
+    def __init__(self, connection: Connection) -> None:
+        self._server = connection.server
+        self._session = connection.session(timeout=aiohttp.ClientTimeout(total=REQUEST_TIMEOUT))
+        self._discovered: dict[tuple[str, str], Resource] = {("v1", "Pod"): PODS}
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def call(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        query: Mapping[str, str] | None = None,
+        content_type: str = "application/json",
+    ) -> Json:
+        url = URL(self._server + path, encoded=True).with_query(query)
+        data = None if body is None else json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode()
+        headers = {"Content-Type": content_type, "Accept": "application/json"}
+        try:
+            async with self._session.request(method, url, data=data, headers=headers) as response:
+                if response.status >= 300:
+                    raise await ApiError.of(response)
+                answer: Json = json.loads(await response.read())
+                return answer
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            raise ApiError(0, f"no answer from the API server: {error or type(error).__name__}") from error
+
+    async def get(self, path: str) -> Json | None:
+        try:
+            return await self.call("GET", path)
+        except ApiError as error:
+            if error.code == 404:
+                return None
+            raise
+
+    async def merge(self, path: str, patch: Json) -> Json:
+        return await self.call("PATCH", path, patch, content_type="application/merge-patch+json")
+
+    async def select(self, resource: Resource, namespace: str, label: str, value: str) -> list[Json]:
+        """The value must be a valid label value, or it would be read as more selector."""
+        query = {"labelSelector": f"{label}={value}", "limit": str(PAGE_SIZE)}
+        items: list[Json] = []
+        while True:
+            page = await self.call("GET", resource.path(namespace), query=query)
+            items += listed_items(resource, page)
+            query["continue"] = text_at(page, "metadata", "continue")
+            if not query["continue"]:
+                return items
+
+    async def discover(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None:
+        """None if the kind is not installed. That answer is never remembered: its CRD may be on the way."""
+        if fresh or (api_version, kind) not in self._discovered:
+            listing = await self.get(_group_path(api_version))
+            self._discovered.pop((api_version, kind), None)
+            for entry in mappings_at(listing, "resources"):
+                if "/" not in entry["name"]:
+                    resource = Resource(api_version, entry["name"], entry["kind"], entry["namespaced"])
+                    self._discovered[api_version, entry["kind"]] = resource
+        return self._discovered.get((api_version, kind))
+
+    def forget(self, resource: Resource) -> None:
+        self._discovered.pop((resource.api_version, resource.kind), None)
+
+
+def listed_items(resource: Resource, page: Json) -> list[Json]:
+    """Lists of built-in kinds leave the type out of their items."""
+    items = mappings_at(page, "items")
+    for item in items:
+        item.update(apiVersion=resource.api_version, kind=resource.kind)
+    return items

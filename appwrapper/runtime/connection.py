@@ -1,0 +1,83 @@
+"""Reaching the API server with a kubeconfig or a pod's service account."""
+
+import ipaddress
+import os
+import time
+import urllib.request
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, Self
+
+import aiohttp
+from kubernetes.aio import config as kubeconfig
+from kubernetes.aio.client.configuration import Configuration
+from kubernetes.aio.client.rest import RESTClientObject
+from yarl import URL
+
+from appwrapper.api import names
+from appwrapper.api.problems import SetupError
+
+_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+_CREDENTIALS_LIFETIME = 60
+
+
+def own_namespace() -> str:
+    return _POD_NAMESPACE.read_text().strip() if _POD_NAMESPACE.exists() else names.NAMESPACE
+
+
+class Connection:
+    """The `kubernetes` package reads the credentials. Requests go out as plain JSON, without its models."""
+
+    def __init__(self, configuration: Any, reload: Callable[[], Awaitable[None]] | None) -> None:
+        self.server: str = configuration.host
+        self._configuration = configuration
+        self._reload = reload
+        self._reload_at = time.monotonic() + _CREDENTIALS_LIFETIME
+        self._tls = RESTClientObject(configuration).ssl_context
+
+    @classmethod
+    async def open(cls, path: Path | None, context: str | None) -> Self:
+        """Looks where kubectl does, but prefers a pod's service account to `~/.kube/config`."""
+        configuration = Configuration()
+        chosen = str(path or "") or os.environ.get("KUBECONFIG")
+        try:
+            if not chosen and not context and "KUBERNETES_SERVICE_HOST" in os.environ:
+                kubeconfig.load_incluster_config(configuration)
+                return cls(configuration, None)
+            loader = await kubeconfig.load_kube_config(chosen, context, configuration, persist_config=False)
+            return cls(configuration, lambda: loader.load_and_set(configuration))
+        except Exception as error:  # The loader raises whatever a malformed file happens to cause.
+            source = chosen or "~/.kube/config or the pod's service account"
+            raise SetupError(f"cannot load {source}: {error}; name a working file with --kubeconfig") from error
+
+    def session(self, *middlewares: aiohttp.ClientMiddlewareType, **options: Any) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(ssl=self._tls),
+            headers={"User-Agent": "appwrapper-controller"},
+            middlewares=(*middlewares, self._authenticate),
+            proxy=self._configuration.proxy or _proxy_from_environment(URL(self.server)),
+            **options,
+        )
+
+    async def _authenticate(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        if self._reload and time.monotonic() >= self._reload_at:
+            self._reload_at = time.monotonic() + _CREDENTIALS_LIFETIME
+            await self._reload()
+        for setting in (await self._configuration.auth_settings()).values():
+            request.headers["Authorization"] = setting["value"].strip()
+        request.server_hostname = self._configuration.tls_server_name
+        response = await send(request)
+        if response.status == 401:
+            self._reload_at = 0
+        return response
+
+
+def _proxy_from_environment(server: URL) -> str | None:
+    host = server.host or ""
+    try:
+        local = ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        local = host == "localhost"
+    return None if local or urllib.request.proxy_bypass(host) else urllib.request.getproxies().get(server.scheme)

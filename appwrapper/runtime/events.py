@@ -1,0 +1,62 @@
+"""Kubernetes Events, sent in order and off the path of decisions."""
+
+import asyncio
+import logging
+import time
+
+from appwrapper.api import names
+from appwrapper.api.durations import format_time
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.trees import Json
+from appwrapper.lifecycle.plan import Event
+from appwrapper.runtime.client import ApiError, Client, Resource
+
+log = logging.getLogger(__name__)
+
+_EVENTS = Resource("v1", "events", "Event")
+_BACKLOG = 5000
+
+
+class EventSender:
+    """An Event that cannot be sent is dropped: the status and the log say the same."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._backlog: asyncio.Queue[Json] = asyncio.Queue(_BACKLOG)
+
+    def send(self, wrapper: AppWrapper, event: Event) -> None:
+        log.log(
+            logging.WARNING if event.warning else logging.INFO,
+            "%s %s: %s",
+            wrapper.key,
+            event.reason,
+            event.message,
+        )
+        if self._backlog.full():
+            return
+        now = format_time(time.time())
+        name = f"{wrapper.name[:200].rstrip('-.')}.{time.time_ns():x}"
+        subject = {"namespace": wrapper.namespace, "name": wrapper.name, "uid": wrapper.uid}
+        self._backlog.put_nowait(
+            {
+                "metadata": {"namespace": wrapper.namespace, "name": name},
+                "involvedObject": {"apiVersion": names.API_VERSION, "kind": names.KIND, **subject},
+                "type": "Warning" if event.warning else "Normal",
+                "reason": event.reason,
+                "message": event.message,
+                "source": {"component": "appwrapper-controller"},
+                "firstTimestamp": now,
+                "lastTimestamp": now,
+                "count": 1,
+            }
+        )
+
+    async def run(self) -> None:
+        while True:
+            body = await self._backlog.get()
+            try:
+                await self._client.call("POST", _EVENTS.path(body["metadata"]["namespace"]), body)
+            except ApiError as error:
+                # A namespace that is being deleted takes no Events.
+                expected = error.code == 404 or "being terminated" in str(error)
+                log.log(logging.DEBUG if expected else logging.WARNING, "Cannot send an Event: %s", error)

@@ -1,0 +1,135 @@
+"""Gathering the facts for a decision, from the cache or from the API server."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from appwrapper.api import names
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import ComponentStatus
+from appwrapper.lifecycle.ownership import inherited, slot_of
+from appwrapper.lifecycle.plan import Live, Observed
+from appwrapper.lifecycle.records import Deployed, Labelled, Pod, Workload
+from appwrapper.runtime.cache import Cache
+from appwrapper.runtime.client import PODS, ApiError, Client
+from appwrapper.runtime.watch import Watch
+from appwrapper.runtime.watches import Watches
+
+_CATCH_UP_PATIENCE = 2
+
+
+class Observer:
+    def __init__(self, client: Client, cache: Cache, watches: Watches) -> None:
+        self._client = client
+        self._cache = cache
+        self._watches = watches
+
+    async def watches_for(self, wrapper: AppWrapper) -> list[Watch | None]:
+        """Starts watching the kinds that it has deployed. None stands for a kind that cannot be looked up."""
+        watches: list[Watch | None] = []
+        for api_version, kind in {(each.api_version, each.kind) for each in wrapper.status.components if each.created}:
+            try:
+                resource = await self._client.discover(api_version, kind)
+            except ApiError:
+                resource = None
+            watches.append(self._watches.components(resource) if resource else None)
+        return watches
+
+    def cached(self, wrapper: AppWrapper) -> Observed:
+        return Observed(
+            pods=self._cache.pods.group(wrapper.key),
+            components=self._cache.components_of(wrapper.key),
+            workload=_current(self._cache.workloads.group(wrapper.uid)),
+            nodes=self._cache.troubled_nodes,
+        )
+
+    async def confirm(self, wrapper: AppWrapper, observed: Observed, what: Live) -> Observed:
+        if Live.OBJECTS in what:
+            observed = await self._read_objects(wrapper, observed)
+        if Live.WORKLOAD in what:
+            observed = await self._read_workload(wrapper, observed)
+        return replace(observed, live=observed.live | what)
+
+    def is_unwatched(self, observed: Observed) -> bool:
+        """Whether a live read found something of which no watch will tell, as when our label was removed."""
+        cache = self._cache
+        return Live.OBJECTS in observed.live and (
+            bool(observed.unreadable)
+            or any(
+                not each.gone and not _is_alive(cache.store_of(each).get(each.uid))
+                for each in observed.components
+                if each.controller or each.stamp
+            )
+        )
+
+    async def _read_objects(self, wrapper: AppWrapper, observed: Observed) -> Observed:
+        named = {index: each for index, each in enumerate(wrapper.status.components) if each.name}
+        slots = {slot_of(each) for each in named.values()}
+        known_pods = [pod for pod in self._cache.pods.group(wrapper.key) if not pod.gone]
+        known = [each for each in self._cache.components_of(wrapper.key) if not each.gone]
+        # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
+        results = await asyncio.gather(*(self._read_component(wrapper, each) for each in named.values()))
+        by_name = inherited(wrapper)
+        label, value = (names.NAME_LABEL, wrapper.name) if by_name else (names.UID_LABEL, wrapper.uid)
+        pods = [Pod.parse(raw) for raw in await self._client.select(PODS, wrapper.namespace, label, value)]
+
+        components = [each for each in results if isinstance(each, Deployed)]
+        unreadable = {index: each for index, each in zip(named, results, strict=True) if isinstance(each, str)}
+        slots -= {slot_of(named[index]) for index in unreadable}
+        present = {each.uid for each in (*pods, *components)}
+        await self._catch_up(
+            wrapper,
+            [pod for pod in known_pods if pod.uid not in present and (by_name or pod.stamp == wrapper.uid)],
+            [each for each in known if each.uid not in present and each.slot in slots],
+        )
+        remembered = self._cache.components_of(wrapper.key)
+        components += (each for each in remembered if each.uid not in present and (each.gone or each.slot not in slots))
+        pods += (pod for pod in self._cache.pods.group(wrapper.key) if pod.gone and pod.uid not in present)
+        return replace(observed, pods=pods, components=components, unreadable=unreadable)
+
+    async def _catch_up(self, wrapper: AppWrapper, pods: Sequence[Pod], components: Sequence[Deployed]) -> None:
+        """These have vanished. Waits for the watch to say so, since it brings their last state."""
+        cache = self._cache
+
+        def records() -> Iterable[Labelled | None]:
+            yield from (cache.pods.get(pod.uid) for pod in pods)
+            yield from (cache.store_of(each).get(each.uid) for each in components)
+
+        await cache.until(wrapper.key, lambda: not any(map(_is_alive, records())), _CATCH_UP_PATIENCE)
+        for pod in pods:
+            cache.pods.bury(pod.uid)
+        for component in components:
+            cache.store_of(component).bury(component.uid)
+
+    async def _read_component(self, wrapper: AppWrapper, recorded: ComponentStatus) -> Deployed | str | None:
+        """The component, None if it is absent, or why it could not be read."""
+        try:
+            resource = await self._client.discover(recorded.api_version, recorded.kind)
+            if resource is None or not resource.namespaced:
+                return None
+            raw = await self._client.get(resource.path(wrapper.namespace, recorded.name))
+        except ApiError as error:
+            if error.code in (0, 401, 429):  # Not about this kind, so try the whole decision again.
+                raise
+            return str(error)
+        return Deployed.parse(raw) if raw else None
+
+    async def _read_workload(self, wrapper: AppWrapper, observed: Observed) -> Observed:
+        watch = await self._watches.workloads()
+        if watch is None:
+            return replace(observed, workload=None, kueue_installed=False)
+        known = observed.workload
+        raw = await self._client.get(watch.resource.path(wrapper.namespace, known.name)) if known else None
+        if raw and (workload := Workload.parse(raw)).job_uid == wrapper.uid:
+            return replace(observed, workload=workload)
+        items = await self._client.select(watch.resource, wrapper.namespace, names.JOB_UID_LABEL, wrapper.uid)
+        return replace(observed, workload=_current(list(map(Workload.parse, items))))
+
+
+def _is_alive(record: Labelled | None) -> bool:
+    return record is not None and not record.gone
+
+
+def _current(workloads: list[Workload]) -> Workload | None:
+    """Kueue keeps one. While it replaces it there can be two."""
+    return max(workloads, key=lambda each: (not each.deleting, each.version), default=None)

@@ -1,0 +1,62 @@
+"""A work queue that hands each key to one worker at a time, however often it is added."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
+
+from appwrapper.runtime.client import ApiError
+
+log = logging.getLogger(__name__)
+
+K = TypeVar("K", bound=Hashable)
+
+_LONGEST_BACKOFF = 30
+
+
+class WorkQueue(Generic[K]):
+    def __init__(self) -> None:
+        self._ready: asyncio.Queue[K] = asyncio.Queue()
+        self._wanted: set[K] = set()
+        self._working: set[K] = set()
+        self._timers: dict[K, asyncio.TimerHandle] = {}
+        self._failures: dict[K, int] = {}
+
+    def add(self, key: K) -> None:
+        if key not in self._wanted:
+            self._wanted.add(key)
+            if key not in self._working:
+                self._ready.put_nowait(key)
+
+    async def work(self, handle: Callable[[K], Awaitable[float | None]]) -> None:
+        """One worker. `handle` returns the time at which it wants the key again, if any."""
+        while True:
+            key = await self._ready.get()
+            self._wanted.discard(key)
+            self._working.add(key)
+            if timer := self._timers.pop(key, None):
+                timer.cancel()
+            try:
+                wake_at = await handle(key)
+                self._failures.pop(key, None)
+            except Exception as error:
+                wake_at = time.time() + self._back_off(key, error)
+            if wake_at is not None:
+                self._timers[key] = asyncio.get_running_loop().call_later(wake_at - time.time(), self.add, key)
+            self._working.discard(key)
+            if key in self._wanted:
+                self._ready.put_nowait(key)
+            await asyncio.sleep(0)  # A long run of decisions that need no I/O must not hold up the webhooks.
+
+    def _back_off(self, key: K, error: Exception) -> float:
+        failures = self._failures[key] = self._failures.get(key, 0) + 1
+        delay = min(0.05 * 2.0 ** min(failures, 20), _LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
+        if isinstance(error, ApiError):
+            # A conflict only means that someone else wrote first.
+            level = logging.DEBUG if error.code in (404, 409) else logging.WARNING
+            log.log(level, "%s: %s; trying again in %.1fs", key, error, delay)
+        else:
+            log.error("%s: unexpected error; trying again in %.1fs", key, delay, exc_info=error)
+        return delay

@@ -1,0 +1,108 @@
+"""One turn for one AppWrapper: observe, decide, execute."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from appwrapper.api.config import Config
+from appwrapper.api.resource import AppWrapper, Key
+from appwrapper.api.status import Phase
+from appwrapper.lifecycle.machine import decide
+from appwrapper.lifecycle.ownership import owns_component
+from appwrapper.lifecycle.plan import Create, Delete, Live, Plan, Refusal, SetFinalizers
+from appwrapper.lifecycle.records import Deployed
+from appwrapper.runtime.cache import Cache
+from appwrapper.runtime.events import EventSender
+from appwrapper.runtime.executor import Executor
+from appwrapper.runtime.observer import Observer
+
+_STEPS_PER_TURN = 8
+# The only polling: for an AppWrapper with a component that no watch covers.
+_UNWATCHED_INTERVAL = 10
+
+
+@dataclass(slots=True)
+class _Notes:
+    """What this process knows beyond the objects. Losing it costs requests, not correctness."""
+
+    uid: str
+    creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
+    last_write: float = 0
+    doubtful: bool = False  # A write failed, or perhaps only its answer did.
+
+
+class Reconciler:
+    def __init__(
+        self, config: Config, cache: Cache, observer: Observer, executor: Executor, events: EventSender
+    ) -> None:
+        self._config = config
+        self._cache = cache
+        self._observer = observer
+        self._executor = executor
+        self._events = events
+        self._notes: dict[Key, _Notes] = {}
+
+    async def reconcile(self, key: Key) -> float | None:
+        """Returns when to look again if no event comes first."""
+        for _ in range(_STEPS_PER_TURN):
+            wrapper = self._cache.wrapper(key)
+            if wrapper is None or not wrapper.status.deployed:
+                self._cache.forget_the_gone(key)
+            if wrapper is None or not wrapper.is_ours:
+                self._notes.pop(key, None)
+                return None
+            notes = self._notes_for(wrapper)
+            if notes.doubtful:
+                await self._executor.reread(wrapper)
+                notes.doubtful = False
+                continue
+            plan = await self._decide(wrapper, notes)
+            notes.doubtful = True
+            await self._execute(wrapper, plan, notes)
+            notes.doubtful = False
+            if not plan.actions and (plan.status is None or plan.status.phase is wrapper.status.phase):
+                return plan.wake_at
+        return time.time() + 0.1  # Let the others have their turn.
+
+    def _notes_for(self, wrapper: AppWrapper) -> _Notes:
+        notes = self._notes.get(wrapper.key)
+        if notes is None or notes.uid != wrapper.uid:
+            notes = self._notes[wrapper.key] = _Notes(wrapper.uid)
+        if wrapper.status.phase is not Phase.RESUMING:
+            notes.creations.clear()
+        return notes
+
+    async def _decide(self, wrapper: AppWrapper, notes: _Notes) -> Plan:
+        watches = await self._observer.watches_for(wrapper) if wrapper.status.deployed else []
+        if any(watch and not watch.synced and not watch.error for watch in watches):
+            return Plan()  # The end of its first list wakes us.
+        degraded = any(watch is None or not watch.synced for watch in watches)
+        observed = replace(self._observer.cached(wrapper), creations=notes.creations, last_write=notes.last_write)
+        plan = Plan(confirm=Live.OBJECTS) if degraded else decide(wrapper, observed, self._config, time.time())
+        while plan.confirm:
+            observed = await self._observer.confirm(wrapper, observed, plan.confirm)
+            plan = decide(wrapper, observed, self._config, time.time())
+        if wrapper.status.deployed and (any(w and w.error for w in watches) or self._observer.is_unwatched(observed)):
+            soon = time.time() + _UNWATCHED_INTERVAL
+            plan = replace(plan, wake_at=min(soon, plan.wake_at or soon))
+        return plan
+
+    async def _execute(self, wrapper: AppWrapper, plan: Plan, notes: _Notes) -> None:
+        # A refusal, or someone else's object, has been seen now. The next decision may try again.
+        notes.creations = {
+            index: outcome
+            for index, outcome in notes.creations.items()
+            if isinstance(outcome, Deployed) and not outcome.leaving and owns_component(wrapper, outcome)
+        }
+        if plan.status:
+            wrapper = await self._executor.write_status(wrapper, plan.status)
+            notes.last_write = time.time()
+        for event in plan.events:
+            self._events.send(wrapper, event)
+        await self._executor.delete(wrapper, [each for each in plan.actions if isinstance(each, Delete)])
+        for action in plan.actions:
+            if isinstance(action, SetFinalizers):
+                await self._executor.set_finalizers(wrapper, action)
+            elif isinstance(action, Create):
+                outcome = notes.creations[action.component] = await self._executor.create(wrapper, action)
+                if isinstance(outcome, Refusal) or outcome.leaving or not owns_component(wrapper, outcome):
+                    break

@@ -1,0 +1,174 @@
+"""One resource's list and watch, on kopf.
+
+kopf stops the whole operator when one watch fails, and cannot add a kind once it runs. So each resource has an
+operator of its own, which is restarted alone. kopf also says neither when a list is complete nor what vanished
+during a gap. So we read the list pages on their way to it, and leave it the stream of events.
+"""
+
+import asyncio
+import json
+import logging
+import random
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import aiohttp
+import kopf
+
+from appwrapper.api.resource import version_of
+from appwrapper.api.trees import Json, text_at
+from appwrapper.runtime.client import PAGE_SIZE, ApiError, Resource, listed_items
+from appwrapper.runtime.connection import Connection
+
+log = logging.getLogger(__name__)
+
+_FIRST_REQUEST_TIMEOUT = 30
+_LONGEST_BACKOFF = 30
+
+
+class Sink(Protocol):
+    def put(self, raw: Json) -> None: ...
+
+    def remove(self, raw: Json) -> None: ...
+
+    def keep_only(self, uids: set[str], version: int) -> None:
+        """A list is complete: at that resourceVersion, nothing else existed."""
+
+
+class Watch:
+    def __init__(
+        self,
+        connection: Connection,
+        resource: Resource,
+        selector: str,
+        sink: Sink,
+        on_state: Callable[["Watch"], None],
+        reclaim_signals: Callable[[], None],
+    ) -> None:
+        self.resource = resource
+        self.synced = False
+        self.error: Exception | None = None
+        self._connection = connection
+        self._selector = selector
+        self._sink = sink
+        self._on_state = on_state
+        self._reclaim_signals = reclaim_signals
+        self._requested = asyncio.Event()
+        self._listed: set[str] = set()
+        self._listed_version = 0
+
+    @property
+    def uninstalled(self) -> bool:
+        return isinstance(self.error, ApiError) and self.error.code == 404
+
+    async def run(self) -> None:
+        backoff = 0.25
+        while True:
+            try:
+                await self._operate()
+            except Exception as error:
+                backoff = 0.25 if self.synced else min(backoff * 2, _LONGEST_BACKOFF)
+                if str(error) != str(self.error):
+                    log.warning("Cannot watch %s: %s", self.resource, str(error) or type(error).__name__)
+                self.synced, self.error = False, error
+                self._on_state(self)
+            await asyncio.sleep(backoff * random.uniform(1, 1.5))
+
+    async def _operate(self) -> None:
+        self._requested.clear()
+        async with self._connection.session(self._intercept, response_class=_Response) as session:
+            tasks = await kopf.spawn_tasks(
+                registry=self._registry(session), settings=self._settings(), clusterwide=True, standalone=True
+            )
+            self._reclaim_signals()  # kopf has just taken SIGINT and SIGTERM.
+            tasks = [*tasks, asyncio.create_task(self._expect_request())]
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+        errors = (task.exception() for task in done if not task.cancelled())
+        raise next(filter(None, errors), RuntimeError("kopf stopped"))
+
+    async def _expect_request(self) -> None:
+        """kopf waits in silence for a resource that its discovery did not show."""
+        try:
+            await asyncio.wait_for(self._requested.wait(), _FIRST_REQUEST_TIMEOUT)
+        except TimeoutError:
+            raise ApiError(404, "the API server does not serve it") from None
+        await asyncio.Future()
+
+    def _registry(self, session: aiohttp.ClientSession) -> kopf.OperatorRegistry:
+        registry = kopf.OperatorRegistry()
+
+        @kopf.on.login(registry=registry)
+        async def log_in(**_: Any) -> kopf.AiohttpSession:
+            return kopf.AiohttpSession(server=self._connection.server, aiohttp_session=session)
+
+        @kopf.on.event(*self._triple(), registry=registry)
+        async def record(event: Any, **_: Any) -> None:  # It must return None, or kopf writes to the object.
+            raw = event["object"]
+            if version_of(raw) > self._listed_version:  # Else it was queued in kopf while a new list came in.
+                self._deliver(self._sink.remove if event["type"] == "DELETED" else self._sink.put, raw)
+
+        return registry
+
+    def _triple(self) -> tuple[str, str, str]:
+        return self.resource.group, self.resource.api_version.rpartition("/")[2], self.resource.plural
+
+    def _settings(self) -> kopf.OperatorSettings:
+        settings = kopf.OperatorSettings()
+        settings.scanning.disabled = True
+        settings.posting.enabled = False
+        settings.process.ultimate_exiting_timeout = None  # Or kopf kills the process some time after it stops.
+        settings.networking.request_timeout = 60
+        settings.networking.error_backoffs = (0.2, 0.5, 1, 1, 2, 2)
+        settings.queueing.idle_timeout = 0.5
+        settings.watching.chunk_size = PAGE_SIZE
+        if self._selector:
+            settings.watching.label_selectors[self._triple()] = self._selector
+        return settings
+
+    async def _intercept(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        ours = request.url.path.endswith(self.resource.path())
+        if ours:
+            self._requested.set()
+        response = await send(request)
+        if response.status == 401 or (ours and response.status in (403, 404, 410)):
+            raise await ApiError.of(response)  # Past kopf's retries, and its fatal second login.
+        if ours and response.status == 200 and "watch" not in request.url.query:
+            assert isinstance(response, _Response)
+            page = json.loads(await response.read())
+            self._take_page(page, first="continue" not in request.url.query)
+            response.replacement = {**page, "items": []}
+        return response
+
+    def _take_page(self, page: Json, *, first: bool) -> None:
+        if first:
+            self._listed, self._listed_version = set(), version_of(page)
+        for item in listed_items(self.resource, page):
+            self._listed.add(text_at(item, "metadata", "uid"))
+            self._deliver(self._sink.put, item)
+        if not text_at(page, "metadata", "continue"):
+            self._sink.keep_only(self._listed, self._listed_version)
+            self._listed = set()
+            if not self.synced:
+                log.info("Watching %s", self.resource)
+                self.synced, self.error = True, None
+                self._on_state(self)
+
+    def _deliver(self, to: Callable[[Json], None], raw: Json) -> None:
+        try:
+            to(raw)
+        except Exception:  # One bad object must not cost the others their watch.
+            log.exception("Cannot read %s %r", self.resource, text_at(raw, "metadata", "name"))
+
+
+class _Response(aiohttp.ClientResponse):
+    replacement: Json | None = None
+
+    async def json(self, **options: Any) -> Any:
+        return self.replacement or await super().json(**options)

@@ -1,0 +1,108 @@
+"""Which resources are watched: three from the start, and the others from their first use."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from appwrapper.api import names
+from appwrapper.api.resource import Key
+from appwrapper.api.trees import Json
+from appwrapper.runtime.cache import Cache, GroupKind
+from appwrapper.runtime.client import APPWRAPPERS, NODES, PODS, Client, Resource
+from appwrapper.runtime.connection import Connection
+from appwrapper.runtime.watch import Sink, Watch
+
+_WORKLOAD_VERSIONS = ("v1beta2", "v1beta1")
+
+
+class Watches:
+    def __init__(
+        self,
+        connection: Connection,
+        client: Client,
+        cache: Cache,
+        wake: Callable[[Key], None],
+        reclaim_signals: Callable[[], None],
+    ) -> None:
+        self._connection = connection
+        self._client = client
+        self._cache = cache
+        self._wake = wake
+        self._reclaim_signals = reclaim_signals
+        self._watches: dict[GroupKind, Watch] = {}
+        self._tasks: dict[Watch, asyncio.Task[None]] = {}
+        self._permanent: list[Watch] = []
+        self._state_changed = asyncio.Event()
+
+    async def start(self) -> None:
+        """Returns once the cache is complete enough to decide on."""
+        cache = self._cache
+        self._permanent = [
+            self._ensure(APPWRAPPERS, "", cache.wrappers),
+            self._ensure(PODS, names.NAME_LABEL, _Both(cache.pods, cache.components(("", "Pod")))),
+            self._ensure(NODES, "", cache.nodes),
+        ]
+        await self.workloads()
+        while not self.ready or any(not (each.synced or each.error) for each in self._watches.values()):
+            await self._state_changed.wait()
+            self._state_changed.clear()
+
+    async def stop(self) -> None:
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._permanent) and all(each.synced for each in self._permanent)
+
+    def components(self, resource: Resource) -> Watch:
+        return self._ensure(resource, names.NAME_LABEL, self._cache.components((resource.group, resource.kind)))
+
+    async def workloads(self) -> Watch | None:
+        """None while Kueue is not installed."""
+        for version in _WORKLOAD_VERSIONS:
+            if resource := await self._client.discover(f"{names.KUEUE_GROUP}/{version}", "Workload"):
+                return self._ensure(resource, names.JOB_UID_LABEL, self._cache.workloads)
+        return None
+
+    def _ensure(self, resource: Resource, selector: str, sink: Sink) -> Watch:
+        group_kind = (resource.group, resource.kind)
+        if group_kind not in self._watches:
+            watch = Watch(self._connection, resource, selector, sink, self._on_state, self._reclaim_signals)
+            self._watches[group_kind] = watch
+            self._tasks[watch] = asyncio.create_task(watch.run(), name=f"watch {resource}")
+            self._tasks[watch].add_done_callback(lambda _: self._tasks.pop(watch))
+        return self._watches[group_kind]
+
+    def _on_state(self, watch: Watch) -> None:
+        self._state_changed.set()
+        resource = watch.resource
+        if watch.uninstalled and watch not in self._permanent:
+            del self._watches[resource.group, resource.kind]
+            self._tasks[watch].cancel()
+            self._client.forget(resource)
+        for wrapper in self._cache.wrappers:
+            if resource.kind == "Workload" or any(each.kind == resource.kind for each in wrapper.components):
+                self._wake(wrapper.key)
+
+
+@dataclass(frozen=True)
+class _Both:
+    """A wrapped Pod is a pod and a component."""
+
+    first: Sink
+    second: Sink
+
+    def put(self, raw: Json) -> None:
+        self.first.put(raw)
+        self.second.put(raw)
+
+    def remove(self, raw: Json) -> None:
+        self.first.remove(raw)
+        self.second.remove(raw)
+
+    def keep_only(self, uids: set[str], version: int) -> None:
+        self.first.keep_only(uids, version)
+        self.second.keep_only(uids, version)
