@@ -1,0 +1,70 @@
+"""`appwrapper sandbox`"""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from appwrapper.cli.errors import reported
+
+app = typer.Typer(
+    help="A real local cluster with Kueue and simulated nodes. No container is run.", no_args_is_help=True
+)
+
+Directory = Annotated[
+    Path | None, typer.Option("--dir", help="Where its files go. Default: `sandbox` in the user's cache.")
+]
+
+
+def own_command() -> str:
+    """Our name as the user must type it, which in an inactive virtual environment is a path."""
+    script = Path(sys.executable).with_name("appwrapper")
+    if shutil.which("appwrapper") == str(script):
+        return "appwrapper"
+    return shlex.quote(str(script.relative_to(Path.cwd()) if script.is_relative_to(Path.cwd() / ".venv") else script))
+
+
+@app.command()
+def up(
+    directory: Directory = None,
+    nodes: Annotated[int, typer.Option(min=1, max=5000, help="Simulated nodes.")] = 4,
+    gpus_per_node: Annotated[int, typer.Option(min=0, max=1024, help="Simulated GPUs on each.")] = 8,
+    config: Annotated[Path | None, typer.Option(help="The controller's config.yaml, or its ConfigMap.")] = None,
+) -> None:
+    """Start a sandbox, and return when an AppWrapper can be applied."""
+    with reported():
+        from appwrapper.sandbox import cluster
+
+        shape = cluster.Shape(nodes, gpus_per_node, config)
+        site = cluster.up(directory or cluster.default_directory(), shape, typer.echo)
+    where = shlex.quote(str(site.directory))
+    typer.echo("\nThe sandbox is up, with LocalQueue default-queue in namespace default. To use it:")
+    typer.echo(f'  export KUBECONFIG={where}/kubeconfig PATH={where}/bin:"$PATH"')
+    typer.echo("To stop it:")
+    typer.echo(f"  {own_command()} sandbox down" + (f" --dir {where}" if directory else ""))
+
+
+@app.command()
+def down(directory: Directory = None) -> None:
+    """Stop a sandbox. Its logs stay; its objects do not."""
+    with reported():
+        from appwrapper.sandbox import cluster
+
+        directory = directory or cluster.default_directory()
+        stopped = cluster.down(directory)
+    typer.echo(f"Stopped the sandbox in {directory}" if stopped else f"No sandbox is running in {directory}")
+
+
+@app.command()
+def install() -> None:
+    """Install the sandbox's programs now. Otherwise the first `up` does."""
+    with reported():
+        from appwrapper.sandbox import catalog
+        from appwrapper.sandbox.install import Toolbox
+        from appwrapper.sandbox.processes import signals_as_interrupts
+
+        with signals_as_interrupts():
+            Toolbox(typer.echo).install(catalog.BASE)

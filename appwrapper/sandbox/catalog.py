@@ -1,0 +1,50 @@
+"""The programs that a sandbox runs, at their pinned versions."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class CondaTool:
+    name: str
+    version: str
+    packages: tuple[str, ...]
+    programs: tuple[str, ...]
+    seconds: int  # To install, on two cores.
+    megabytes: int  # Kept.
+
+
+@dataclass(frozen=True)
+class GoTool:
+    name: str
+    version: str
+    module: str
+    package: str  # Under the module.
+    seconds: int
+    megabytes: int
+    manifests: str | None = None  # A kustomization in the module.
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        return (self.name,)
+
+
+Tool = CondaTool | GoTool
+
+KUBERNETES = CondaTool(
+    "kubernetes",
+    "1.34.3",
+    packages=("kubernetes-server", "kubernetes-client"),
+    programs=("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl"),
+    seconds=15,
+    megabytes=600,
+)
+ETCD = GoTool("etcd", "3.6.17", "go.etcd.io/etcd/server/v3", "", seconds=45, megabytes=30)
+KWOK = GoTool("kwok", "0.8.0", "sigs.k8s.io/kwok", "cmd/kwok", seconds=100, megabytes=70)
+KUEUE = GoTool("kueue", "0.17.0", "sigs.k8s.io/kueue", "cmd/kueue", 260, 100, manifests="config/default")
+
+BASE: tuple[Tool, ...] = (KUBERNETES, ETCD, KWOK, KUEUE)
+
+# Only for a user who has no Go, or an older one than Kueue needs.
+GO = CondaTool("go", "1.26.3", packages=("go-nocgo",), programs=("go",), seconds=10, megabytes=250)
+OLDEST_GO = (1, 26)
+GO_SCRATCH_GIGABYTES = 4

@@ -1,0 +1,101 @@
+"""Kueue, and the queues that a sandbox starts with."""
+
+import base64
+from pathlib import Path
+
+import yaml
+
+from appwrapper.api.trees import Json, mapping_at, text_at
+from appwrapper.kinds.base import true_conditions
+from appwrapper.sandbox import catalog
+from appwrapper.sandbox.access import answers
+from appwrapper.sandbox.files import parse_objects, write_private
+from appwrapper.sandbox.site import Site, on_loopback
+
+API_VERSION = "kueue.x-k8s.io/v1beta2"
+NAMESPACE = "kueue-system"
+LOCAL_QUEUE = "default-queue"
+
+
+def config_path(directory: Path) -> Path:
+    return directory / "state" / "kueue.yaml"
+
+
+def install_kueue(site: Site) -> None:
+    port = next(site.ports)
+    site.access.apply(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
+    config = {
+        "apiVersion": "config.kueue.x-k8s.io/v1beta2",
+        "kind": "Configuration",
+        "namespace": NAMESPACE,
+        "leaderElection": {"leaderElect": False},
+        "featureGates": {"VisibilityOnDemand": False},
+        "metrics": {"bindAddress": "0"},
+        "health": {"healthProbeBindAddress": f"127.0.0.1:{next(site.ports)}"},
+        "webhook": {"host": "127.0.0.1", "port": port, "certDir": str(site.state / "kueue-certs")},
+        "clientConnection": {"qps": 500, "burst": 1000},
+        "integrations": {"frameworks": ["batch/job", "workload.codeflare.dev/appwrapper"]},
+    }
+    write_private(config_path(site.directory), yaml.safe_dump(config))
+
+
+def start_kueue(site: Site) -> None:
+    kubeconfig = site.access.kubeconfig_for(NAMESPACE, "kueue-controller-manager")
+    command = [
+        site.tools.program(catalog.KUEUE),
+        f"--kubeconfig={kubeconfig}",
+        f"--config={config_path(site.directory)}",
+    ]
+    site.processes.start("kueue", [str(each) for each in command], {"NAMESPACE": NAMESPACE})
+    mount_secret(site, NAMESPACE, "kueue-webhook-server-cert", site.state / "kueue-certs")
+
+
+def mount_secret(site: Site, namespace: str, name: str, folder: Path) -> None:
+    """Does a kubelet's part for a program that fills its own Secret and then waits for the files."""
+    path = f"/api/v1/namespaces/{namespace}/secrets/{name}"
+    site.processes.wait_until(f"Secret {name}", lambda: text_at(site.access.get(path), "data", "tls.crt"))
+    staged = folder.with_suffix(".new")
+    for key, value in mapping_at(site.access.get(path), "data").items():
+        write_private(staged / key, base64.b64decode(value))
+    staged.rename(folder)
+
+
+def await_kueue(site: Site) -> None:
+    probes = yaml.safe_load(config_path(site.directory).read_text())["health"]["healthProbeBindAddress"]
+    site.processes.wait_until("Kueue", lambda: answers(f"http://{probes}/readyz"))
+
+
+def create_queues(site: Site, quota: dict[str, str]) -> None:
+    flavor: Json = {
+        "apiVersion": API_VERSION,
+        "kind": "ResourceFlavor",
+        "metadata": {"name": "default-flavor"},
+    }
+    # Its probe can answer before the API server trusts its webhook.
+    trial = f"/apis/{API_VERSION}/resourceflavors?dryRun=All"
+    site.processes.wait_until("Kueue's webhook", lambda: site.access.post(trial, flavor).ok)
+    resources = [{"name": name, "nominalQuota": amount} for name, amount in quota.items()]
+    cluster_queue = {
+        "apiVersion": API_VERSION,
+        "kind": "ClusterQueue",
+        "metadata": {"name": "cluster-queue"},
+        "spec": {
+            "namespaceSelector": {},
+            "preemption": {"withinClusterQueue": "LowerPriority"},
+            "resourceGroups": [
+                {
+                    "coveredResources": list(quota),
+                    "flavors": [{"name": "default-flavor", "resources": resources}],
+                }
+            ],
+        },
+    }
+    local_queue = {
+        "apiVersion": API_VERSION,
+        "kind": "LocalQueue",
+        "metadata": {"name": LOCAL_QUEUE, "namespace": "default"},
+        "spec": {"clusterQueue": "cluster-queue"},
+    }
+    site.access.apply([flavor, cluster_queue, local_queue])
+    path = f"/apis/{API_VERSION}/namespaces/default/localqueues/{LOCAL_QUEUE}"
+    site.processes.wait_until("the queues", lambda: "Active" in true_conditions(site.access.get(path)))
