@@ -9,7 +9,7 @@ from appwrapper.api import names
 from appwrapper.api.problems import Problem
 from appwrapper.api.resource import AppWrapper, Component
 from appwrapper.api.text import quoted
-from appwrapper.api.trees import Json, dig
+from appwrapper.api.trees import Json, dig, mappings_at
 from appwrapper.kinds.podsets import resolve
 
 _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]{0,252}/)?[a-z0-9][-a-z0-9]{0,62}")
@@ -36,7 +36,7 @@ def wrapped_kinds(wrapper: AppWrapper) -> set[tuple[str, str]]:
 
 
 def check_create(raw: Json, wrapper: AppWrapper, caller: str, facts: Mapping[tuple[str, str], KindFacts]) -> Findings:
-    findings = Findings(list(size_problems(raw)))
+    findings = Findings([*_shape_problems(raw), *size_problems(raw)])
     pod_sets, countable = 0, True
     named: dict[tuple[str, str, str], int] = {}
     for index, component in enumerate(wrapper.components[:MAX_COMPONENTS]):
@@ -58,6 +58,16 @@ def check_create(raw: Json, wrapper: AppWrapper, caller: str, facts: Mapping[tup
         message = "has no pod set; wrap a kind that runs pods, or declare podSets for a kind that we do not know"
         findings.problems.append(Problem("spec.components", message))
     return findings
+
+
+def _shape_problems(raw: Json) -> Iterator[Problem]:
+    """The CRD's schema rules these out. But parsing skips what it cannot read, and that must never be a way in."""
+    components = mappings_at(raw, "spec", "components")
+    if components != (dig(raw, "spec", "components") or []):
+        yield Problem("spec.components", "must be a list of mappings, each with a template")
+    for index, component in enumerate(components):
+        if mappings_at(component, "podSets") != (component.get("podSets") or []):
+            yield Problem(f"spec.components[{index}].podSets", "must be a list of mappings, each with a path")
 
 
 def _is_typed(component: Component) -> bool:

@@ -1,0 +1,30 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+
+from appwrapper.sandbox import cluster
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The first process names the folder of the sandbox that all workers share. It is started on first use."""
+    if not hasattr(config, "workerinput"):
+        os.environ["APPWRAPPER_TEST_DIR"] = tempfile.mkdtemp(prefix="appwrapper-tests-")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("exclusive") is not None)
+
+
+def pytest_sessionfinish(session):
+    if not hasattr(session.config, "workerinput"):
+        directory = Path(os.environ["APPWRAPPER_TEST_DIR"])
+        if cluster.down(directory / "sandbox") and session.testsfailed:
+            print(f"\nThe sandbox's logs are in {directory / 'sandbox'}")
+        else:
+            shutil.rmtree(directory)

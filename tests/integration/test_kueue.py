@@ -1,0 +1,134 @@
+"""Behind real Kueue."""
+
+import pytest
+
+from appwrapper.kinds.base import true_conditions
+from tests.integration.harness import eventually, version
+from tests.manifests import SCRIPTED, deployment, job, pod
+
+
+def gpu_job(name, gpus, command="sleep infinity"):
+    return job(name, command, pod_spec={"gpus": gpus})
+
+
+def found_not_to_fit(workload):
+    return "insufficient" in str(workload.get("status"))
+
+
+def test_components_are_admitted_all_or_nothing(team):
+    team.add_queue(gpus=4)
+    team.submit(gpu_job("first", 2), name="first", queue="q")
+    team.ready("first")
+    team.submit(gpu_job("a", 1), gpu_job("b", 2), queue="q")
+    workload = team.workload(condition=found_not_to_fit)
+    assert [each["name"] for each in workload["spec"]["podSets"]] == ["aw-0", "aw-1"]
+    team.finished("Suspended")
+    assert [each["metadata"]["name"] for each in team.list("Job")] == ["first"]
+    team.delete("AppWrapper", "first")
+    team.ready()
+    assert len(team.pods()) == 2
+
+
+@pytest.mark.parametrize(("command", "phase"), [("exit 0", "Succeeded"), ("exit 1", "Failed")])
+def test_quota_returns_at_the_end(team, command, phase):
+    team.add_queue()
+    team.submit(job(command=command), queue="q", retryLimit=0)
+    workload = team.workload(condition=lambda each: "Finished" in true_conditions(each))
+    assert [each["reason"] for each in workload["status"]["conditions"] if each["type"] == "Finished"] == [phase]
+    eventually(lambda: team.charged() == 0)
+
+
+def test_a_child_is_not_queued_again(team):
+    team.add_queue()
+    workloads = team.record("Workload")
+    child = job(command="exit 0")
+    child["metadata"]["labels"] = {"kueue.x-k8s.io/queue-name": "q"}
+    team.submit(child, queue="q")
+    team.finished("Succeeded")
+    assert {raw["metadata"]["name"] for _, raw in workloads} == {team.workload()["metadata"]["name"]}
+
+
+def test_each_component_gets_its_own_flavor(team):
+    tolerations = team.placement["tolerations"]
+    pools = {name: team.add_node(name, pool=f"{team.namespace}-{name}") for name in ("small", "large")}
+    team.add_queue(
+        flavors={
+            name: ({"nodeLabels": {"pool": pools[name]}, "tolerations": tolerations}, gpus)
+            for name, gpus in (("small", 1), ("large", 4))
+        }
+    )
+    team.submit(pod("big", gpus=4), deployment("little", gpus=1), queue="q")
+    team.ready()
+    placed = {each["metadata"]["labels"]["kueue.x-k8s.io/podset"]: each["spec"]["nodeName"] for each in team.pods()}
+    assert placed == {"aw-0": pools["large"], "aw-1": pools["small"]}
+
+
+def test_preemption_frees_the_gpus_before_the_urgent_job_starts(team):
+    team.add_queue(gpus=2)
+    pods = team.record("Pod")
+    team.submit(gpu_job("low", 2), queue="q")
+    team.ready()
+    team.submit(gpu_job("high", 2, "exit 0"), name="high", queue="q", labels=team.urgent())
+    team.finished("Succeeded", "high")
+    assert team.ready().retries == 0
+    assert team.phases()[-5:] == ["Running", "Suspending", "Suspended", "Resuming", "Running"]
+    gone = next(version(raw) for type_, raw in pods if type_ == "DELETED")
+    assert gone < next(each.version for each in team.states("high") if each.status.phase == "Resuming")
+
+
+def test_a_retry_keeps_its_place_ahead_of_a_waiting_job(team):
+    team.add_queue(gpus=1)
+    team.submit(job(pod_spec={"gpus": 1, **SCRIPTED}), queue="q", retryPausePeriodDuration="1s")
+    [first] = team.pods(1)
+    team.submit(gpu_job("next", 1), name="next", queue="q")
+    team.workload("next", found_not_to_fit)
+    team.play(first, "Failed")
+    eventually(lambda: team.phases().count("Running") == 2)
+    assert team.phases("next") == ["Suspended"]
+
+
+def test_clearing_suspend_starts_no_pod_without_quota(team):
+    team.add_queue(gpus=0)
+    pods = team.record("Pod")
+    team.submit(pod(gpus=1), queue="q")
+    team.workload(condition=found_not_to_fit)
+    for _ in range(5):
+        team.suspend(False)
+        eventually(lambda: team.get("AppWrapper", "aw")["spec"]["suspend"])
+    team.settle()
+    assert team.phases() == ["Suspended"]
+    assert "pod" not in {raw["metadata"]["name"] for _, raw in pods}
+
+
+def test_a_deactivated_workload_stops_the_job(team):
+    team.add_queue()
+    team.submit(job(), queue="q")
+    team.ready()
+    team.patch("Workload", team.workload()["metadata"]["name"], spec={"active": False})
+    team.finished("Suspended")
+    assert team.pods() == []
+
+
+@pytest.mark.parametrize("policy", ["Background", "Foreground", "Orphan"])
+def test_deletion_leaves_nothing_and_returns_the_quota(team, policy):
+    team.add_queue()
+    team.submit(job(), pod(), queue="q")
+    team.ready()
+    eventually(lambda: team.charged() == 1)
+    team.delete("AppWrapper", "aw", propagationPolicy=policy)
+    eventually(lambda: not team.get("AppWrapper", "aw"))
+    assert team.list("Job") == team.pods() == []
+    eventually(lambda: not team.list("Workload") and team.charged() == 0)
+
+
+@pytest.mark.exclusive
+def test_wait_for_pods_ready(team):
+    team.sandbox.configure_kueue(waitForPodsReady={"timeout": "5s", "requeuingStrategy": {"backoffLimitCount": 0}})
+    team.add_queue()
+    team.submit(job("prompt"), name="prompt", queue="q")
+    team.workload("prompt", lambda each: "PodsReady" in true_conditions(each))
+    team.submit(job(pod_spec=SCRIPTED), queue="q")
+    team.workload(condition=lambda each: "Evicted" in true_conditions(each))
+    assert (team.finished("Suspended").retries, team.pods()) == (0, [])
+    assert team.phases()[-3:] == ["Running", "Suspending", "Suspended"]
+    assert team.phases("prompt")[-1] == "Running"

@@ -1,0 +1,69 @@
+"""What the sandbox's nodes do with a pod."""
+
+import pytest
+
+from tests.integration.harness import eventually
+from tests.manifests import SCRIPTED, container, pod
+
+
+def story(events):
+    """Each different state of the pod: its phase, then its containers'."""
+
+    def state(status):
+        [(name, details)] = status["state"].items()
+        return details["exitCode"] if name == "terminated" else details.get("reason", name)
+
+    states = [
+        (status["phase"], *map(state, status.get("initContainerStatuses", []) + status["containerStatuses"]))
+        for _, raw in list(events)
+        if "containerStatuses" in (status := raw["status"])
+    ]
+    return [each for index, each in enumerate(states) if index == 0 or each != states[index - 1]]
+
+
+WAITS = "PodInitializing"
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ({"command": "echo hi; sleep 0.5"}, [("Running", "running"), ("Succeeded", 0)]),
+        ({"command": "sleep 0.2; sleep 0.2s; exit 7; sleep 1h"}, [("Running", "running"), ("Failed", 7)]),
+        (
+            {"containers": [{"name": "c", "image": "i", "command": ["sleep"], "args": ["0.5"]}]},
+            [("Running", "running"), ("Succeeded", 0)],
+        ),
+        (
+            {"containers": [container("sleep 0.5", "a"), container("sleep 1; exit 2", "b")]},
+            [("Running", "running", "running"), ("Running", 0, "running"), ("Failed", 0, 2)],
+        ),
+        (
+            {"command": "sleep 0.5", "initContainers": [container("sleep 0.5", "a"), container("true", "b")]},
+            [("Pending", "running", WAITS, WAITS), ("Running", 0, 0, "running"), ("Succeeded", 0, 0, 0)],
+        ),
+        (
+            {"initContainers": [container("sleep 0.5; exit 3", "a")]},
+            [("Pending", "running", WAITS), ("Failed", 3, WAITS)],
+        ),
+        (
+            {"command": "sleep 0.5; exit 1", "restartPolicy": "OnFailure"},
+            [("Running", "running"), ("Running", "CrashLoopBackOff")],
+        ),
+    ],
+)
+def test_a_pod_follows_its_command(team, spec, expected):
+    events = team.record("Pod")
+    team.create(pod(**spec))
+    eventually(lambda: len(story(events)) >= len(expected), lambda: story(events))
+    assert story(events)[: len(expected)] == expected
+
+
+def test_no_command_is_run_and_other_pods_are_left_alone(team, tmp_path):
+    untouched = [team.create(pod("unbound", "exit 0", **SCRIPTED))]
+    untouched.append(team.create(pod("elsewhere", "exit 0", nodeName=team.add_node("silent", simulated=False))))
+    team.create(pod("server", f"touch {tmp_path}/ran"))
+    team.create(pod("last", f"touch {tmp_path}/ran; sleep 1"))
+    eventually(lambda: team.get("Pod", "last")["status"]["phase"] == "Succeeded")
+    assert team.get("Pod", "server")["status"]["phase"] == "Running"
+    assert [team.get("Pod", each["metadata"]["name"]) for each in untouched] == untouched
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,88 @@
+"""The webhook server itself, given what no API server would send."""
+
+import base64
+import http.client
+import json
+import socket
+import ssl
+
+import pytest
+
+from appwrapper.api import names
+from tests.manifests import appwrapper, pod
+
+HOST = "appwrapper-webhook-service.appwrapper-system.svc"
+PATHS = [names.MUTATE_PATH, names.VALIDATE_PATH]
+
+
+@pytest.fixture
+def post(sandbox):
+    """Verifies the certificate as the API server does."""
+    configurations = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations"
+    client = sandbox.access.get(f"{configurations}/appwrapper-validating-webhook-configuration")["webhooks"][0][
+        "clientConfig"
+    ]
+    tls = ssl.create_default_context(cadata=base64.b64decode(client["caBundle"]).decode())
+    tls.verify_flags |= ssl.VERIFY_X509_STRICT
+
+    def post(path, body):
+        connection = http.client.HTTPConnection(HOST)
+        connection.sock = tls.wrap_socket(
+            socket.create_connection(("127.0.0.1", client["service"]["port"])), server_hostname=HOST
+        )
+        connection.request("POST", path, body if isinstance(body, bytes) else json.dumps(body))
+        response = connection.getresponse()
+        answer = response.status, response.read()
+        connection.close()
+        return answer
+
+    return post
+
+
+def review(**fields):
+    user = {"username": "admin", "groups": ["system:masters"]}
+    request = {"uid": "1", "operation": "CREATE", "namespace": "default", "userInfo": user, "object": appwrapper(pod())}
+    return {"request": {**request, **fields}}
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_sound_review_is_allowed(post, path):
+    response = json.loads(post(path, review())[1])["response"]
+    assert (response["uid"], response["allowed"]) == ("1", True)
+
+
+@pytest.mark.parametrize("path", ["/", "/validate", f"{names.VALIDATE_PATH}/more"])
+def test_an_unknown_path_is_not_found(post, path):
+    assert post(path, review())[0] == 404
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"\xff\xfe\xfd", b"[]", b'{"request": 1}', b'{"request": {"uid": 1}}'])
+def test_what_is_no_review_is_a_bad_request(post, body):
+    assert [post(path, body)[0] for path in PATHS] == [400, 400]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"object": None},
+        {"object": pod()},
+        {"object": {**appwrapper(), "spec": "text"}},
+        {"object": {**appwrapper(), "spec": {"components": [1, None, {"template": []}]}}},
+        {"object": {**appwrapper(), "spec": {"components": [{"template": pod()}, "text"]}}},
+        {"object": {**appwrapper(), "spec": {"components": [{"template": pod(), "podSets": "text"}]}}},
+        {"operation": "UPDATE"},
+        {"operation": "CONNECT"},
+        {"userInfo": None},
+        {"userInfo": {}},
+        {"userInfo": {"username": ["x"]}},
+    ],
+)
+def test_a_malformed_review_is_denied(post, fields):
+    status, body = post(names.VALIDATE_PATH, review(**fields))
+    assert (status, json.loads(body)["response"]["allowed"]) == (200, False)
+
+
+def test_bottomless_nesting_is_denied(post):
+    body = json.dumps(review(object="HERE")).replace('"HERE"', "[" * 200_000 + "]" * 200_000).encode()
+    response = json.loads(post(names.VALIDATE_PATH, body)[1])["response"]
+    assert (response["uid"], response["allowed"]) == ("1", False)

@@ -1,0 +1,78 @@
+"""Small manifests, as a user would write them."""
+
+from appwrapper.api import names
+
+GPU = "nvidia.com/gpu"
+GPU_HEALTH = "autopilot.ibm.com/gpuhealth"
+# No scheduler has this name, so such pods stay unbound and a test sets their status.
+SCRIPTED = {"schedulerName": "scripted"}
+
+
+def container(command="sleep infinity", name="main", gpus=0, **fields):
+    resources = {"requests": {"cpu": "10m"}, **({"limits": {GPU: gpus}} if gpus else {})}
+    return {"name": name, "image": "busybox", "command": ["sh", "-c", command], "resources": resources, **fields}
+
+
+def pod_template(command="sleep infinity", gpus=0, **spec):
+    return {"spec": {"restartPolicy": "Never", "containers": [container(command, gpus=gpus)], **spec}}
+
+
+def typed(api_version, kind, name, **fields):
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **fields}
+
+
+def pod(name="pod", command="sleep infinity", **spec):
+    return typed("v1", "Pod", name, **pod_template(command, **spec))
+
+
+def job(name="job", command="sleep infinity", pods=1, pod_spec=None, **spec):
+    template = pod_template(command, **(pod_spec or {}))
+    spec = {"parallelism": pods, "completions": pods, "backoffLimit": 0, "template": template, **spec}
+    return typed("batch/v1", "Job", name, spec=spec)
+
+
+def deployment(name="deployment", replicas=1, kind="Deployment", **pod_spec):
+    template = {"metadata": {"labels": {"app": name}}, **pod_template(restartPolicy="Always", **pod_spec)}
+    spec = {"replicas": replicas, "selector": {"matchLabels": {"app": name}}, "template": template}
+    return typed("apps/v1", kind, name, spec=spec)
+
+
+def service(name="service"):
+    return typed("v1", "Service", name, spec={"clusterIP": "None", "selector": {"app": name}})
+
+
+def ray_cluster(name="ray", **group):
+    head = {"rayStartParams": {}, "template": pod_template()}
+    workers = {"groupName": "workers", "rayStartParams": {}, "template": pod_template(), **group}
+    return typed("ray.io/v1", "RayCluster", name, spec={"headGroupSpec": head, "workerGroupSpecs": [workers]})
+
+
+def declared(template, *pod_sets):
+    """A component with pod sets, each a path or a (path, replicas) pair."""
+    entries = [{"path": each} if isinstance(each, str) else {"path": each[0], "replicas": each[1]} for each in pod_sets]
+    return {"template": template, "podSets": entries}
+
+
+def appwrapper(*components, name="aw", queue=None, labels=None, spec=None, **settings):
+    """Other keywords are our annotations."""
+    metadata = {
+        "name": name,
+        "labels": {**({names.QUEUE_LABEL: queue} if queue else {}), **(labels or {})},
+        "annotations": {names.ANNOTATION_PREFIX + key: str(value) for key, value in settings.items()},
+    }
+    wrapped = [each if "template" in each else {"template": each} for each in components]
+    return {
+        "apiVersion": names.API_VERSION,
+        "kind": names.KIND,
+        "metadata": metadata,
+        "spec": {"components": wrapped, **(spec or {})},
+    }
+
+
+def pod_status(phase, *, ready=None, exit_code=None):
+    """What a kubelet would report."""
+    ready = phase == "Running" if ready is None else ready
+    code = exit_code if exit_code is not None else {"Succeeded": 0, "Failed": 1}.get(phase)
+    state = {"running": {}} if code is None else {"terminated": {"exitCode": code}}
+    status = {"name": "main", "image": "busybox", "imageID": "", "ready": ready, "restartCount": 0, "state": state}
+    return {"phase": phase, "conditions": [{"type": "Ready", "status": str(ready)}], "containerStatuses": [status]}

@@ -1,0 +1,78 @@
+import pytest
+
+from appwrapper.api.config import Autopilot
+from appwrapper.lifecycle.records import Deployed, Node, Pod, Workload
+from tests.manifests import GPU, GPU_HEALTH, container, job, pod, pod_status, ray_cluster, typed
+
+RUNS, IDLES = {"ready": True, "state": {"running": {}}}, {"ready": False, "state": {"running": {}}}
+
+
+def ended(code, name="main"):
+    return {"name": name, "ready": False, "state": {"terminated": {"exitCode": code}}}
+
+
+def holding(*types):
+    return {"conditions": [{"type": each, "status": "True"} for each in types]}
+
+
+@pytest.mark.parametrize(
+    ("containers", "ready"),
+    [([ended(0), RUNS], True), ([ended(0), IDLES], False), ([ended(1), RUNS], False), ([RUNS, IDLES], False)],
+)
+def test_a_completed_container_does_not_make_its_pod_unready(containers, ready):
+    assert Pod.parse({**pod(), "status": {"phase": "Running", "containerStatuses": containers}}).ready is ready
+
+
+def test_exit_codes_come_from_containers_and_init_containers_but_not_sidecars():
+    raw = pod(initContainers=[container(name="init"), container(name="sidecar", restartPolicy="Always")])
+    status = {"initContainerStatuses": [ended(3, "init"), ended(137, "sidecar")], "containerStatuses": [ended(0)]}
+    assert [(each.container, each.code) for each in Pod.parse({**raw, "status": status}).exits] == [("init", 3)]
+
+
+RAY_JOB = typed("ray.io/v1", "RayJob", "r")
+
+
+@pytest.mark.parametrize(
+    ("raw", "status", "succeeded"),
+    [
+        (job(), holding("Complete"), True),
+        (job(), holding("Failed"), False),
+        (job(), {"conditions": [{"type": "Failed", "status": "False"}], "failed": 3}, None),
+        (pod(), pod_status("Succeeded"), True),
+        (pod(), pod_status("Failed"), None),
+        (pod(), {"phase": "Succeeded", **holding("DisruptionTarget")}, None),
+        ({**pod(), "metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}, pod_status("Succeeded"), None),
+        (typed("jobset.x-k8s.io/v1alpha2", "JobSet", "j"), holding("Completed"), True),
+        (typed("kubeflow.org/v1", "PyTorchJob", "p"), holding("Created", "Failed"), False),
+        (ray_cluster(), {"state": "failed"}, None),
+        (RAY_JOB, {"jobDeploymentStatus": "Complete", "jobStatus": "SUCCEEDED"}, True),
+        (RAY_JOB, {"jobDeploymentStatus": "Complete", "jobStatus": "STOPPED"}, False),
+        (RAY_JOB, {"jobDeploymentStatus": "Failed", "jobStatus": "FAILED"}, False),
+        (RAY_JOB, {"jobDeploymentStatus": "Retrying", "jobStatus": "FAILED"}, None),
+    ],
+)
+def test_verdicts(raw, status, succeeded):
+    verdict = Deployed.parse({**raw, "status": status}).verdict
+    assert (verdict and verdict.succeeded) is succeeded
+
+
+@pytest.mark.parametrize(
+    ("spec", "conditions", "admitted"),
+    [
+        ({}, ["QuotaReserved", "Admitted"], True),
+        ({}, ["QuotaReserved"], False),
+        ({}, ["Admitted", "Evicted"], False),
+        ({}, ["Admitted", "Finished"], False),
+        ({"active": False}, ["Admitted"], False),
+    ],
+)
+def test_admitted(spec, conditions, admitted):
+    assert Workload.parse({"spec": spec, "status": holding(*conditions)}).admitted is admitted
+
+
+@pytest.mark.parametrize(
+    ("value", "monitor", "flagged"), [("EVICT", True, [GPU]), ("TESTING", True, []), ("EVICT", False, [])]
+)
+def test_node_flags(value, monitor, flagged):
+    node = Node.parse({"metadata": {"labels": {GPU_HEALTH: value}}}, Autopilot(monitor_nodes=monitor))
+    assert list(node.evacuate) == flagged
