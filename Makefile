@@ -8,7 +8,7 @@ demo: install
 
 # The workers share one sandbox and mostly wait on it, so there are more of them than cores.
 test: install
-	$(BIN)/appwrapper sandbox install
+	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
 	$(BIN)/pytest -n 4 $(ARGS)
 
 lint: install

@@ -19,6 +19,11 @@ Directory = Annotated[
 ]
 
 
+Operators = Annotated[
+    str, typer.Option(metavar="NAMES", help="Real operators to add, separated by commas: jobset, kubeflow, kuberay.")
+]
+
+
 def own_command() -> str:
     """Our name as the user must type it, which in an inactive virtual environment is a path."""
     script = Path(sys.executable).with_name("appwrapper")
@@ -33,12 +38,14 @@ def up(
     nodes: Annotated[int, typer.Option(min=1, max=5000, help="Simulated nodes.")] = 4,
     gpus_per_node: Annotated[int, typer.Option(min=0, max=1024, help="Simulated GPUs on each.")] = 8,
     config: Annotated[Path | None, typer.Option(help="The controller's config.yaml, or its ConfigMap.")] = None,
+    operators: Operators = "",
 ) -> None:
     """Start a sandbox, and return when an AppWrapper can be applied."""
     with reported():
         from appwrapper.sandbox import cluster
+        from appwrapper.sandbox.operators import operators_named
 
-        shape = cluster.Shape(nodes, gpus_per_node, config)
+        shape = cluster.Shape(nodes, gpus_per_node, config, operators_named(operators))
         site = cluster.up(directory or cluster.default_directory(), shape, typer.echo)
     where = shlex.quote(str(site.directory))
     typer.echo("\nThe sandbox is up, with LocalQueue default-queue in namespace default. To use it:")
@@ -59,12 +66,13 @@ def down(directory: Directory = None) -> None:
 
 
 @app.command()
-def install() -> None:
+def install(operators: Operators = "") -> None:
     """Install the sandbox's programs now. Otherwise the first `up` does."""
     with reported():
-        from appwrapper.sandbox import catalog
+        from appwrapper.sandbox.cluster import Shape
         from appwrapper.sandbox.install import Toolbox
+        from appwrapper.sandbox.operators import operators_named
         from appwrapper.sandbox.processes import signals_as_interrupts
 
         with signals_as_interrupts():
-            Toolbox(typer.echo).install(catalog.BASE)
+            Toolbox(typer.echo).install(Shape(operators=operators_named(operators)).tools)

@@ -22,6 +22,7 @@ class GoTool:
     seconds: int
     megabytes: int
     manifests: str | None = None  # A kustomization in the module.
+    scratch_gigabytes: int = 1  # Of Go's caches, until the install ends.
 
     @property
     def programs(self) -> tuple[str, ...]:
@@ -40,11 +41,24 @@ KUBERNETES = CondaTool(
 )
 ETCD = GoTool("etcd", "3.6.17", "go.etcd.io/etcd/server/v3", "", seconds=45, megabytes=30)
 KWOK = GoTool("kwok", "0.8.0", "sigs.k8s.io/kwok", "cmd/kwok", seconds=100, megabytes=70)
-KUEUE = GoTool("kueue", "0.17.0", "sigs.k8s.io/kueue", "cmd/kueue", 260, 100, manifests="config/default")
+KUEUE = GoTool("kueue", "0.17.0", "sigs.k8s.io/kueue", "cmd/kueue", 260, 100, "config/default", scratch_gigabytes=4)
+
+JOBSET = GoTool("jobset", "0.11.1", "sigs.k8s.io/jobset", "", 100, 60, manifests="config/default")
+KUBEFLOW = GoTool(
+    "kubeflow",
+    "1.9.3",
+    "github.com/kubeflow/training-operator",
+    "cmd/training-operator.v1",
+    80,
+    45,
+    manifests="manifests/overlays/standalone",
+)
+KUBERAY = GoTool(
+    "kuberay", "1.6.0", "github.com/ray-project/kuberay/ray-operator", "", 80, 55, manifests="config/default"
+)
 
 BASE: tuple[Tool, ...] = (KUBERNETES, ETCD, KWOK, KUEUE)
 
 # Only for a user who has no Go, or an older one than Kueue needs.
 GO = CondaTool("go", "1.26.3", packages=("go-nocgo",), programs=("go",), seconds=10, megabytes=250)
 OLDEST_GO = (1, 26)
-GO_SCRATCH_GIGABYTES = 4

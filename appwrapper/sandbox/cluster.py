@@ -12,6 +12,7 @@ from appwrapper.api.problems import SetupError
 from appwrapper.api.text import counted
 from appwrapper.sandbox import catalog, control_plane, controller, kueue, nodes
 from appwrapper.sandbox.install import Say, Toolbox, cache_directory
+from appwrapper.sandbox.operators import Operator, start_operator
 from appwrapper.sandbox.processes import Processes, signals_as_interrupts
 from appwrapper.sandbox.site import Site
 
@@ -24,6 +25,11 @@ class Shape:
     nodes: int = 4
     gpus_per_node: int = 8
     config_file: Path | None = None
+    operators: tuple[Operator, ...] = ()
+
+    @property
+    def tools(self) -> list[catalog.Tool]:
+        return [*catalog.BASE, *(each.tool for each in self.operators)]
 
 
 def default_directory() -> Path:
@@ -40,7 +46,7 @@ def up(directory: Path, shape: Shape, say: Say) -> Site:
     site = site_at(directory, say)
     config = _read_config(shape.config_file, say)
     with signals_as_interrupts(), _claim(site):
-        site.tools.install(catalog.BASE)
+        site.tools.install(shape.tools)
         _clear(site)
         try:
             _start(site, shape, config, say)
@@ -107,8 +113,11 @@ def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     say("Starting etcd and the API server")
     control_plane.start_api_server(site)
     say("Starting the AppWrapper controller and Kueue")
-    kueue.install_kueue(site)
+    kueue.install_kueue(site, [framework for each in shape.operators for framework in each.kueue_frameworks])
     controller.start_controller(site, config)
+    if shape.operators:
+        say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")
+    waits = [start_operator(site, each) for each in shape.operators]  # Kueue looks for their CRDs as it starts.
     kueue.start_kueue(site)
     say(f"Starting the scheduler and {counted(shape.nodes, 'simulated node')}")
     control_plane.start_controllers(site)
@@ -116,6 +125,8 @@ def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     kueue.await_kueue(site)
     kueue.create_queues(site, nodes.capacity(shape.nodes, shape.gpus_per_node))
     nodes.await_nodes(site, shape.nodes)
+    for wait in waits:
+        wait()
     controller.await_controller(site)
     account = "/api/v1/namespaces/default/serviceaccounts/default"
     site.processes.wait_until("the default ServiceAccount", lambda: site.access.get(account))

@@ -24,8 +24,7 @@ def start_controller(site: Site, config: str) -> None:
         "metadata": metadata,
         "data": {names.CONFIG_KEY: config},
     }
-    site.access.apply([*objects, config_map])
-    site.processes.wait_until("the AppWrapper CRD", lambda: site.access.get(f"/apis/{names.API_VERSION}"))
+    site.install([*objects, config_map])
     write_private(site.state / "controller-probes", probes)
     site.processes.start(
         "controller",
@@ -36,6 +35,7 @@ def start_controller(site: Site, config: str) -> None:
             f"--webhook-address=127.0.0.1:{webhooks}",
             f"--health-address={probes}",
         ],
+        {"TMPDIR": str(site.state)},  # It is killed, so it cannot remove its temporary files.
     )
 
 

@@ -43,9 +43,11 @@ def run_demo(command: str, say: Say) -> None:
             cluster.down(directory)
             shutil.rmtree(directory)
             raise
+        except SetupError as error:
+            raise SetupError(f"{error}\nThe logs are kept in {directory}") from error
         finally:
             cluster.down(directory)
-    shutil.rmtree(directory)  # After a failure the logs stay.
+    shutil.rmtree(directory)
     say("\nAll four went as they should. That sandbox is gone; to keep one for your own experiments:")
     say(f"  {command} sandbox up      # prints how to point kubectl at it")
     say(f"  {command} sandbox down")

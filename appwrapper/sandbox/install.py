@@ -72,12 +72,12 @@ class Toolbox:
             return
         builds = [tool for tool in tools if self._lacks_programs(tool)]
         minutes = max(1, math.ceil(sum(tool.seconds for tool in builds) / 60))
-        compiling = any(isinstance(tool, GoTool) for tool in builds)
+        scratch = sum(tool.scratch_gigabytes for tool in builds if isinstance(tool, GoTool))
         self._say(f"Installing {', '.join(f'{tool.name} {tool.version}' for tool in tools)} into {self._cache}.")
         self._say(
             f"This happens once. It takes about {minutes} min on two cores and keeps "
             f"{sum(tool.megabytes for tool in builds) or 2} MB"
-            + (f", with up to {catalog.GO_SCRATCH_GIGABYTES} GB more while compiling." if compiling else ".")
+            + (f", with up to {scratch} GB more while compiling." if scratch else ".")
         )
         for position, tool in enumerate(tools, 1):
             label, began = f"[{position}/{len(tools)}] {tool.name} {tool.version}", time.monotonic()

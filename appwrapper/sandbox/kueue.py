@@ -1,16 +1,15 @@
 """Kueue, and the queues that a sandbox starts with."""
 
-import base64
 from pathlib import Path
 
 import yaml
 
-from appwrapper.api.trees import Json, mapping_at, text_at
+from appwrapper.api.trees import Json
 from appwrapper.kinds.base import true_conditions
 from appwrapper.sandbox import catalog
 from appwrapper.sandbox.access import answers
 from appwrapper.sandbox.files import parse_objects, write_private
-from appwrapper.sandbox.site import Site, on_loopback
+from appwrapper.sandbox.site import Site, mount_secret, on_loopback
 
 API_VERSION = "kueue.x-k8s.io/v1beta2"
 NAMESPACE = "kueue-system"
@@ -21,9 +20,9 @@ def config_path(directory: Path) -> Path:
     return directory / "state" / "kueue.yaml"
 
 
-def install_kueue(site: Site) -> None:
+def install_kueue(site: Site, frameworks: list[str]) -> None:
     port = next(site.ports)
-    site.access.apply(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
+    site.install(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
     config = {
         "apiVersion": "config.kueue.x-k8s.io/v1beta2",
         "kind": "Configuration",
@@ -34,7 +33,7 @@ def install_kueue(site: Site) -> None:
         "health": {"healthProbeBindAddress": f"127.0.0.1:{next(site.ports)}"},
         "webhook": {"host": "127.0.0.1", "port": port, "certDir": str(site.state / "kueue-certs")},
         "clientConnection": {"qps": 500, "burst": 1000},
-        "integrations": {"frameworks": ["batch/job", "workload.codeflare.dev/appwrapper"]},
+        "integrations": {"frameworks": ["batch/job", "workload.codeflare.dev/appwrapper", *frameworks]},
     }
     write_private(config_path(site.directory), yaml.safe_dump(config))
 
@@ -48,16 +47,6 @@ def start_kueue(site: Site) -> None:
     ]
     site.processes.start("kueue", [str(each) for each in command], {"NAMESPACE": NAMESPACE})
     mount_secret(site, NAMESPACE, "kueue-webhook-server-cert", site.state / "kueue-certs")
-
-
-def mount_secret(site: Site, namespace: str, name: str, folder: Path) -> None:
-    """Does a kubelet's part for a program that fills its own Secret and then waits for the files."""
-    path = f"/api/v1/namespaces/{namespace}/secrets/{name}"
-    site.processes.wait_until(f"Secret {name}", lambda: text_at(site.access.get(path), "data", "tls.crt"))
-    staged = folder.with_suffix(".new")
-    for key, value in mapping_at(site.access.get(path), "data").items():
-        write_private(staged / key, base64.b64decode(value))
-    staged.rename(folder)
 
 
 def await_kueue(site: Site) -> None:

@@ -1,12 +1,14 @@
 """What every step of a sandbox's start works with."""
 
+import base64
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from appwrapper.api.trees import Json, dig, mappings_at
+from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, text_at
 from appwrapper.sandbox.access import Access
+from appwrapper.sandbox.files import write_private
 from appwrapper.sandbox.install import Toolbox
 from appwrapper.sandbox.processes import Processes, free_ports
 
@@ -30,6 +32,18 @@ class Site:
     def access(self) -> Access:
         return Access(self.directory)
 
+    def install(self, objects: list[Json]) -> None:
+        """Applies them, and waits until the CRDs among them are served."""
+        self.access.apply(objects)
+        served = [
+            f"/apis/{each['spec']['group']}/{version['name']}/{each['spec']['names']['plural']}?limit=1"
+            for each in objects
+            if each["kind"] == "CustomResourceDefinition"
+            for version in each["spec"]["versions"]
+            if version["storage"]
+        ]
+        self.processes.wait_until("the CRDs", lambda: all(map(self.access.get, served)))
+
 
 def on_loopback(objects: list[Json], webhook_port: int) -> list[Json]:
     """Production manifests, for a program that runs as a local process and not as their Deployment.
@@ -47,3 +61,18 @@ def on_loopback(objects: list[Json], webhook_port: int) -> list[Json]:
             each["spec"] = {"type": "ExternalName", "externalName": "localhost"}
     kept = [each for each in objects if each["kind"] not in ("Deployment", "APIService")]
     return sorted(kept, key=lambda each: each["kind"] != "Namespace")
+
+
+def mount_secret(site: Site, namespace: str, name: str, folder: Path) -> None:
+    """Does a kubelet's part for a program that fills its own Secret and then waits for the files."""
+    path = f"/api/v1/namespaces/{namespace}/secrets/{name}"
+    site.processes.wait_until(f"Secret {name}", lambda: text_at(site.access.get(path), "data", "tls.crt"))
+    data = mapping_at(site.access.get(path), "data")
+    if folder.exists():  # A server is watching these very files.
+        for key in ("tls.key", "tls.crt"):
+            (folder / key).write_bytes(base64.b64decode(data[key]))
+        return
+    staged = folder.with_suffix(".new")
+    for key, value in data.items():
+        write_private(staged / key, base64.b64decode(value))
+    staged.rename(folder)

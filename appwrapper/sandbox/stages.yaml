@@ -14,6 +14,7 @@ spec:
   - patch:
       subresource: status
       root: status
+      type: strategic
       template: |
         phase: Running
         conditions:
@@ -49,6 +50,7 @@ spec:
   - patch:
       subresource: status
       root: status
+      type: strategic
       template: |
         {{- $forever := 1e12 }}
         {{- $backOff := 10.0 }}
@@ -165,6 +167,7 @@ spec:
   - patch:
       subresource: status
       root: status
+      type: strategic
       template: |
         phase: Failed
         conditions:
