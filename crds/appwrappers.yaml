@@ -33,6 +33,20 @@ spec:
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - name: Ready
+      type: string
+      jsonPath: .status.readyPods
+    - name: Retries
+      type: integer
+      jsonPath: .status.resettingCount
+    - name: Queue
+      type: string
+      priority: 1
+      jsonPath: .metadata.labels.kueue\.x-k8s\.io/queue-name
+    - name: Reason
+      type: string
+      priority: 1
+      jsonPath: .status.reason
     schema:
       openAPIV3Schema:
         description: Any Kubernetes objects as one workload, admitted by Kueue as a unit, then watched, retried and cleaned up.
@@ -121,6 +135,31 @@ spec:
                 description: Retries spent.
                 type: integer
                 format: int32
+              disruptionCount:
+                description: Restarts after evictions, preemptions by the scheduler, lost nodes and evacuations.
+                type: integer
+                format: int32
+              readyPods:
+                description: Ready against expected pods, as in 3/4.
+                type: string
+              reason:
+                description: The reason of the condition that best explains the present state.
+                type: string
+              attempts:
+                description: The last ten attempts that have ended, oldest first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    startTime: {type: string, format: date-time}
+                    endTime: {type: string, format: date-time}
+                    reason: {type: string}
+                    message: {type: string}
+                    spentRetry: {type: boolean}
+                    pod: {type: string}
+                    node: {type: string}
+                    container: {type: string}
+                    exitCode: {type: integer, format: int32}
               conditions: &conditions
                 type: array
                 x-kubernetes-list-type: map

@@ -17,7 +17,7 @@ webhooks:
   - apiGroups: [workload.codeflare.dev]
     apiVersions: [v1beta2]
     resources: [appwrappers]
-    operations: [CREATE]
+    operations: [CREATE, UPDATE]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

@@ -1,10 +1,14 @@
-"""What the mutating webhook adds to a new AppWrapper."""
+"""What the mutating webhook adds."""
 
+import json
 import re
 
 from appwrapper.api import names
 from appwrapper.api.config import Config
-from appwrapper.api.trees import Json, mapping_at, text_at
+from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, text_at
+
+_KUBECTL_APPLY = "kubectl-client-side-apply"
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def label_value(text: str) -> str:
@@ -19,3 +23,45 @@ def create_defaults(wrapper: Json, user: Json, config: Config) -> list[Json]:
     labels[names.USER_LABEL] = label_value(text_at(user, "username"))
     labels[names.USER_ID_LABEL] = label_value(text_at(user, "uid"))
     return [{"op": "add", "path": "/metadata/labels", "value": labels}]
+
+
+def update_defaults(old: Json, new: Json, field_manager: str) -> list[Json]:
+    """Keeps what Kueue and we have written when the user's file is applied again. As a JSON Patch."""
+    patch: list[Json] = []
+    suspend = dig(new, "spec", "suspend") is True
+    before, after = mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components")
+    if field_manager == _KUBECTL_APPLY:
+        was, now = _last_applied(old), _last_applied(new)
+
+        def is_repeated(*keys: str) -> bool:
+            """The file says what it said before, but the object had moved on."""
+            return dig(was, *keys) == dig(now, *keys) is not None and dig(old, *keys) != dig(new, *keys)
+
+        is_kueues = text_at(old, "metadata", "labels", names.QUEUE_LABEL) or any(map(_has_assignments, before))
+        if is_kueues and is_repeated("spec", "suspend"):
+            suspend = dig(old, "spec", "suspend") is True
+            was_set = "suspend" in mapping_at(old, "spec")
+            patch.append({"op": "add" if was_set else "remove", "path": "/spec/suspend", "value": suspend})
+        for label in (names.USER_LABEL, names.USER_ID_LABEL):
+            if is_repeated("metadata", "labels", label):
+                path = f"/metadata/labels/{label.replace('/', '~1')}"
+                patch.append({"op": "add", "path": path, "value": text_at(old, "metadata", "labels", label)})
+    # Every client replaces the list of components whole. Kueue itself drops its assignments only as it suspends.
+    if not suspend and len(before) == len(after) and not any(map(_has_assignments, after)):
+        patch += (
+            {"op": "add", "path": f"/spec/components/{index}/podSetInfos", "value": component["podSetInfos"]}
+            for index, component in enumerate(before)
+            if _has_assignments(component)
+        )
+    return patch
+
+
+def _has_assignments(component: Json) -> bool:
+    return bool(component.get("podSetInfos"))
+
+
+def _last_applied(wrapper: Json) -> object:
+    try:
+        return json.loads(text_at(wrapper, "metadata", "annotations", _LAST_APPLIED))
+    except (ValueError, RecursionError):
+        return None

@@ -2,15 +2,33 @@
 
 from collections.abc import Iterator
 
+from appwrapper.admission.annotations import check_component_settings, check_settings
+from appwrapper.admission.limits import growth_problems
 from appwrapper.api import names
-from appwrapper.api.problems import Problem
+from appwrapper.api.policy import Policy
+from appwrapper.api.problems import Findings, Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig, mappings_at
+from appwrapper.api.trees import Json, dig, mapping_at, mappings_at
 
 _RECREATE = "delete the AppWrapper and create it again"
 
 
-def check_update(old: Json, new: Json) -> Iterator[Problem]:
+def check_update(old: Json, new: Json, defaults: Policy) -> Findings:
+    """A setting that is changed to nonsense is only a warning."""
+    remarks = check_settings(_changed(old, new, "metadata", "annotations"), defaults)
+    pairs = zip(mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components"), strict=False)
+    for index, (was, now) in enumerate(pairs):
+        remarks.add(check_component_settings(_changed(was, now, "annotations")), under=f"spec.components[{index}]")
+    ignored = [Problem(each.field, f"is ignored: {each.message}") for each in remarks.problems]
+    return Findings([*_immutability_problems(old, new), *growth_problems(old, new)], ignored + remarks.warnings)
+
+
+def _changed(old: Json, new: Json, *keys: str) -> Json:
+    before = mapping_at(old, *keys)
+    return {key: value for key, value in mapping_at(new, *keys).items() if before.get(key) != value}
+
+
+def _immutability_problems(old: Json, new: Json) -> Iterator[Problem]:
     for label in (names.USER_LABEL, names.USER_ID_LABEL):
         if dig(old, "metadata", "labels", label) != dig(new, "metadata", "labels", label):
             yield Problem(f"metadata.labels[{label}]", "is immutable: it records the creator; leave it as it is")

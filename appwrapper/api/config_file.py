@@ -8,10 +8,10 @@ from appwrapper.api import names
 from appwrapper.api.config import Address, Autopilot, Certificates, Config, Taint
 from appwrapper.api.documents import load_documents
 from appwrapper.api.durations import parse_duration
-from appwrapper.api.policy import Policy
+from appwrapper.api.policy import NEVER, Growth, Policy, ReadyWhen, one_of
 from appwrapper.api.problems import InvalidError, Problem
 from appwrapper.api.text import quoted, suggestion
-from appwrapper.api.trees import Json, dig, is_integer, text_at
+from appwrapper.api.trees import Json, dig, is_integer, mapping_at, text_at
 
 T = TypeVar("T")
 
@@ -24,8 +24,12 @@ class Loaded(NamedTuple):
 def config_text(content: bytes, source: str) -> bytes:
     """The configuration in a file that holds either it or the ConfigMap around it."""
     for document in load_documents(content, source):
-        if dig(document, "kind") == "ConfigMap" and names.CONFIG_KEY in (dig(document, "data") or ()):
-            return text_at(document, "data", names.CONFIG_KEY).encode()
+        text = dig(document, "data", names.CONFIG_KEY)
+        if dig(document, "kind") == "ConfigMap" and names.CONFIG_KEY in mapping_at(document, "data"):
+            if not isinstance(text, str | None):
+                fix = f'must be text, not {quoted(text)}; write "{names.CONFIG_KEY}: |" above it'
+                raise InvalidError([Problem(f"{source}: data[{names.CONFIG_KEY}]", fix)])
+            return (text or "").encode()
     return content
 
 
@@ -120,6 +124,11 @@ def _policy(section: _Section) -> Policy:
         forceful_deletion_grace=section.get("deletionGracePeriod", _period, default.forceful_deletion_grace),
         success_ttl=section.get("successTTLCeiling", _period, 0.0) or default.success_ttl,
         ceiling=section.get("gracePeriodCeiling", _period, default.ceiling),
+        disruption_limit=section.get("disruptionLimit", _between(0, 2**31 - 1), default.disruption_limit),
+        ready_when=section.get("podsReadyWhen", one_of(ReadyWhen), default.ready_when),
+        growth=section.get("retryGrowth", one_of(Growth), default.growth),
+        growth_ceiling=section.get("retryGrowthCeiling", _period, default.growth_ceiling),
+        delete_after_finished=section.get("deleteAfterFinished", _period_or_never, default.delete_after_finished),
     )
 
 
@@ -176,6 +185,8 @@ def _between(lowest: int, highest: int) -> Callable[[Any], int]:
 
 
 def _period(value: Any) -> float:
+    if isinstance(value, str) and value.isascii() and value.isdecimal() and len(value) < 20:
+        value = int(value)  # Nanoseconds that a template has put in quotes.
     if isinstance(value, str):
         seconds = parse_duration(value)
     elif (is_integer(value) or isinstance(value, float)) and abs(value) < 2**63:
@@ -188,6 +199,10 @@ def _period(value: Any) -> float:
         # Nobody wants a grace period of 300 nanoseconds, and it would fail every job.
         raise ValueError(f'a bare number counts nanoseconds; for seconds write "{value}s"')
     return seconds
+
+
+def _period_or_never(value: object) -> float:
+    return NEVER if value == "never" else _period(value)
 
 
 def _address(value: object) -> Address | None:

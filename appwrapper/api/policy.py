@@ -1,15 +1,29 @@
 """Fault-tolerance settings: the cluster's defaults, overridden by an AppWrapper's annotations."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeVar
 
 from appwrapper.api.durations import parse_duration
 from appwrapper.api.text import quoted
 
 HOUR = 3600
+NEVER = math.inf
+
+
+class Growth(StrEnum):
+    NONE = "none"
+    LINEAR = "linear"
+    EXPONENTIAL = "exponential"
+
+
+class ReadyWhen(StrEnum):
+    READY = "Ready"
+    RUNNING = "Running"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +41,57 @@ class Policy:
     terminal_exit_codes: frozenset[int] = frozenset()
     retryable_exit_codes: frozenset[int] = frozenset()
     ceiling: float = 24 * HOUR
+    disruption_limit: int = 20
+    ready_when: ReadyWhen = ReadyWhen.READY
+    growth: Growth = Growth.NONE
+    growth_ceiling: float = NEVER
+    delete_after_finished: float = NEVER
 
     def forbids_retry(self, exit_code: int) -> bool:
         unlisted = bool(self.retryable_exit_codes) and exit_code not in self.retryable_exit_codes
         return exit_code != 0 and (exit_code in self.terminal_exit_codes or unlisted)
 
+    def warmup(self, retries: int) -> float:
+        """For the attempt that follows so many retries."""
+        return self._grown(self.warmup_grace, retries)
+
+    def pause(self, retries: int) -> float:
+        """Before the attempt that follows so many retries. The first pause has not grown."""
+        return self._grown(self.retry_pause, retries - 1)
+
+    def _grown(self, period: float, steps: int) -> float:
+        steps = max(0, steps)
+        factor = {Growth.NONE: 1, Growth.LINEAR: 1 + steps, Growth.EXPONENTIAL: 2.0 ** min(steps, 64)}[self.growth]
+        return max(period, min(period * factor, self.growth_ceiling, self.ceiling))
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """What a component's annotations say about its part in the work."""
+
+    helper: bool = False
+    success_conditions: tuple[str, ...] = ()
+    failure_conditions: tuple[str, ...] = ()
+
 
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
+_CONDITION_TYPE = re.compile(r"[A-Za-z0-9][-\w./]*", re.ASCII)
+
+E = TypeVar("E", bound=StrEnum)
+
+
+def one_of(choices: type[E]) -> Callable[[object], E]:
+    def parse(value: object) -> E:
+        for choice in choices:
+            if isinstance(value, str) and value.lower() == choice.lower():
+                return choice
+        raise ValueError(f"{quoted(value)} is not a choice; write {' or '.join(map(quoted, choices))}")
+
+    return parse
+
+
+def _duration_or_never(text: str) -> float:
+    return NEVER if text == "never" else parse_duration(text)
 
 
 def _count(text: str) -> int:
@@ -47,6 +105,19 @@ def _exit_codes(text: str) -> frozenset[int]:
     if not all(map(_INTEGER.fullmatch, codes)):
         raise ValueError(f'{quoted(text)} is not a list of exit codes; write it like "1,42,137"')
     return frozenset(map(int, codes))
+
+
+def _flag(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise ValueError(f'{quoted(text)} is not a choice; write "true" or "false"')
+    return text.lower() == "true"
+
+
+def _condition_types(text: str) -> tuple[str, ...]:
+    types = tuple(each.strip() for each in text.split(","))
+    if not all(map(_CONDITION_TYPE.fullmatch, types)):
+        raise ValueError(f'{quoted(text)} is not a list of condition types; write it like "Complete,Skipped"')
+    return types
 
 
 class Setting(NamedTuple):
@@ -65,9 +136,20 @@ SETTINGS = {
     "successTTLDuration": Setting("success_ttl", parse_duration),
     "terminalExitCodes": Setting("terminal_exit_codes", _exit_codes),
     "retryableExitCodes": Setting("retryable_exit_codes", _exit_codes),
+    "disruptionLimit": Setting("disruption_limit", _count),
+    "podsReadyWhen": Setting("ready_when", one_of(ReadyWhen)),
+    "retryGrowth": Setting("growth", one_of(Growth)),
+    "retryGrowthCeilingDuration": Setting("growth_ceiling", parse_duration),
+    "deleteAfterFinishedDuration": Setting("delete_after_finished", _duration_or_never),
 }
 
-_CAPPED = (
+COMPONENT_SETTINGS = {
+    "helper": Setting("helper", _flag),
+    "successCondition": Setting("success_conditions", _condition_types),
+    "failureCondition": Setting("failure_conditions", _condition_types),
+}
+
+CAPPED = (
     "admission_grace",
     "warmup_grace",
     "failure_grace",
@@ -77,14 +159,25 @@ _CAPPED = (
 )
 
 
-def policy_for(settings: Mapping[str, str], defaults: Policy) -> Policy:
-    """A malformed annotation leaves the default in force."""
+def _parsed(settings: Mapping[str, str], known: Mapping[str, Setting]) -> dict[str, Any]:
+    """Admission refuses a malformed annotation. One that got past it leaves the default in force."""
     values: dict[str, Any] = {}
-    for name in settings.keys() & SETTINGS.keys():
+    for name in settings.keys() & known.keys():
         with suppress(ValueError):
-            values[SETTINGS[name].field] = SETTINGS[name].parse(settings[name])
-    for field in _CAPPED:
+            values[known[name].field] = known[name].parse(settings[name])
+    return values
+
+
+def policy_for(settings: Mapping[str, str], defaults: Policy) -> Policy:
+    values = _parsed(settings, SETTINGS)
+    for field in CAPPED:
         values[field] = max(0, min(values.get(field, getattr(defaults, field)), defaults.ceiling))
     if not 0 < values.get("success_ttl", 0) < defaults.success_ttl:
         values.pop("success_ttl", None)
+    if values.get("delete_after_finished", 0) < 0:
+        del values["delete_after_finished"]
     return replace(defaults, **values)
+
+
+def role_for(settings: Mapping[str, str]) -> Role:
+    return Role(**_parsed(settings, COMPONENT_SETTINGS))

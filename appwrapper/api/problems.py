@@ -1,7 +1,7 @@
 """What is wrong with an input, and where."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from appwrapper.api.text import printable
 
@@ -16,6 +16,16 @@ class Problem:
 
     def under(self, parent: str) -> "Problem":
         return Problem(f"{parent}.{self.field}", self.message)
+
+
+@dataclass(slots=True)
+class Findings:
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+    def add(self, other: "Findings", under: str = "") -> None:
+        self.problems += (each.under(under) if under else each for each in other.problems)
+        self.warnings += (each.under(under) if under else each for each in other.warnings)
 
 
 class InvalidError(ValueError):

@@ -1,16 +1,34 @@
 """Resource quantities in pod specs."""
 
 import re
+from contextlib import suppress
+from decimal import Decimal
 
+from appwrapper.api.text import quoted
 from appwrapper.api.trees import Json, mapping_at, mappings_at
 
-_NUMBER = re.compile(r"\s*[-+]?([0-9.]*)")
+_SUFFIXES = {
+    **{suffix: Decimal(1000) ** power for power, suffix in enumerate(["n", "u", "m", "", *"kMGTPE"], -3)},
+    **{f"{prefix}i": Decimal(1024) ** power for power, prefix in enumerate("KMGTPE", 1)},
+}
+_QUANTITY = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE]([-+]?[0-9]{1,3})|([A-Za-z]{0,2}))")
 
 
-def is_zero(quantity: object) -> bool:
-    """No suffix or exponent changes whether a quantity is zero."""
-    number = _NUMBER.match(str(quantity))
-    return not number or not number[1].strip("0.")
+def parse_quantity(value: object) -> Decimal:
+    text = str(value).strip() if isinstance(value, str | int | float) else ""
+    match = _QUANTITY.fullmatch(text) if len(text) < 100 else None
+    if not match or (match[3] or "") not in _SUFFIXES:
+        raise ValueError(f'{quoted(value)} is not a quantity; write it like 2, "500m" or "4Gi"')
+    return Decimal(match[1]).scaleb(int(match[2] or 0)) * _SUFFIXES[match[3] or ""]
+
+
+def amounts(container: Json, bound: str) -> dict[str, Decimal]:
+    """Its `requests` or `limits`, without any that cannot be read."""
+    found = {}
+    for name, quantity in mapping_at(container, "resources", bound).items():
+        with suppress(ValueError):
+            found[name] = parse_quantity(quantity)
+    return found
 
 
 def requested_resources(pod_spec: Json) -> frozenset[str]:
@@ -20,6 +38,6 @@ def requested_resources(pod_spec: Json) -> frozenset[str]:
         for group in ("initContainers", "containers")
         for container in mappings_at(pod_spec, group)
         for bound in ("requests", "limits")
-        for name, quantity in mapping_at(container, "resources", bound).items()
-        if not is_zero(quantity)
+        for name, amount in amounts(container, bound).items()
+        if amount
     )

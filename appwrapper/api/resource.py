@@ -23,7 +23,7 @@ def version_of(raw: Json) -> int:
     return int(text_at(raw, "metadata", "resourceVersion") or 0)
 
 
-def _settings(annotations: Json) -> dict[str, str]:
+def settings_in(annotations: Json) -> dict[str, str]:
     return {
         name.removeprefix(names.ANNOTATION_PREFIX): str(value)
         for name, value in annotations.items()
@@ -57,7 +57,7 @@ class Component:
             generate_name=text_at(template, "metadata", "generateName"),
             declared=PodSet.parse_all(raw),
             assignments=tuple(mappings_at(raw, "podSetInfos")),
-            settings=_settings(mapping_at(raw, "annotations")),
+            settings=settings_in(mapping_at(raw, "annotations")),
             packed_template=None if nests_too_deeply(template) else json.dumps(template, separators=(",", ":")),
         )
 
@@ -98,7 +98,7 @@ class AppWrapper:
             deleting=bool(metadata.get("deletionTimestamp")),
             finalizers=tuple(metadata.get("finalizers") or ()),
             queue=text_at(metadata, "labels", names.QUEUE_LABEL),
-            settings=_settings(mapping_at(metadata, "annotations")),
+            settings=settings_in(mapping_at(metadata, "annotations")),
             suspend=dig(raw, "spec", "suspend") is True,
             managed_by=dig(raw, "spec", "managedBy"),
             components=tuple(map(Component.parse, mappings_at(raw, "spec", "components"))),

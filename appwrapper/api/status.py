@@ -29,6 +29,7 @@ class ConditionType(StrEnum):
     UNHEALTHY = "Unhealthy"
     DELETING_RESOURCES = "DeletingResources"
     SUCCEEDED = "Succeeded"  # On components only.
+    STAGED = "Staged"  # On components only: some pods wait for others to complete.
 
 
 class Reason(StrEnum):
@@ -41,6 +42,12 @@ class Reason(StrEnum):
     COMPONENT_SUCCEEDED = "ComponentSucceeded"
 
     WAITING_FOR_PODS = "WaitingForPods"
+    POD_CREATE_FAILED = "PodCreateFailed"
+    UNSCHEDULABLE = "Unschedulable"
+    IMAGE_PULL_FAILED = "ImagePullFailed"
+    CONTAINER_ERROR = "ContainerError"
+    CRASH_LOOPING = "CrashLooping"
+    PODS_NOT_READY = "PodsNotReady"
     SUFFICIENT_PODS_READY = "SufficientPodsReady"
     FOUND_NO_FAILED_PODS = "FoundNoFailedPods"
 
@@ -51,10 +58,23 @@ class Reason(StrEnum):
     TERMINAL_EXIT_CODE = "TerminalExitCode"
     INSUFFICIENT_PODS_READY = "InsufficientPodsReady"
     AUTOPILOT_NO_EXECUTE = "AutopilotNoExecute"
+    DISRUPTED = "Disrupted"
 
     DELETION_INITIATED = "DeletionInitiated"
     DELETION_COMPLETE = "DeletionComplete"
     DELETION_PAUSED = "DeletionPaused"
+
+
+# Why starting pods are not ready yet. The earlier here, the less likely to pass by itself.
+OBSTACLES = (
+    Reason.POD_CREATE_FAILED,
+    Reason.IMAGE_PULL_FAILED,
+    Reason.CONTAINER_ERROR,
+    Reason.CRASH_LOOPING,
+    Reason.UNSCHEDULABLE,
+    Reason.PODS_NOT_READY,
+    Reason.WAITING_FOR_PODS,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +198,46 @@ class ComponentStatus:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One that has ended."""
+
+    start: float
+    end: float
+    reason: str
+    message: str
+    spent_retry: bool = False
+    pod: str = ""
+    node: str = ""
+    container: str = ""
+    exit_code: int = 0
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        return cls(
+            parse_time(text_at(raw, "startTime")),
+            parse_time(text_at(raw, "endTime")),
+            text_at(raw, "reason"),
+            text_at(raw, "message"),
+            raw.get("spentRetry") is True,
+            text_at(raw, "pod"),
+            text_at(raw, "node"),
+            text_at(raw, "container"),
+            number_at(raw, "exitCode"),
+        )
+
+    def to_json(self) -> Json:
+        culprit = {"pod": self.pod, "node": self.node, "container": self.container, "exitCode": self.exit_code}
+        return {
+            "startTime": format_time(self.start),
+            "endTime": format_time(self.end),
+            "reason": str(self.reason),
+            "message": self.message,
+            "spentRetry": self.spent_retry,
+            **{name: value for name, value in culprit.items() if value},
+        }
+
+
 _PHASES = {phase.value: phase for phase in Phase}
 
 
@@ -187,6 +247,10 @@ class Status:
     retries: int = 0
     conditions: Conditions = field(default_factory=Conditions)
     components: tuple[ComponentStatus, ...] = ()
+    # An older CRD prunes these.
+    disruptions: int = 0
+    attempts: tuple[Attempt, ...] = ()
+    ready_pods: str = ""
 
     @property
     def deployed(self) -> bool:
@@ -196,9 +260,22 @@ class Status:
     def attempt_started(self) -> float:
         return self.conditions.since(ConditionType.RESOURCES_DEPLOYED)
 
+    @property
+    def reason(self) -> str:
+        """The one word that best says why it is where it is."""
+        if self.conditions.holds(ConditionType.UNHEALTHY) and self.phase is not Phase.TERMINATING:
+            return self.conditions.reason(ConditionType.UNHEALTHY)
+        if self.conditions.holds(ConditionType.DELETING_RESOURCES):
+            return self.conditions.reason(ConditionType.DELETING_RESOURCES)
+        active = self.conditions.holds(ConditionType.QUOTA_RESERVED)
+        return self.conditions.reason(ConditionType.PODS_READY if active else ConditionType.QUOTA_RESERVED)
+
     @classmethod
     def parse(cls, raw: Json) -> Self:
         return cls(
+            disruptions=number_at(raw, "disruptionCount"),
+            attempts=tuple(map(Attempt.parse, mappings_at(raw, "attempts"))),
+            ready_pods=text_at(raw, "readyPods"),
             phase=_PHASES.get(text_at(raw, "phase")),
             retries=number_at(raw, "resettingCount"),
             conditions=Conditions.parse(raw),
@@ -212,4 +289,8 @@ class Status:
             "resettingCount": self.retries,
             "conditions": self.conditions.to_json(),
             "componentStatus": [component.to_json() for component in self.components],
+            "disruptionCount": self.disruptions,
+            "attempts": [attempt.to_json() for attempt in self.attempts] or None,
+            "readyPods": self.ready_pods,
+            "reason": str(self.reason),
         }

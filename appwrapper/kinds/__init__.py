@@ -1,10 +1,14 @@
 """What we know of each wrapped kind: its pod sets, and when it is done or failed."""
 
 from appwrapper.api.names import group_of
-from appwrapper.kinds import apps, job, jobset, kubeflow, pod, ray
+from appwrapper.kinds import apps, job, jobset, kubeflow, leaderworkerset, pod, ray
 from appwrapper.kinds.base import Kind
 
-KINDS = {(kind.group, kind.name): kind for module in (pod, apps, job, jobset, kubeflow, ray) for kind in module.KINDS}
+KINDS = {
+    (kind.group, kind.name): kind
+    for module in (pod, apps, job, jobset, kubeflow, leaderworkerset, ray)
+    for kind in module.KINDS
+}
 
 
 def kind_of(api_version: str, name: str) -> Kind | None:

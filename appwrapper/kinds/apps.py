@@ -1,12 +1,19 @@
 """Deployments and StatefulSets, which run until they are stopped."""
 
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json
-from appwrapper.kinds.base import Inferred, Kind, count
+from appwrapper.api.trees import Json, dig
+from appwrapper.kinds.base import Inferred, Kind, Progress, count
 
 
 def _infer(template: Json) -> list[Inferred]:
     return [Inferred(PodSet("template.spec.template", count(template.get("spec"), "replicas", "template.spec")))]
 
 
-KINDS = [Kind("apps", name, _infer, outlives_success=True) for name in ("Deployment", "StatefulSet")]
+def _stateful_progress(stateful_set: Json) -> Progress:
+    return Progress(ordered=dig(stateful_set, "spec", "podManagementPolicy") != "Parallel")
+
+
+KINDS = [
+    Kind("apps", "Deployment", _infer, outlives_success=True),
+    Kind("apps", "StatefulSet", _infer, progress=_stateful_progress, outlives_success=True),
+]

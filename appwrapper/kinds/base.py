@@ -1,13 +1,13 @@
 """What every kind's module provides, and the pieces they share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from appwrapper.api.problems import InvalidError, Problem
 from appwrapper.api.status import PodSet
 from appwrapper.api.text import printable, quoted
-from appwrapper.api.trees import Json, is_integer, mappings_at, text_at
+from appwrapper.api.trees import Json, dig, is_integer, mappings_at, text_at
 
 MAX_COUNT = 2**31 - 1
 
@@ -27,7 +27,9 @@ class Progress(NamedTuple):
     """Corrects a count of pods with what the component knows about them."""
 
     finished: int = 0  # Succeeded, whether or not the pods still exist.
-    deferred: int = 0  # Not meant to exist yet.
+    deferred: int = 0  # Not meant to exist until others have completed.
+    optional: int = 0  # Charged for, but it works without them.
+    ordered: bool = False  # Some are created only once others are ready.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,9 @@ class Kind:
     # None for a kind that has no verdict of its own. It returns None while the work goes on.
     verdict: Callable[[Json], Verdict | None] | None = None
     progress: Callable[[Json], Progress] = lambda _: Progress()
+    # For admission only: counts that could never run, and what deserves a warning.
+    impossibilities: Callable[[Json], Iterable[Problem]] = lambda _: ()
+    cautions: Callable[[Json], Iterable[Problem]] = lambda _: ()
     # Kueue infers the same pod sets, so a declaration that differs is a mistake.
     known_to_kueue: bool = True
     # After success its controller would still replace a deleted pod, so only deleting the component helps.
@@ -72,11 +77,19 @@ def true_conditions(component: Json) -> dict[str, str]:
     }
 
 
-def verdict_by_condition(success: str, failure: str) -> Callable[[Json], Verdict | None]:
-    def verdict(component: Json) -> Verdict | None:
-        conditions = true_conditions(component)
-        if success in conditions:
-            return Verdict(True, conditions[success])
-        return Verdict(False, conditions[failure]) if failure in conditions else None
+def judge(conditions: Mapping[str, str], successes: Sequence[str], failures: Sequence[str]) -> Verdict | None:
+    for succeeded, types in ((True, successes), (False, failures)):
+        for type_ in types:
+            if type_ in conditions:
+                return Verdict(succeeded, conditions[type_])
+    return None
 
-    return verdict
+
+def verdict_by_conditions(successes: Sequence[str], failures: Sequence[str]) -> Callable[[Json], Verdict | None]:
+    return lambda component: judge(true_conditions(component), successes, failures)
+
+
+def stays_suspended(template: Json, *keys: str) -> Iterable[Problem]:
+    if dig(template, *keys, "suspend") is True:
+        message = "is true and nothing will clear it, so no pod will start; suspend the AppWrapper instead"
+        yield Problem(".".join(["template", *keys, "suspend"]), message)

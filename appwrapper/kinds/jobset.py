@@ -3,22 +3,63 @@
 from collections.abc import Iterator
 
 from appwrapper.api import names
+from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig
+from appwrapper.api.trees import Json, dig, mappings_at, number_at, text_at
 from appwrapper.kinds import job
-from appwrapper.kinds.base import Inferred, Kind, count, items, verdict_by_condition
+from appwrapper.kinds.base import Inferred, Kind, Progress, count, items, stays_suspended, verdict_by_conditions
+
+
+def _replicated_jobs(jobset: Json) -> Iterator[tuple[str, Json, int, int]]:
+    """Each with its path, its number of Jobs, and the pods of one Job."""
+    for path, replicated in items(jobset.get("spec"), "replicatedJobs", "template.spec"):
+        pods = job.concurrent_pods(dig(replicated, "template"), f"{path}.template")
+        yield path, replicated, count(replicated, "replicas", path), pods
 
 
 def _infer(jobset: Json) -> Iterator[Inferred]:
-    for path, replicated in items(jobset.get("spec"), "replicatedJobs", "template.spec"):
-        jobs = count(replicated, "replicas", path)
+    for path, _, jobs, pods in _replicated_jobs(jobset):
         annotations = {
             **job.INDEX_ANNOTATION,
             names.SUB_GROUP_INDEX_ANNOTATION: "jobset.sigs.k8s.io/job-index",
             names.SUB_GROUP_COUNT_ANNOTATION: str(jobs),
         }
-        pods = jobs * job.concurrent_pods(dig(replicated, "template"), f"{path}.template")
-        yield Inferred(PodSet(f"{path}.template.spec.template", pods, annotations))
+        yield Inferred(PodSet(f"{path}.template.spec.template", jobs * pods, annotations))
 
 
-KINDS = [Kind("jobset.x-k8s.io", "JobSet", _infer, verdict_by_condition("Completed", "Failed"))]
+def _progress(jobset: Json) -> Progress:
+    statuses = mappings_at(jobset, "status", "replicatedJobsStatus")
+    succeeded = {text_at(status, "name"): number_at(status, "succeeded") for status in statuses}
+    ordered = dig(jobset, "spec", "startupPolicy", "startupPolicyOrder") == "InOrder"
+    finished = deferred = 0
+    complete: set[str] = set()
+    waiting: set[str] = set()
+    for _, replicated, jobs, pods in _replicated_jobs(jobset):  # A dependency comes before what depends on it.
+        name = text_at(replicated, "name")
+        finished += succeeded.get(name, 0) * pods
+        if succeeded.get(name, 0) >= jobs:
+            complete.add(name)
+        for dependency in mappings_at(replicated, "dependsOn"):
+            ordered, other = True, text_at(dependency, "name")
+            if other in waiting or (dependency.get("status") == "Complete" and other not in complete):
+                waiting.add(name)
+        deferred += jobs * pods * (name in waiting)
+    return Progress(finished=finished, deferred=deferred, ordered=ordered)
+
+
+def _impossibilities(jobset: Json) -> Iterator[Problem]:
+    for path, replicated, _, _ in _replicated_jobs(jobset):
+        yield from job.impossibilities(dig(replicated, "template"), f"{path}.template")
+
+
+KINDS = [
+    Kind(
+        "jobset.x-k8s.io",
+        "JobSet",
+        _infer,
+        verdict_by_conditions(["Completed"], ["Failed"]),
+        progress=_progress,
+        impossibilities=_impossibilities,
+        cautions=lambda jobset: stays_suspended(jobset, "spec"),
+    )
+]

@@ -1,10 +1,10 @@
 """A component's pod sets: what its author declared, checked against what its kind implies."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from appwrapper.api.paths import pod_template_at, steps_of
-from appwrapper.api.problems import InvalidError, Problem
+from appwrapper.api.problems import Findings, InvalidError, Problem
 from appwrapper.api.resource import Component
 from appwrapper.api.status import PodSet
 from appwrapper.api.text import counted
@@ -14,19 +14,17 @@ from appwrapper.kinds.base import MAX_COUNT, Inferred
 
 
 @dataclass(slots=True)
-class Resolved:
+class Resolved(Findings):
     """Fields are named from the component down."""
 
     pod_sets: tuple[PodSet, ...] = ()
-    problems: list[Problem] = field(default_factory=list)
-    warnings: list[Problem] = field(default_factory=list)
 
 
 def resolve(component: Component) -> Resolved:
     if component.packed_template is None:
         return Resolved(problems=[Problem("template", f"nests deeper than {MAX_NESTING} levels; flatten it")])
     template = component.template()
-    result = Resolved(component.declared, list(_declaration_problems(component.declared, template)))
+    result = Resolved(list(_declaration_problems(component.declared, template)), pod_sets=component.declared)
     kind = kind_of(component.api_version, component.kind)
     if kind is None:
         return result

@@ -1,39 +1,98 @@
 """RayClusters and RayJobs."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
 from appwrapper.api.text import printable
 from appwrapper.api.trees import Json, dig, text_at
-from appwrapper.kinds.base import Inferred, Kind, Verdict, count, items
+from appwrapper.kinds.base import MAX_COUNT, Inferred, Kind, Progress, Verdict, count, items, stays_suspended
 
 
-def _groups(cluster: object, path: str) -> Iterator[Inferred]:
-    if cluster is None:  # A RayJob may select a cluster that already exists.
-        return
-    yield Inferred(PodSet(f"{path}.headGroupSpec.template"))
-    for group_path, group in items(cluster, "workerGroupSpecs", path):
-        replicas = count(group, "replicas", group_path)
-        hosts = max(1, count(group, "numOfHosts", group_path))
-        yield Inferred(PodSet(f"{group_path}.template", replicas * hosts), kueue_count=replicas)
+class _Group(NamedTuple):
+    """Counts are of replicas, each of which is `hosts` pods."""
+
+    path: str
+    kueue_count: int
+    asked: int
+    fewest: int
+    most: int
+    hosts: int
+
+    @property
+    def charged(self) -> int:
+        return max(self.kueue_count, self.fewest)
+
+
+@dataclass(frozen=True)
+class _Cluster:
+    keys: tuple[str, ...]  # Where the cluster's spec is.
+
+    @property
+    def path(self) -> str:
+        return ".".join(["template", *self.keys])
+
+    def groups(self, raw: Json) -> Iterator[_Group]:
+        for path, group in items(dig(raw, *self.keys), "workerGroupSpecs", self.path):
+            fewest, most = count(group, "minReplicas", path, 0), count(group, "maxReplicas", path, MAX_COUNT)
+            asked = 0 if dig(group, "suspend") else min(max(count(group, "replicas", path, 0), fewest), most)
+            hosts = max(1, count(group, "numOfHosts", path))
+            yield _Group(path, count(group, "replicas", path), asked, fewest, most, hosts)
+
+    def autoscales(self, raw: Json) -> bool:
+        return dig(raw, *self.keys, "enableInTreeAutoscaling") is True
+
+    def infer(self, raw: Json) -> Iterator[Inferred]:
+        if dig(raw, *self.keys) is not None:  # A RayJob may select a cluster that already exists.
+            yield Inferred(PodSet(f"{self.path}.headGroupSpec.template"))
+        for group in self.groups(raw):
+            yield Inferred(PodSet(f"{group.path}.template", group.charged * group.hosts), group.kueue_count)
+
+    def progress(self, raw: Json) -> Progress:
+        """Workers that the autoscaler adds and removes are not missed."""
+        optional = 0
+        for group in self.groups(raw):
+            needed = min(group.asked, group.fewest) if self.autoscales(raw) else group.asked
+            optional += (group.charged - needed) * group.hosts
+        return Progress(optional=optional)
+
+    def impossibilities(self, raw: Json) -> Iterator[Problem]:
+        for group in self.groups(raw):
+            if group.fewest > group.most:
+                yield Problem(f"{group.path}.minReplicas", f"is above maxReplicas; write {group.most} or less")
+
+    def cautions(self, raw: Json) -> Iterator[Problem]:
+        yield from stays_suspended(raw, "spec")
+        for group in self.groups(raw):
+            if self.autoscales(raw) and group.most > group.charged:
+                message = f"the autoscaler may go past the {group.charged} that Kueue charges for; set replicas to it"
+                yield Problem(f"{group.path}.maxReplicas", message)
 
 
 def _job_verdict(job: Json) -> Verdict | None:
+    """Not by `jobStatus` alone: after FAILED the operator may try again."""
     state = text_at(job, "status", "jobDeploymentStatus")
-    if state not in ("Complete", "Failed"):
+    if state not in ("Complete", "Failed", "ValidationFailed"):
         return None
     succeeded = state == "Complete" and dig(job, "status", "jobStatus") == "SUCCEEDED"
     return Verdict(succeeded, printable(text_at(job, "status", "message"), 300))
 
 
 KINDS = [
-    # No verdict: a healthy RayCluster passes through `state: failed` while it starts.
-    Kind("ray.io", "RayCluster", lambda raw: _groups(raw.get("spec"), "template.spec"), outlives_success=True),
     Kind(
         "ray.io",
-        "RayJob",
-        lambda raw: _groups(dig(raw, "spec", "rayClusterSpec"), "template.spec.rayClusterSpec"),
-        _job_verdict,
+        name,
+        cluster.infer,
+        verdict,
+        progress=cluster.progress,
+        impossibilities=cluster.impossibilities,
+        cautions=cluster.cautions,
         outlives_success=True,
-    ),
+    )
+    for name, cluster, verdict in (
+        ("RayCluster", _Cluster(("spec",)), None),  # A healthy one passes through `state: failed` while it starts.
+        ("RayJob", _Cluster(("spec", "rayClusterSpec")), _job_verdict),
+    )
 ]

@@ -4,9 +4,18 @@ from dataclasses import replace
 
 from appwrapper.api.config import Config
 from appwrapper.api.durations import deadline
-from appwrapper.api.policy import policy_for
+from appwrapper.api.policy import NEVER, policy_for
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ComponentStatus, Condition, Conditions, ConditionType, Phase, Status
+from appwrapper.api.status import (
+    OBSTACLES,
+    ComponentStatus,
+    Condition,
+    Conditions,
+    ConditionType,
+    Phase,
+    Reason,
+    Status,
+)
 from appwrapper.api.text import printable
 from appwrapper.lifecycle.ownership import owned_by
 from appwrapper.lifecycle.plan import Action, Event, Live, Observed, Plan
@@ -43,7 +52,7 @@ class Draft:
     def is_over(self, since: float, period: float) -> bool:
         """Whether a period has passed. If not, the plan wakes when it has."""
         end = deadline(since, period)
-        if self.now < end:
+        if self.now < end < NEVER:
             self.wake_at(end)
         return self.now >= end
 
@@ -68,11 +77,20 @@ class Draft:
         components = self.status.components
         self.status = replace(self.status, components=(*components[:index], component, *components[index + 1 :]))
 
-    def mark(self, index: int, type_: ConditionType, holds: bool, reason: str, message: str = "") -> None:
+    def count_pods(self, ready: int, expected: int | None = None) -> None:
+        if expected is None:
+            expected = sum(each.pod_count for each in self.status.components)
+        self.status = replace(self.status, ready_pods=f"{ready}/{expected}")
+
+    def mark(
+        self, index: int, type_: ConditionType, holds: bool, reason: str, message: str = "", *, anew: bool = False
+    ) -> None:
         """Sets a condition of one component."""
         component = self.status.components[index]
         conditions = Conditions(component.conditions)
-        conditions[type_] = self._condition(conditions.get(type_), holds, reason, printable(message, 200))
+        conditions[type_] = self._condition(
+            None if anew else conditions.get(type_), holds, reason, printable(message, 300)
+        )
         self.set_component(index, replace(component, conditions=conditions))
 
     def plan(self) -> Plan:
@@ -96,7 +114,7 @@ class Draft:
             return True
         if _wording(status) == _wording(stored):
             return False
-        # Only a message moved, as it does with every pod event. Those are written ever more rarely.
+        # Only the wording moved, as it does with every pod event. Those are written ever more rarely.
         latest_change = max(each.since for each in status.conditions.values())
         due = self.observed.last_write + min(max(1, (self.observed.last_write - latest_change) / 2), 15)
         if self.now < due:
@@ -109,10 +127,14 @@ def _substance(status: Status) -> object:
     return (
         status.phase,
         status.retries,
-        {type_: (c.status, c.reason, c.since, c.generation or 0) for type_, c in status.conditions.items()},
+        {type_: (c.status, _gist(c), c.since, c.generation) for type_, c in status.conditions.items()},
         [replace(component, uid="") for component in status.components],
     )
 
 
+def _gist(condition: Condition) -> str:
+    return Reason.WAITING_FOR_PODS if condition.reason in OBSTACLES else condition.reason
+
+
 def _wording(status: Status) -> object:
-    return {type_: condition.message for type_, condition in status.conditions.items()}
+    return {type_: (condition.reason, condition.message) for type_, condition in status.conditions.items()}

@@ -11,7 +11,7 @@ from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
 from appwrapper.kinds.podsets import resolve
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health import Trouble
-from appwrapper.lifecycle.plan import Delete, Live, Observed, Plan, SetFinalizers
+from appwrapper.lifecycle.plan import Delete, DeleteSelf, Live, Observed, Plan, SetFinalizers
 from appwrapper.lifecycle.quota import may_start
 from appwrapper.lifecycle.resuming import resuming
 from appwrapper.lifecycle.running import running
@@ -79,7 +79,7 @@ def _resetting(draft: Draft) -> None:
         return
     if not (tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)):
         return
-    pause = draft.policy.retry_pause
+    pause = draft.policy.pause(draft.status.retries)
     if draft.status.deployed:
         message = f"The next attempt starts after a pause of {format_duration(pause)}; the quota is kept"
         draft.set(DEPLOYED, False, Phase.RESETTING, message)
@@ -95,7 +95,14 @@ def _suspending(draft: Draft) -> None:
         draft.set(ConditionType.UNHEALTHY, False, Phase.SUSPENDED, "Nothing is deployed")
 
 
+def _delete_when_due(draft: Draft) -> None:
+    """For a finished AppWrapper, counted from when it gave up its quota."""
+    if draft.is_over(draft.conditions.since(QUOTA), draft.policy.delete_after_finished):
+        draft.actions.append(DeleteSelf())
+
+
 def _succeeded(draft: Draft) -> None:
+    _delete_when_due(draft)
     expired = draft.status.deployed and draft.is_over(draft.conditions.since(QUOTA), draft.policy.success_ttl)
     if expired and tear_down(draft):
         draft.set(DEPLOYED, False, Phase.SUCCEEDED, "The success TTL is over")
@@ -105,6 +112,7 @@ def _succeeded(draft: Draft) -> None:
 def _failed(draft: Draft) -> None:
     if not draft.status.deployed and not draft.conditions.holds(QUOTA):
         _sweep_leftovers(draft)
+        _delete_when_due(draft)
     elif not delay_deletion(draft) and tear_down(draft):
         release(draft, Phase.FAILED, "Nothing is deployed")
         draft.report(Reason.DELETION_COMPLETE, "The components are gone and the quota is given up")

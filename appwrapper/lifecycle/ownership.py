@@ -1,5 +1,6 @@
 """Which of the objects that carry an AppWrapper's name are really its own."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from appwrapper.api.names import group_of
@@ -59,6 +60,11 @@ def owned_by(wrapper: AppWrapper, observed: Observed) -> Owned:
         index = pod.component if pod.component is not None else _likely_component(wrapper, by_index, pod)
         pods_by_index.get(index, []).append(pod)
     return Owned(components, pods, by_index, pods_by_index)
+
+
+def kept_alive(pods: Iterable[Pod]) -> list[Pod]:
+    """Those that nobody is deleting, and that some controller would replace."""
+    return [pod for pod in pods if not pod.leaving and pod.controller]
 
 
 def _likely_component(wrapper: AppWrapper, by_index: dict[int, Deployed], pod: Pod) -> int:

@@ -6,7 +6,7 @@ from enum import Flag, auto
 
 from appwrapper.api.status import Status
 from appwrapper.api.trees import Json
-from appwrapper.lifecycle.records import Deployed, Node, Pod, Workload
+from appwrapper.lifecycle.records import CreateFailure, Deployed, Node, Pod, Workload
 
 
 class Live(Flag):
@@ -15,6 +15,7 @@ class Live(Flag):
     NOTHING = 0
     OBJECTS = auto()  # Components and pods.
     WORKLOAD = auto()
+    PARENTS = auto()  # Whatever could be keeping pods alive: their controllers, and the components.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +32,10 @@ class Observed:
 
     pods: Sequence[Pod] = ()
     components: Sequence[Deployed] = ()
+    parents: Sequence[Deployed] = ()  # Never cached.
     workload: Workload | None = None
     nodes: Mapping[str, Node] = field(default_factory=dict)  # Only those with something wrong.
+    create_failures: Sequence[CreateFailure] = ()  # In its namespace.
     # By component: what this attempt's creates made, or found under that name.
     creations: Mapping[int, Deployed | Refusal] = field(default_factory=dict)
     unreadable: Mapping[int, str] = field(default_factory=dict)  # By component, why. Not the same as absent.
@@ -58,7 +61,17 @@ class Delete:
     force: bool = False
 
 
-Action = SetFinalizers | Create | Delete
+@dataclass(frozen=True, slots=True)
+class DeleteSelf:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class SuspendSelf:
+    pass
+
+
+Action = SetFinalizers | Create | Delete | DeleteSelf | SuspendSelf
 
 
 @dataclass(frozen=True, slots=True)

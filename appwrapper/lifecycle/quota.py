@@ -6,7 +6,7 @@ So `suspend` alone decides only where Kueue is absent or does not manage the App
 
 from appwrapper.api.status import ConditionType, Phase, Reason
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.plan import Live
+from appwrapper.lifecycle.plan import Live, SuspendSelf
 from appwrapper.lifecycle.records import Workload
 
 # Kueue suspends a job of its own that has no Workload at once. Not a setting: it guards against the user.
@@ -14,13 +14,10 @@ KUEUE_OBJECTION_PERIOD = 60
 
 
 def may_start(draft: Draft) -> bool:
-    """If not, a Suspended AppWrapper's QuotaReserved condition says why."""
+    """If not, a condition says why."""
     wrapper, workload = draft.wrapper, draft.observed.workload
     if workload and workload.queue == wrapper.queue:
-        objection = _objection(draft, workload)
-        if objection:
-            _hold(draft, Reason.NOT_ADMITTED, objection)
-        return not objection and draft.confirmed(Live.WORKLOAD)
+        return _is_cleared_by(draft, workload)
     if wrapper.generation == 1:  # Kueue's webhook suspends all that it manages, so it passed this one over.
         return True
     if not draft.confirmed(Live.WORKLOAD):
@@ -41,23 +38,25 @@ def may_start(draft: Draft) -> bool:
     return draft.is_over(draft.conditions.since(ConditionType.QUOTA_RESERVED), KUEUE_OBJECTION_PERIOD)
 
 
-def _objection(draft: Draft, workload: Workload) -> str:
-    if not workload.admitted:
-        return f"suspend is false, but Workload {workload.name} is not admitted"
+def _is_cleared_by(draft: Draft, workload: Workload) -> bool:
     needed = [pod_set.replicas for component in draft.status.components for pod_set in component.pod_sets]
     charged = list(workload.counts)
-    if len(charged) != len(needed) or any(paid < due for paid, due in zip(charged, needed, strict=True)):
-        return f"Workload {workload.name} charges {charged} pods, but the pod sets have {needed}"
-    if any(
-        len(component.assignments) != len(recorded.pod_sets)
-        for component, recorded in zip(draft.wrapper.components, draft.status.components, strict=True)
-    ):
-        return f"Workload {workload.name} is admitted, but Kueue has not written its podSetInfos"
-    return ""
+    pairs = zip(draft.wrapper.components, draft.status.components, strict=True)
+    if not workload.admitted:
+        objection = f"suspend is false, but Workload {workload.name} is not admitted"
+    elif len(charged) != len(needed) or any(paid < due for paid, due in zip(charged, needed, strict=True)):
+        objection = f"Workload {workload.name} charges {charged} pods, but the pod sets have {needed}"
+    elif any(len(component.assignments) != len(recorded.pod_sets) for component, recorded in pairs):
+        objection = f"Workload {workload.name} is admitted, but the podSetInfos are missing; suspending to get them"
+        if draft.confirmed(Live.WORKLOAD):  # Kueue writes them only as it starts a suspended job.
+            draft.actions.append(SuspendSelf())
+    else:
+        return draft.confirmed(Live.WORKLOAD)
+    _hold(draft, Reason.NOT_ADMITTED, objection)
+    return False
 
 
 def _hold(draft: Draft, reason: Reason, message: str) -> None:
-    if draft.status.phase is not Phase.RESETTING:
-        changed = draft.conditions.reason(ConditionType.QUOTA_RESERVED) != reason
-        anew = changed and reason is Reason.WAITING_FOR_WORKLOAD
-        draft.set(ConditionType.QUOTA_RESERVED, False, reason, message, anew=anew)
+    type_ = ConditionType.RESOURCES_DEPLOYED if draft.status.phase is Phase.RESETTING else ConditionType.QUOTA_RESERVED
+    anew = reason is Reason.WAITING_FOR_WORKLOAD and draft.conditions.reason(type_) != reason
+    draft.set(type_, False, reason, message, anew=anew)

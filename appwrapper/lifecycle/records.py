@@ -1,23 +1,30 @@
 """Pods, components, Workloads and nodes, trimmed to what decisions need."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from sys import intern
-from typing import NamedTuple, Self
+from typing import Self
 
 from appwrapper.api import names
 from appwrapper.api.config import Autopilot
+from appwrapper.api.durations import parse_time
 from appwrapper.api.problems import InvalidError
 from appwrapper.api.quantities import requested_resources
 from appwrapper.api.resource import Key, version_of
+from appwrapper.api.text import printable
 from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict, true_conditions
+from appwrapper.lifecycle import symptoms
+from appwrapper.lifecycle.symptoms import Disruption, Exit, Obstacle
+
+# Their pods, if any, are their direct dependents.
+CHILDLESS_KINDS = ("Pod", "Job", "StatefulSet", "Service", "ConfigMap")
 
 
-def controller_uid(raw: Json) -> str:
-    owners = mappings_at(raw, "metadata", "ownerReferences")
-    return next((text_at(owner, "uid") for owner in owners if owner.get("controller")), "")
+def controller_of(raw: Json) -> Json:
+    return next((owner for owner in mappings_at(raw, "metadata", "ownerReferences") if owner.get("controller")), {})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,26 +55,28 @@ def _identity(raw: Json) -> Json:
         "version": version_of(raw),
         "wrapper": Key(intern(text_at(metadata, "namespace")), intern(text_at(metadata, "labels", names.NAME_LABEL))),
         "stamp": intern(text_at(metadata, "labels", names.UID_LABEL)),
-        "controller": intern(controller_uid(raw)),
+        "controller": intern(text_at(controller_of(raw), "uid")),
         "deletion_grace": number_at(metadata, "deletionGracePeriodSeconds") if deleting else None,
         "finalizers": tuple(map(intern, metadata.get("finalizers") or ())),
     }
 
 
-class Exit(NamedTuple):
-    container: str
-    code: int
-    reason: str = ""
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pod(Labelled):
     component: int | None = None
+    parent: tuple[str, str, str] = ("", "", "")  # Its controller's apiVersion, kind and name.
+    created: float = 0
     node: str = ""
     phase: str = "Pending"
     ready: bool = False
     resources: tuple[str, ...] = ()
-    exits: tuple[Exit, ...] = ()  # Non-zero ones only.
+    exits: tuple[Exit, ...] = ()
+    failure: str = ""  # The kubelet's words, where the pod as a whole failed.
+    disruption: Disruption | None = None
+    obstacle: Obstacle | None = None
+
+    def __str__(self) -> str:
+        return f"Pod {self.name} on node {self.node}" if self.node else f"Pod {self.name}"
 
     @property
     def finished(self) -> bool:
@@ -76,33 +85,23 @@ class Pod(Labelled):
     @classmethod
     def parse(cls, raw: Json) -> Self:
         index = text_at(raw, "metadata", "labels", names.COMPONENT_LABEL)
+        api_version, kind, name = (intern(text_at(controller_of(raw), key)) for key in ("apiVersion", "kind", "name"))
+        phase, disruption = text_at(raw, "status", "phase") or "Pending", symptoms.disruption(raw)
         return cls(
             **_identity(raw),
             component=int(index) if index.isdecimal() else None,
+            parent=(api_version, kind, name),
+            created=parse_time(text_at(raw, "metadata", "creationTimestamp")),
             node=intern(text_at(raw, "spec", "nodeName")),
-            phase=intern(text_at(raw, "status", "phase") or "Pending"),
-            ready="Ready" in true_conditions(raw) or _is_winding_down(raw),
+            # A process that exits 0 when it is told to stop has not done its work.
+            phase="Failed" if disruption and phase == "Succeeded" else intern(phase),
+            ready=symptoms.is_ready(raw),
             resources=tuple(map(intern, sorted(requested_resources(mapping_at(raw, "spec"))))),
-            exits=_exits(raw),
+            exits=tuple(symptoms.exits(raw)),
+            failure=printable(text_at(raw, "status", "message") or text_at(raw, "status", "reason"), 300),
+            disruption=disruption,
+            obstacle=symptoms.obstacle(raw),
         )
-
-
-def _is_winding_down(pod: Json) -> bool:
-    """A pod stops being Ready when one of its containers completes, though the others work on."""
-    statuses = mappings_at(pod, "status", "containerStatuses")
-    busy = [status for status in statuses if dig(status, "state", "terminated", "exitCode") != 0]
-    return len(busy) < len(statuses) and all(status.get("ready") for status in busy)
-
-
-def _exits(pod: Json) -> tuple[Exit, ...]:
-    # The kubelet kills sidecars when the pod ends, so their codes say nothing about the work.
-    sidecars = {c.get("name") for c in mappings_at(pod, "spec", "initContainers") if c.get("restartPolicy")}
-    return tuple(
-        Exit(text_at(status, "name"), code, text_at(status, "state", "terminated", "reason"))
-        for group in ("initContainerStatuses", "containerStatuses")
-        for status in mappings_at(pod, "status", group)
-        if (code := number_at(status, "state", "terminated", "exitCode")) and status.get("name") not in sidecars
-    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -112,8 +111,9 @@ class Deployed(Labelled):
     api_version: str
     kind: str
     verdict: Verdict | None = None
-    wanted_pods: int | None = None  # What it asks for now, which an autoscaler may have lowered.
-    finished_pods: int = 0
+    conditions: Mapping[str, str] = field(default_factory=dict)  # Those that hold, for a kind without a verdict.
+    size: int | None = None  # The pods that it asks for now, which scaling may have changed.
+    progress: Progress = Progress()  # noqa: RUF009 - a tuple
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -127,18 +127,63 @@ class Deployed(Labelled):
     def parse(cls, raw: Json) -> Self:
         api_version, kind_name = intern(text_at(raw, "apiVersion")), intern(text_at(raw, "kind"))
         kind = kind_of(api_version, kind_name)
-        try:
-            progress = kind.progress(raw) if kind else Progress()
-            wanted = sum(each.pod_set.replicas for each in kind.infer(raw)) - progress.deferred if kind else None
-        except InvalidError:
-            progress, wanted = Progress(), None
+        size, progress = None, Progress()
+        if kind:
+            with suppress(InvalidError):
+                size, progress = sum(each.pod_set.replicas for each in kind.infer(raw)), kind.progress(raw)
         return cls(
             **_identity(raw),
             api_version=api_version,
             kind=kind_name,
             verdict=kind.verdict(raw) if kind and kind.verdict else None,
-            wanted_pods=wanted,
-            finished_pods=progress.finished,
+            conditions={} if kind and kind.verdict else true_conditions(raw),
+            size=size,
+            progress=progress,
+        )
+
+    @classmethod
+    def parse_parent(cls, raw: Json) -> Self:
+        """Something between a component and its pods, such as a JobSet's Job, may be stamped only in its template."""
+        parent = cls.parse(raw)
+        return replace(
+            parent, stamp=parent.stamp or text_at(raw, "spec", "template", "metadata", "labels", names.UID_LABEL)
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CreateFailure:
+    """From the Event with which a controller reports that the API server refused it."""
+
+    uid: str
+    version: int = field(default=0, compare=False)
+    subject: Key
+    subject_uid: str
+    message: str
+    at: float
+
+    def is_about(self, component: Deployed) -> bool:
+        """The component, or an object named after it, such as a Deployment's ReplicaSet."""
+        if component.uid == self.subject_uid:
+            return True
+        return (
+            component.kind not in CHILDLESS_KINDS
+            and component.wrapper.namespace == self.subject.namespace
+            and f"{self.subject.name}-".startswith(f"{component.name}-")
+        )
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self | None:
+        reason, subject = text_at(raw, "reason"), mapping_at(raw, "involvedObject")
+        if not reason.startswith(("FailedCreate", "FailedToCreate")) and not reason.endswith("CreationFailed"):
+            return None
+        moments = (dig(raw, "series", "lastObservedTime"), raw.get("lastTimestamp"), raw.get("eventTime"))
+        return cls(
+            uid=text_at(raw, "metadata", "uid"),
+            version=version_of(raw),
+            subject=Key(text_at(subject, "namespace"), text_at(subject, "name")),
+            subject_uid=text_at(subject, "uid"),
+            message=printable(text_at(raw, "message"), 400),
+            at=parse_time(next(filter(None, moments), "")),
         )
 
 
@@ -152,6 +197,7 @@ class Workload:
     admitted: bool = False  # And neither evicted, deactivated, finished nor being deleted.
     counts: tuple[int, ...] = ()  # Pods charged, by pod set.
     deleting: bool = False
+    eviction: str = ""  # Kueue's words.
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
@@ -175,6 +221,7 @@ class Workload:
                 for pod_set in mappings_at(raw, "spec", "podSets")
             ),
             deleting=deleting,
+            eviction=conditions.get("Evicted", ""),
         )
 
 
@@ -186,10 +233,12 @@ class Node:
     uid: str = ""
     version: int = field(default=0, compare=False)
     evacuate: Mapping[str, str] = field(default_factory=dict)  # By resource, the label that says so.
+    lost: bool = False  # Not ready, or gone.
+    gone: bool = False
 
     @property
     def troubled(self) -> bool:
-        return bool(self.evacuate)
+        return bool(self.evacuate) or self.lost
 
     @classmethod
     def parse(cls, raw: Json, autopilot: Autopilot) -> Self:
@@ -198,6 +247,10 @@ class Node:
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
             version=version_of(raw),
+            lost=any(
+                condition.get("type") == "Ready" and condition.get("status") != "True"
+                for condition in mappings_at(raw, "status", "conditions")
+            ),
             evacuate={
                 resource: f"{taint.key}={taint.value}"
                 for resource, taints in autopilot.resource_taints.items()

@@ -5,13 +5,15 @@ from dataclasses import replace
 from appwrapper.api.durations import format_duration
 from appwrapper.api.status import Conditions, ConditionType, Phase, Reason
 from appwrapper.api.text import counted
+from appwrapper.lifecycle.census import take_census
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.health import Trouble, readiness, take_census
+from appwrapper.lifecycle.health import Trouble
 from appwrapper.lifecycle.ownership import owns_component
 from appwrapper.lifecycle.plan import Create, Refusal
 from appwrapper.lifecycle.records import Deployed
 from appwrapper.lifecycle.render import render
-from appwrapper.lifecycle.running import settle_success
+from appwrapper.lifecycle.running import set_readiness
+from appwrapper.lifecycle.success import settle_success
 from appwrapper.lifecycle.transitions import end_attempt, name_components, suspend
 
 DEPLOYED = ConditionType.RESOURCES_DEPLOYED
@@ -34,7 +36,7 @@ def resuming(draft: Draft) -> None:
         _create(draft, pending)
     else:
         draft.enter(Phase.RUNNING, f"Created {counted(len(draft.status.components), 'component')}")
-        draft.set(ConditionType.PODS_READY, False, Reason.WAITING_FOR_PODS, readiness(take_census(draft)))
+        set_readiness(draft, take_census(draft), may_be_ready=False)
 
 
 def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | None:

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from appwrapper.api.status import ConditionType, Reason
 from appwrapper.api.text import counted
 from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.ownership import kept_alive
 from appwrapper.lifecycle.plan import Delete, Live
 from appwrapper.lifecycle.records import Deployed, Labelled, Pod
 
 DELETING = ConditionType.DELETING_RESOURCES
+
+COLLECTOR_PATIENCE = 2  # By then the garbage collector has usually reached the pods.
 
 
 def begin_deletion(draft: Draft) -> None:
@@ -60,15 +63,32 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
     standing = [each for each in components if not each.leaving]
     if standing:
         deletions = [Delete(each) for each in standing]
+    elif not components and not directly and (hidden := _hidden_parents(draft, pods, None if forceful else since)):
+        deletions = [Delete(each) for each in hidden]
     elif forceful:
         stubborn: Sequence[Pod | Deployed] = pods or components
         deletions = [Delete(each, force=True) for each in stubborn if each.deletion_grace != 0]
     else:
         deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
     draft.actions += deletions
-    if not draft.conditions.holds(DELETING) or not standing:
-        draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
+    draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
     return False
+
+
+def _hidden_parents(draft: Draft, pods: Sequence[Pod], since: float | None) -> list[Deployed]:
+    """What keeps pods alive although no watch shows it.
+
+    That is a component whose label was removed, or the ReplicaSet or Job that an orphan deletion left behind.
+    """
+    if not kept_alive(pods) or (since is not None and not draft.is_over(since, COLLECTOR_PATIENCE)):
+        return []
+    draft.confirmed(Live.PARENTS)
+    uid = draft.wrapper.uid
+    return [
+        each
+        for each in draft.observed.parents
+        if not each.leaving and (each.controller == uid or (each.stamp == uid and not each.controller))
+    ]
 
 
 def _is_husk(pod: Pod) -> bool:

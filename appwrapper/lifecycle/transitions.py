@@ -3,11 +3,16 @@
 from dataclasses import replace
 
 from appwrapper.api.durations import format_duration
-from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
+from appwrapper.api.status import Attempt, ComponentStatus, ConditionType, Phase, Reason
+from appwrapper.api.text import counted, printable
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health import Trouble
+from appwrapper.lifecycle.plan import Live
+from appwrapper.lifecycle.records import Pod
 from appwrapper.lifecycle.render import name_for
 from appwrapper.lifecycle.teardown import begin_deletion
+
+ATTEMPTS_KEPT = 10
 
 
 def name_components(draft: Draft) -> None:
@@ -33,31 +38,54 @@ def begin_attempt(draft: Draft, message: str) -> None:
     draft.unset(ConditionType.DELETING_RESOURCES)
 
 
+def record_attempt(draft: Draft, reason: str, message: str, pod: Pod | None = None, *, spent: bool = False) -> None:
+    """Call it before leaving the phase Resuming or Running."""
+    if draft.status.phase not in (Phase.RESUMING, Phase.RUNNING):
+        return
+    attempt = Attempt(draft.status.attempt_started, int(draft.now), reason, printable(message, 500), spent)
+    if pod:
+        attempt = replace(attempt, pod=pod.name, node=pod.node)
+    if pod and pod.exits:
+        attempt = replace(attempt, container=pod.exits[0].container, exit_code=pod.exits[0].code)
+    draft.status = replace(draft.status, attempts=(*draft.status.attempts, attempt)[-ATTEMPTS_KEPT:])
+
+
 def suspend(draft: Draft) -> None:
-    message = "suspend is true: deleting the components before the quota is given up"
+    workload = draft.observed.workload
+    if workload and not workload.eviction:  # Its watch may be behind the AppWrapper's.
+        draft.confirmed(Live.WORKLOAD)
+    cause = f"Kueue evicted it ({workload.eviction})" if workload and workload.eviction else "suspend is true"
+    record_attempt(draft, Phase.SUSPENDED, cause)
+    message = f"{cause}: deleting the components before the quota is given up"
     draft.enter(Phase.SUSPENDING, message)
     draft.set(ConditionType.PODS_READY, False, Phase.SUSPENDING, message)
+    draft.count_pods(0)
     if draft.status.deployed:
         begin_deletion(draft)
 
 
 def end_attempt(draft: Draft, trouble: Trouble) -> None:
-    """Resets while retries remain, and otherwise fails."""
-    spent, limit = draft.status.retries, draft.policy.retry_limit
+    """Resets while the budget for that kind of trouble lasts, and otherwise fails."""
+    status, policy, phase = draft.status, draft.policy, Phase.FAILED
     if not trouble.retryable:
-        phase, outcome = Phase.FAILED, "this is not retried"
-    elif trouble.disruption:
-        phase, outcome = Phase.RESETTING, "restarting without spending a retry"
-    elif spent < limit:
-        phase, outcome = Phase.RESETTING, f"retry {spent + 1} of {limit} follows"
-        draft.status = replace(draft.status, retries=spent + 1)
+        outcome = "this is not retried"
+    elif trouble.is_disruption and status.disruptions < policy.disruption_limit:
+        phase, draft.status = Phase.RESETTING, replace(status, disruptions=status.disruptions + 1)
+        outcome = f"no retry is spent (disruption {status.disruptions + 1} of {policy.disruption_limit})"
+    elif trouble.is_disruption:
+        outcome = f"the limit of {counted(policy.disruption_limit, 'disruption')} is reached"
+    elif status.retries < policy.retry_limit:
+        phase, draft.status = Phase.RESETTING, replace(status, retries=status.retries + 1)
+        outcome = f"retry {status.retries + 1} of {policy.retry_limit} follows"
     else:
-        phase, outcome = Phase.FAILED, f"no retry is left ({spent} of {limit} spent)"
-    message = f"{trouble.message}; {outcome}"
+        outcome = f"no retry is left ({status.retries} of {policy.retry_limit} spent)"
+    record_attempt(draft, trouble.reason, trouble.message, trouble.pod, spent=draft.status.retries > status.retries)
+    message = f"{printable(trouble.message, 900)}; {outcome}"
     draft.status = replace(draft.status, phase=phase)
     draft.report(trouble.reason, f"{phase}: {message}", warning=True)
     draft.set(ConditionType.UNHEALTHY, True, trouble.reason, message)
     draft.set(ConditionType.PODS_READY, False, phase, "The attempt has ended")
+    draft.count_pods(0)
     if phase is Phase.RESETTING:
         begin_deletion(draft)
     elif draft.status.deployed:
@@ -81,3 +109,4 @@ def release(draft: Draft, reason: Phase, message: str) -> None:
     """Gives up the quota. Only for when no pod is left."""
     draft.set(ConditionType.QUOTA_RESERVED, False, reason, message)
     draft.set(ConditionType.RESOURCES_DEPLOYED, False, reason, message)
+    draft.count_pods(0)

@@ -9,22 +9,39 @@ from appwrapper.api import names
 from appwrapper.api.config import Autopilot
 from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.trees import Json, mappings_at, text_at
-from appwrapper.lifecycle.records import Deployed, Node, Pod, Workload, controller_uid
+from appwrapper.lifecycle.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod, Workload, controller_of
 from appwrapper.runtime.store import Store
 
 GroupKind = tuple[str, str]
 
+_DEPARTED_PODS_KEPT = 20
+
 
 class Cache:
     def __init__(self, autopilot: Autopilot, wake: Callable[[Key], None]) -> None:
-        self._autopilot = autopilot
         self._wake = wake
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
         self.wrappers = Store[Key, AppWrapper](AppWrapper.parse, lambda each: each.key, self._changed)
-        self.pods = Store[Key, Pod](Pod.parse, lambda each: each.wrapper, self._changed)
+        self.pods = Store[Key, Pod](
+            Pod.parse,
+            lambda each: each.wrapper,
+            self._changed,
+            epitaph=_departed_pod,
+            inherit=lambda old, new: (
+                replace(new, exits=old.exits, disruption=new.disruption or old.disruption) if new.leaving else new
+            ),
+        )
         self.workloads = Store[str, Workload](_workload, lambda each: each.job_uid, self._workload_changed)
-        self.nodes = Store[str, Node](self._troubled_node, lambda each: each.name, self._node_changed)
+        self.nodes = Store[str, Node](
+            lambda raw: Node.parse(raw, autopilot),
+            lambda each: each.name,
+            self._node_changed,
+            epitaph=lambda each: replace(each, lost=True, gone=True),
+        )
+        self.create_failures = Store[str, CreateFailure](
+            self._create_failure, lambda each: each.subject.namespace, lambda _: None
+        )
         self.troubled_nodes: dict[str, Node] = {}
 
     def components(self, group_kind: GroupKind) -> Store[Key, Deployed]:
@@ -48,8 +65,12 @@ class Cache:
     def store_of(self, record: Deployed) -> Store[Key, Deployed]:
         return self.components(record.slot[:2])
 
-    def forget_the_gone(self, key: Key) -> None:
-        for record in self.components_of(key):
+    def forget_the_gone(self, key: Key, *, attempt_over: bool) -> None:
+        """During an attempt, only the older of its departed pods."""
+        departed = sorted((pod for pod in self.pods.group(key) if pod.gone), key=lambda pod: -pod.version)
+        for pod in departed[0 if attempt_over else _DEPARTED_PODS_KEPT :]:
+            self.pods.discard(pod.uid, quietly=True)
+        for record in self.components_of(key) if attempt_over else ():
             if record.gone:
                 self.store_of(record).discard(record.uid, quietly=True)
 
@@ -74,22 +95,46 @@ class Cache:
         if wrapper := self.wrappers.get(job_uid):
             self._changed(wrapper.key)
 
-    def _troubled_node(self, raw: Json) -> Node | None:
-        node = Node.parse(raw, self._autopilot)
-        return node if node.troubled else None
+    def _create_failure_changed(self, failure: CreateFailure) -> None:
+        for (_, kind), store in self._components.items():
+            candidates = [store.get(failure.subject_uid)] if kind in CHILDLESS_KINDS else store
+            for component in candidates:
+                if component and failure.is_about(component):
+                    self._changed(component.wrapper)
+
+    def _create_failure(self, raw: Json) -> CreateFailure | None:
+        failure = CreateFailure.parse(raw)
+        if failure:
+            self._create_failure_changed(failure)  # No worker runs before the record is stored.
+        return failure
 
     def _node_changed(self, name: str) -> None:
-        self.troubled_nodes = {node.name: node for node in self.nodes}
-        for key in {pod.wrapper for pod in self.pods if pod.node == name}:
+        node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
+        was_troubled = self.troubled_nodes.pop(name, None)
+        if node and node.troubled:
+            self.troubled_nodes[name] = node
+        elif not was_troubled:
+            return
+        living = [pod for pod in self.pods if not pod.gone]
+        for key in {pod.wrapper for pod in living if pod.node == name}:
             self._changed(key)
+        # A deleted node is remembered only for the pods that still name it.
+        in_use = {pod.node for pod in living}
+        for unused in [each for each in self.nodes if each.gone and each.name not in in_use]:
+            self.nodes.discard(unused.uid, quietly=True)
+            if self.troubled_nodes.get(unused.name) is unused:
+                del self.troubled_nodes[unused.name]
+
+
+def _departed_pod(pod: Pod) -> Pod | None:
+    """An evicted or crashed pod can be gone before the next decision, which must still know why."""
+    return replace(pod, gone=True) if pod.disruption or pod.exits else None
 
 
 def _component(raw: Json) -> Deployed | None:
     """Operators hand our labels down to their own objects, which are not components."""
-    controller = controller_uid(raw)
-    owners = mappings_at(raw, "metadata", "ownerReferences")
-    is_ours = any(owner.get("uid") == controller and owner.get("kind") == names.KIND for owner in owners)
-    return Deployed.parse(raw) if is_ours or not controller else None
+    controller = controller_of(raw)
+    return Deployed.parse(raw) if not controller or controller.get("kind") == names.KIND else None
 
 
 def _workload(raw: Json) -> Workload | None:

@@ -17,6 +17,8 @@ from appwrapper.runtime.connection import Connection
 REQUEST_TIMEOUT = 30
 PAGE_SIZE = 500
 
+_KUEUE_VERSIONS = ("v1beta2", "v1beta1")
+
 
 class ApiError(Exception):
     def __init__(self, code: int, message: str) -> None:
@@ -66,6 +68,7 @@ class Resource:
 
 APPWRAPPERS = Resource(names.API_VERSION, names.PLURAL, names.KIND)
 PODS = Resource("v1", "pods", "Pod")
+EVENTS = Resource("v1", "events", "Event")
 NODES = Resource("v1", "nodes", "Node", namespaced=False)
 
 
@@ -131,6 +134,15 @@ class Client:
                     resource = Resource(api_version, entry["name"], entry["kind"], entry["namespaced"])
                     self._discovered[api_version, entry["kind"]] = resource
         return self._discovered.get((api_version, kind))
+
+    async def discover_kueue(self, kind: str) -> Resource | None:
+        for version in _KUEUE_VERSIONS:
+            if known := self._discovered.get((f"{names.KUEUE_GROUP}/{version}", kind)):
+                return known
+        for version in _KUEUE_VERSIONS:
+            if found := await self.discover(f"{names.KUEUE_GROUP}/{version}", kind):
+                return found
+        return None
 
     def forget(self, resource: Resource) -> None:
         self._discovered.pop((resource.api_version, resource.kind), None)

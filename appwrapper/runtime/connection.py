@@ -44,7 +44,8 @@ class Connection:
             if not chosen and not context and "KUBERNETES_SERVICE_HOST" in os.environ:
                 kubeconfig.load_incluster_config(configuration)
                 return cls(configuration, None)
-            loader = await kubeconfig.load_kube_config(chosen, context, configuration, persist_config=False)
+            files = _usable(chosen or "~/.kube/config")
+            loader = await kubeconfig.load_kube_config(files, context, configuration, persist_config=False)
             return cls(configuration, lambda: loader.load_and_set(configuration))
         except Exception as error:  # The loader raises whatever a malformed file happens to cause.
             source = chosen or "~/.kube/config or the pod's service account"
@@ -72,6 +73,15 @@ class Connection:
         if response.status == 401:
             self._reload_at = 0
         return response
+
+
+def _usable(paths: str) -> str:
+    """kubectl passes over missing and empty files."""
+    files = [Path(each).expanduser() for each in paths.split(os.pathsep)]
+    usable = [str(each) for each in files if each.is_file() and each.read_bytes().strip()]
+    if not usable:
+        raise ValueError("it is missing or empty")
+    return os.pathsep.join(usable)
 
 
 def _proxy_from_environment(server: URL) -> str | None:

@@ -21,6 +21,7 @@ from appwrapper.runtime.client import ApiError, Client, Resource
 from appwrapper.runtime.connection import Connection, own_namespace
 from appwrapper.runtime.events import EventSender
 from appwrapper.runtime.executor import Executor
+from appwrapper.runtime.inquiries import Inquiries
 from appwrapper.runtime.observer import Observer
 from appwrapper.runtime.queue import WorkQueue
 from appwrapper.runtime.reconciler import Reconciler
@@ -65,7 +66,12 @@ async def run(options: Options) -> None:
             try:
                 await _start(stack, options, claim_signals)
             except ApiError as error:
-                raise SetupError(str(error)) from error
+                advice = {
+                    0: "check the server's address",
+                    401: "check the credentials",
+                    403: "grant the roles in deploy/",
+                }
+                raise SetupError(f"cannot start: {error}; {advice.get(error.code, 'try again')}") from error
             await asyncio.Future()
 
 
@@ -85,7 +91,9 @@ async def _start(stack: AsyncExitStack, options: Options, claim_signals: Callabl
         await stack.enter_async_context(serving(probe_app(lambda: watches.ready), address))
     if options.webhook_address and config.webhooks_enabled:
         tls = await provide_certificate(client, config.certificates, namespace)
-        await stack.enter_async_context(serving(webhook_app(Reviewer(client, config)), options.webhook_address, tls))
+        await stack.enter_async_context(
+            serving(webhook_app(Reviewer(Inquiries(client), config)), options.webhook_address, tls)
+        )
     else:
         log.warning("The webhooks are off: nothing checks that users may create what they wrap")
 

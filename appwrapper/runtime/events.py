@@ -9,11 +9,10 @@ from appwrapper.api.durations import format_time
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.trees import Json
 from appwrapper.lifecycle.plan import Event
-from appwrapper.runtime.client import ApiError, Client, Resource
+from appwrapper.runtime.client import EVENTS, ApiError, Client
 
 log = logging.getLogger(__name__)
 
-_EVENTS = Resource("v1", "events", "Event")
 _BACKLOG = 5000
 
 
@@ -55,7 +54,7 @@ class EventSender:
         while True:
             body = await self._backlog.get()
             try:
-                await self._client.call("POST", _EVENTS.path(body["metadata"]["namespace"]), body)
+                await self._client.call("POST", EVENTS.path(body["metadata"]["namespace"]), body)
             except ApiError as error:
                 # A namespace that is being deleted takes no Events.
                 expected = error.code == 404 or "being terminated" in str(error)

@@ -40,6 +40,14 @@ class Executor:
         else:
             self._remember(raw)
 
+    async def suspend_wrapper(self, wrapper: AppWrapper) -> None:
+        patch = {"metadata": _preconditions(wrapper), "spec": {"suspend": True}}
+        self._remember(await self._client.merge(APPWRAPPERS.path(*wrapper.key), patch))
+
+    async def delete_wrapper(self, wrapper: AppWrapper) -> None:
+        options = {"propagationPolicy": "Background", "preconditions": _preconditions(wrapper)}
+        self._remember(await self._client.call("DELETE", APPWRAPPERS.path(*wrapper.key), options))
+
     async def reread(self, wrapper: AppWrapper) -> None:
         raw = await self._client.get(APPWRAPPERS.path(*wrapper.key))
         if raw is None or self._remember(raw).uid != wrapper.uid:
@@ -48,7 +56,9 @@ class Executor:
     async def create(self, wrapper: AppWrapper, action: Create) -> Deployed | Refusal:
         """What now stands under the component's name, whoever made it, or why nothing does."""
         api_version, kind = action.body.get("apiVersion", ""), action.body.get("kind", "")
-        unknown = Refusal(f"the cluster has no kind {kind} in {api_version}; install its CRD", permanent=True)
+        unknown = Refusal(
+            f"the cluster has no kind {kind} in {api_version}; correct the template, or install its CRD", permanent=True
+        )
         try:
             resource = await self._client.discover(api_version, kind)
             if resource is None:

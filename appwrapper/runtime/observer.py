@@ -7,7 +7,8 @@ from dataclasses import replace
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
-from appwrapper.lifecycle.ownership import inherited, slot_of
+from appwrapper.api.trees import Json
+from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, slot_of
 from appwrapper.lifecycle.plan import Live, Observed
 from appwrapper.lifecycle.records import Deployed, Labelled, Pod, Workload
 from appwrapper.runtime.cache import Cache
@@ -16,6 +17,7 @@ from appwrapper.runtime.watch import Watch
 from appwrapper.runtime.watches import Watches
 
 _CATCH_UP_PATIENCE = 2
+_PARENTS_AT_A_TIME = 8
 
 
 class Observer:
@@ -41,11 +43,14 @@ class Observer:
             components=self._cache.components_of(wrapper.key),
             workload=_current(self._cache.workloads.group(wrapper.uid)),
             nodes=self._cache.troubled_nodes,
+            create_failures=self._cache.create_failures.group(wrapper.namespace),
         )
 
     async def confirm(self, wrapper: AppWrapper, observed: Observed, what: Live) -> Observed:
         if Live.OBJECTS in what:
             observed = await self._read_objects(wrapper, observed)
+        if Live.PARENTS in what:
+            observed = await self._read_parents(wrapper, observed)
         if Live.WORKLOAD in what:
             observed = await self._read_workload(wrapper, observed)
         return replace(observed, live=observed.live | what)
@@ -82,6 +87,8 @@ class Observer:
             [pod for pod in known_pods if pod.uid not in present and (by_name or pod.stamp == wrapper.uid)],
             [each for each in known if each.uid not in present and each.slot in slots],
         )
+        pods = list(map(self._cache.pods.completed, pods))
+        components = [self._cache.store_of(each).completed(each) for each in components]
         remembered = self._cache.components_of(wrapper.key)
         components += (each for each in remembered if each.uid not in present and (each.gone or each.slot not in slots))
         pods += (pod for pod in self._cache.pods.group(wrapper.key) if pod.gone and pod.uid not in present)
@@ -102,17 +109,26 @@ class Observer:
             cache.store_of(component).bury(component.uid)
 
     async def _read_component(self, wrapper: AppWrapper, recorded: ComponentStatus) -> Deployed | str | None:
-        """The component, None if it is absent, or why it could not be read."""
+        raw = await self._read(wrapper.namespace, recorded.api_version, recorded.kind, recorded.name)
+        return Deployed.parse(raw) if isinstance(raw, dict) else raw
+
+    async def _read(self, namespace: str, api_version: str, kind: str, name: str) -> Json | str | None:
+        """The object, None if it is absent, or why it could not be read."""
         try:
-            resource = await self._client.discover(recorded.api_version, recorded.kind)
-            if resource is None or not resource.namespaced:
-                return None
-            raw = await self._client.get(resource.path(wrapper.namespace, recorded.name))
+            resource = await self._client.discover(api_version, kind)
+            return await self._client.get(resource.path(namespace, name)) if resource and resource.namespaced else None
         except ApiError as error:
             if error.code in (0, 401, 429):  # Not about this kind, so try the whole decision again.
                 raise
             return str(error)
-        return Deployed.parse(raw) if raw else None
+
+    async def _read_parents(self, wrapper: AppWrapper, observed: Observed) -> Observed:
+        named = [each for each in wrapper.status.components if each.name and each.pod_sets]
+        references = {pod.parent for pod in kept_alive(owned_by(wrapper, observed).pods)}
+        references -= {(each.api_version, each.kind, each.name) for each in named}
+        wanted = [(each.api_version, each.kind, each.name) for each in named] + sorted(references)[:_PARENTS_AT_A_TIME]
+        found = await asyncio.gather(*(self._read(wrapper.namespace, *each) for each in wanted))
+        return replace(observed, parents=[Deployed.parse_parent(raw) for raw in found if isinstance(raw, dict)])
 
     async def _read_workload(self, wrapper: AppWrapper, observed: Observed) -> Observed:
         watch = await self._watches.workloads()

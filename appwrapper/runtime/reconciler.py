@@ -8,7 +8,7 @@ from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.status import Phase
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
-from appwrapper.lifecycle.plan import Create, Delete, Live, Plan, Refusal, SetFinalizers
+from appwrapper.lifecycle.plan import Create, Delete, DeleteSelf, Live, Plan, Refusal, SetFinalizers, SuspendSelf
 from appwrapper.lifecycle.records import Deployed
 from appwrapper.runtime.cache import Cache
 from appwrapper.runtime.events import EventSender
@@ -45,8 +45,7 @@ class Reconciler:
         """Returns when to look again if no event comes first."""
         for _ in range(_STEPS_PER_TURN):
             wrapper = self._cache.wrapper(key)
-            if wrapper is None or not wrapper.status.deployed:
-                self._cache.forget_the_gone(key)
+            self._cache.forget_the_gone(key, attempt_over=wrapper is None or not wrapper.status.deployed)
             if wrapper is None or not wrapper.is_ours:
                 self._notes.pop(key, None)
                 return None
@@ -59,7 +58,7 @@ class Reconciler:
             notes.doubtful = True
             await self._execute(wrapper, plan, notes)
             notes.doubtful = False
-            if not plan.actions and (plan.status is None or plan.status.phase is wrapper.status.phase):
+            if not plan.actions and not plan.status:
                 return plan.wake_at
         return time.time() + 0.1  # Let the others have their turn.
 
@@ -102,6 +101,10 @@ class Reconciler:
         for action in plan.actions:
             if isinstance(action, SetFinalizers):
                 await self._executor.set_finalizers(wrapper, action)
+            elif isinstance(action, SuspendSelf):
+                await self._executor.suspend_wrapper(wrapper)
+            elif isinstance(action, DeleteSelf):
+                await self._executor.delete_wrapper(wrapper)
             elif isinstance(action, Create):
                 outcome = notes.creations[action.component] = await self._executor.create(wrapper, action)
                 if isinstance(outcome, Refusal) or outcome.leaving or not owns_component(wrapper, outcome):

@@ -75,6 +75,11 @@ class Store(Generic[K, R]):
         elif known.version < record.version:
             self.replace(self._inherit(known, record))
 
+    def completed(self, record: R) -> R:
+        """A record from a live read, with what it inherits from the known one."""
+        known = self._records.get(record.uid)
+        return record if known is None else self._inherit(known, record)
+
     def refresh(self, record: R) -> None:
         """Like `offer`, but never brings back an object whose deletion overtook this news of it."""
         if record.uid in self._records:

@@ -10,14 +10,14 @@ import json
 import logging
 import random
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import aiohttp
 import kopf
 
 from appwrapper.api.resource import version_of
 from appwrapper.api.trees import Json, text_at
-from appwrapper.runtime.client import PAGE_SIZE, ApiError, Resource, listed_items
+from appwrapper.runtime.client import EVENTS, PAGE_SIZE, ApiError, Resource, listed_items
 from appwrapper.runtime.connection import Connection
 
 log = logging.getLogger(__name__)
@@ -35,12 +35,19 @@ class Sink(Protocol):
         """A list is complete: at that resourceVersion, nothing else existed."""
 
 
+class Selector(NamedTuple):
+    """How the API server narrows a watch."""
+
+    labels: str = ""
+    fields: str = ""
+
+
 class Watch:
     def __init__(
         self,
         connection: Connection,
         resource: Resource,
-        selector: str,
+        selector: Selector,
         sink: Sink,
         on_state: Callable[["Watch"], None],
         reclaim_signals: Callable[[], None],
@@ -126,8 +133,12 @@ class Watch:
         settings.networking.error_backoffs = (0.2, 0.5, 1, 1, 2, 2)
         settings.queueing.idle_timeout = 0.5
         settings.watching.chunk_size = PAGE_SIZE
-        if self._selector:
-            settings.watching.label_selectors[self._triple()] = self._selector
+        if self._selector.labels:
+            settings.watching.label_selectors[self._triple()] = self._selector.labels
+        if self._selector.fields:
+            settings.watching.field_selectors[self._triple()] = self._selector.fields
+        if self.resource == EVENTS:  # Served from etcd, so no bookmarks come to show that a quiet stream is alive.
+            settings.watching.inactivity_timeout = 3600
         return settings
 
     async def _intercept(

@@ -1,18 +1,16 @@
-"""Which resources are watched: three from the start, and the others from their first use."""
+"""Which resources are watched: some from the start, and the others from their first use."""
 
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from appwrapper.api import names
-from appwrapper.api.resource import Key
+from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.trees import Json
 from appwrapper.runtime.cache import Cache, GroupKind
-from appwrapper.runtime.client import APPWRAPPERS, NODES, PODS, Client, Resource
+from appwrapper.runtime.client import APPWRAPPERS, EVENTS, NODES, PODS, Client, Resource
 from appwrapper.runtime.connection import Connection
-from appwrapper.runtime.watch import Sink, Watch
-
-_WORKLOAD_VERSIONS = ("v1beta2", "v1beta1")
+from appwrapper.runtime.watch import Selector, Sink, Watch
 
 
 class Watches:
@@ -38,14 +36,16 @@ class Watches:
         """Returns once the cache is complete enough to decide on."""
         cache = self._cache
         self._permanent = [
-            self._ensure(APPWRAPPERS, "", cache.wrappers),
-            self._ensure(PODS, names.NAME_LABEL, _Both(cache.pods, cache.components(("", "Pod")))),
-            self._ensure(NODES, "", cache.nodes),
+            self._ensure(APPWRAPPERS, Selector(), cache.wrappers),
+            self._ensure(PODS, Selector(names.NAME_LABEL), _Both(cache.pods, cache.components(("", "Pod")))),
+            self._ensure(NODES, Selector(), cache.nodes),
         ]
         await self.workloads()
         while not self.ready or any(not (each.synced or each.error) for each in self._watches.values()):
             await self._state_changed.wait()
             self._state_changed.clear()
+        # These only explain, so nothing waits for them.
+        self._ensure(EVENTS, Selector(fields="type=Warning,involvedObject.kind!=Pod"), cache.create_failures)
 
     async def stop(self) -> None:
         tasks = list(self._tasks.values())
@@ -58,16 +58,16 @@ class Watches:
         return bool(self._permanent) and all(each.synced for each in self._permanent)
 
     def components(self, resource: Resource) -> Watch:
-        return self._ensure(resource, names.NAME_LABEL, self._cache.components((resource.group, resource.kind)))
+        return self._ensure(
+            resource, Selector(names.NAME_LABEL), self._cache.components((resource.group, resource.kind))
+        )
 
     async def workloads(self) -> Watch | None:
         """None while Kueue is not installed."""
-        for version in _WORKLOAD_VERSIONS:
-            if resource := await self._client.discover(f"{names.KUEUE_GROUP}/{version}", "Workload"):
-                return self._ensure(resource, names.JOB_UID_LABEL, self._cache.workloads)
-        return None
+        resource = await self._client.discover_kueue("Workload")
+        return self._ensure(resource, Selector(names.JOB_UID_LABEL), self._cache.workloads) if resource else None
 
-    def _ensure(self, resource: Resource, selector: str, sink: Sink) -> Watch:
+    def _ensure(self, resource: Resource, selector: Selector, sink: Sink) -> Watch:
         group_kind = (resource.group, resource.kind)
         if group_kind not in self._watches:
             watch = Watch(self._connection, resource, selector, sink, self._on_state, self._reclaim_signals)
@@ -79,13 +79,21 @@ class Watches:
     def _on_state(self, watch: Watch) -> None:
         self._state_changed.set()
         resource = watch.resource
-        if watch.uninstalled and watch not in self._permanent:
+        users = [each for each in self._cache.wrappers if _concerns(resource, each)]
+        is_wrapped = resource != EVENTS and resource.group != names.KUEUE_GROUP
+        needless = watch.error and is_wrapped and not any(each.status.deployed for each in users)
+        if (watch.uninstalled or needless) and watch not in self._permanent:  # Its next use starts it again.
             del self._watches[resource.group, resource.kind]
             self._tasks[watch].cancel()
             self._client.forget(resource)
-        for wrapper in self._cache.wrappers:
-            if resource.kind == "Workload" or any(each.kind == resource.kind for each in wrapper.components):
-                self._wake(wrapper.key)
+        for wrapper in users:
+            self._wake(wrapper.key)
+
+
+def _concerns(resource: Resource, wrapper: AppWrapper) -> bool:
+    if resource.group == names.KUEUE_GROUP:
+        return bool(wrapper.queue)
+    return any(each.kind == resource.kind for each in wrapper.components)
 
 
 @dataclass(frozen=True)

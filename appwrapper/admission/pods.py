@@ -1,0 +1,49 @@
+"""The rules for one pod template."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from appwrapper.admission.schema import POD_SPEC, violations
+from appwrapper.api.problems import Findings, Problem
+from appwrapper.api.quantities import amounts
+from appwrapper.api.trees import Json, dig, mappings_at
+
+_STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
+_MOST_VIOLATIONS = 50
+
+
+def check_pod_template(pod: Json, path: str, definitions: Json) -> Findings:
+    """Kueue silently skips a pod spec that it cannot parse, which would strand the job."""
+    spec = pod["spec"]
+    problems = list(islice(violations(spec, {"name": POD_SPEC}, f"{path}.spec", definitions), _MOST_VIOLATIONS))
+    for field in ("labels", "annotations"):
+        problems += violations(dig(pod, "metadata", field), _STRINGS, f"{path}.metadata.{field}", definitions)
+    for group in ("initContainers", "containers"):
+        for index, container in enumerate(mappings_at(spec, group)):
+            problems += _impossible_amounts(container, f"{path}.spec.{group}[{index}].resources")
+    return Findings(problems, list(_unseen_demand(spec, f"{path}.spec")))
+
+
+def _impossible_amounts(container: Json, path: str) -> Iterator[Problem]:
+    requests, limits = amounts(container, "requests"), amounts(container, "limits")
+    for bound, found in (("requests", requests), ("limits", limits)):
+        for name, amount in found.items():
+            is_device = "/" in name and "kubernetes.io/" not in name
+            if amount < 0:
+                yield Problem(f"{path}.{bound}[{name}]", "must not be negative")
+            elif is_device and amount != amount.to_integral_value():
+                yield Problem(f"{path}.{bound}[{name}]", "cannot be a fraction; ask for a whole number of devices")
+            elif bound == "requests" and amount > limits.get(name, amount):
+                yield Problem(f"{path}.requests[{name}]", "is above its limit; lower it, or raise the limit")
+
+
+def _unseen_demand(spec: Json, path: str) -> Iterator[Problem]:
+    """Kueue copies only some fields of an AppWrapper's pod spec into the Workload."""
+    for index, container in enumerate(mappings_at(spec, "initContainers")):
+        if container.get("restartPolicy") == "Always":
+            message = "is a sidecar, which Kueue charges as an ordinary init container; move it to containers"
+            yield Problem(f"{path}.initContainers[{index}]", message)
+    if spec.get("resources"):
+        yield Problem(f"{path}.resources", "Kueue does not see pod-level resources; put them on the containers")
+    if spec.get("resourceClaims"):
+        yield Problem(f"{path}.resourceClaims", "Kueue does not see resource claims, so no quota covers these devices")

@@ -1,0 +1,33 @@
+"""A LeaderWorkerSet: `replicas` groups of `size` pods, the leader among them."""
+
+from collections.abc import Iterator
+
+from appwrapper.api.problems import InvalidError, Problem
+from appwrapper.api.status import PodSet
+from appwrapper.api.trees import Json, dig
+from appwrapper.kinds.base import Inferred, Kind, Progress, count
+
+_GROUP = "template.spec.leaderWorkerTemplate"
+
+
+def _infer(lws: Json) -> Iterator[Inferred]:
+    group = dig(lws, "spec", "leaderWorkerTemplate")
+    groups, size = count(lws.get("spec"), "replicas", "template.spec"), count(group, "size", _GROUP)
+    if size == 0:
+        raise InvalidError([Problem(f"{_GROUP}.size", "is 0, but it counts the leader too; write 1 or more")])
+    leaders = 0 if dig(group, "leaderTemplate") is None else 1  # Else the leader is made from the workers' template.
+    if leaders:
+        yield Inferred(PodSet(f"{_GROUP}.leaderTemplate", groups))
+    yield Inferred(PodSet(f"{_GROUP}.workerTemplate", groups * (size - leaders)))
+
+
+KINDS = [
+    Kind(
+        "leaderworkerset.x-k8s.io",
+        "LeaderWorkerSet",
+        _infer,
+        progress=lambda lws: Progress(ordered=dig(lws, "spec", "startupPolicy") == "LeaderReady"),
+        known_to_kueue=False,
+        outlives_success=True,
+    )
+]

@@ -1,0 +1,113 @@
+"""Each component's pods, against what it should have."""
+
+from dataclasses import dataclass
+
+from appwrapper.api.policy import ReadyWhen, Role, role_for
+from appwrapper.api.status import ComponentStatus, ConditionType, Reason
+from appwrapper.api.text import counted
+from appwrapper.kinds import kind_of
+from appwrapper.kinds.base import Progress, Verdict, judge
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.records import Deployed, Pod
+
+
+@dataclass(frozen=True, slots=True)
+class Census:
+    index: int
+    recorded: ComponentStatus
+    role: Role
+    found: Deployed | None
+    pods: list[Pod]  # Without those on their way out.
+    judged: bool  # Its success is its own to declare.
+    verdict: Verdict | None
+    progress: Progress
+    expected: int
+    succeeded: int
+    present: int  # Of any phase.
+    ready: int  # Or succeeded, and never more than expected.
+    sound: int  # Ready, and neither crashing nor on a lost node.
+
+    @property
+    def failed(self) -> list[Pod]:
+        return [pod for pod in self.pods if pod.phase == "Failed"]
+
+    @property
+    def is_work(self) -> bool:
+        """Whether the AppWrapper's success waits for it."""
+        return not self.role.helper and (self.judged or self.recorded.pod_count > 0)
+
+    @property
+    def success(self) -> str | None:
+        """Why it has succeeded, if it has."""
+        if self.judged:
+            return self.verdict.message if self.verdict and self.verdict.succeeded else None
+        done = sum(pod.phase == "Succeeded" for pod in self.pods)
+        if self.verdict is None and done == len(self.pods) >= self.recorded.pod_count > 0:
+            return f"{counted(done, 'pod')} succeeded"
+        return None
+
+
+def take_census(draft: Draft) -> list[Census]:
+    return [_census(draft, index, recorded) for index, recorded in enumerate(draft.status.components)]
+
+
+def tally(census: list[Census]) -> tuple[int, int]:
+    """Ready pods, and expected ones."""
+    return sum(each.ready for each in census), sum(each.expected for each in census)
+
+
+def is_warm(draft: Draft) -> bool:
+    """Whether the expected pods have all been ready at some time."""
+    ready = ConditionType.PODS_READY
+    return draft.conditions.holds(ready) or draft.conditions.reason(ready) == Reason.INSUFFICIENT_PODS_READY
+
+
+def stage_started(draft: Draft) -> float:
+    """The attempt's start, or the last time that a component began a further stage."""
+    stages = (each.conditions.since(ConditionType.STAGED) for each in draft.status.components)
+    return max([draft.status.attempt_started, *stages])
+
+
+def is_crashing(pod: Pod) -> bool:
+    return pod.obstacle is not None and pod.obstacle.reason is Reason.CRASH_LOOPING
+
+
+def is_stranded(draft: Draft, pod: Pod) -> bool:
+    node = draft.observed.nodes.get(pod.node)
+    return bool(node and node.lost) and not pod.finished
+
+
+def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
+    role = role_for(draft.wrapper.components[index].settings)
+    found = draft.owned.by_index.get(index)
+    kind = kind_of(recorded.api_version, recorded.kind)
+    if kind and kind.verdict:
+        judged, verdict = True, found.verdict if found else None
+    else:
+        judged = bool(role.success_conditions)
+        verdict = judge(found.conditions, role.success_conditions, role.failure_conditions) if found else None
+
+    progress = found.progress if found else Progress()
+    size = recorded.pod_count if found is None or found.size is None else found.size
+    expected = max(0, min(recorded.pod_count, size - progress.optional) - progress.deferred)
+    pods = [pod for pod in draft.owned.pods_by_index[index] if not pod.leaving]
+    # A succeeded pod may since have been collected, so the component's own count can be the higher.
+    succeeded = max(sum(pod.phase == "Succeeded" for pod in pods), progress.finished)
+    by_phase = draft.policy.ready_when is ReadyWhen.RUNNING
+    up = [pod for pod in pods if not pod.finished and (pod.ready or (by_phase and pod.phase == "Running"))]
+    done = expected if recorded.succeeded else succeeded
+    return Census(
+        index=index,
+        recorded=recorded,
+        role=role,
+        found=found,
+        pods=pods,
+        judged=judged,
+        verdict=verdict,
+        progress=progress,
+        expected=expected,
+        succeeded=succeeded,
+        present=done + sum(pod.phase != "Succeeded" for pod in pods),
+        ready=min(expected, done + len(up)),
+        sound=done + sum(not is_crashing(pod) and not is_stranded(draft, pod) for pod in up),
+    )

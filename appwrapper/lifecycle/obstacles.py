@@ -1,0 +1,60 @@
+"""Why a component's pods are not all ready, in one sentence."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from appwrapper.api.status import OBSTACLES, Reason
+from appwrapper.api.text import counted
+from appwrapper.lifecycle.census import Census, is_stranded
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.records import Pod
+from appwrapper.lifecycle.symptoms import Obstacle
+
+
+class Explanation(NamedTuple):
+    reason: Reason
+    text: str
+    pod: Pod | None = None
+
+
+def main_obstacle(draft: Draft, census: list[Census]) -> Explanation | None:
+    found = [each for component in census if (each := obstacle_of(draft, component))]
+    return min(found, key=lambda each: OBSTACLES.index(each.reason), default=None)
+
+
+def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
+    if census.ready >= census.expected and census.sound >= census.expected:
+        return None
+    missing = census.expected - census.present
+    if missing > 0 and (refusal := _latest_refusal(draft, census)):
+        return Explanation(Reason.POD_CREATE_FAILED, f"{census.recorded} cannot create its pods: {refusal}")
+    waiting = [pod for pod in census.pods if not pod.finished and (not pod.ready or is_stranded(draft, pod))]
+    if waiting:
+        return example_of(draft, waiting)
+    if missing > 0:
+        return Explanation(Reason.WAITING_FOR_PODS, f"{census.recorded} has yet to create {counted(missing, 'pod')}")
+    return None
+
+
+def example_of(draft: Draft, pods: list[Pod]) -> Explanation:
+    """The same pod each time, so that the message holds still."""
+    obstacles = {pod.name: _obstacle(draft, pod) for pod in pods}
+    example = min(pods, key=lambda pod: (OBSTACLES.index(obstacles[pod.name].reason), pod.name))
+    reason, detail = obstacles[example.name]
+    others = Counter(each.reason for each in obstacles.values())[reason] - 1
+    return Explanation(reason, f"{example}{f' (and {others} more)' if others else ''}: {detail}", example)
+
+
+def _obstacle(draft: Draft, pod: Pod) -> Obstacle:
+    if is_stranded(draft, pod):
+        return Obstacle(Reason.PODS_NOT_READY, "the node is lost")
+    return pod.obstacle or Obstacle(Reason.WAITING_FOR_PODS, "starting" if pod.node else "waiting for its scheduler")
+
+
+def _latest_refusal(draft: Draft, census: Census) -> str:
+    """Controllers report a refused create only in an Event, and that may be about an object below the component."""
+    found, started = census.found, draft.status.attempt_started
+    mine = [
+        each for each in draft.observed.create_failures if found and each.is_about(found) and each.at >= started - 1
+    ]
+    return max(mine, key=lambda each: each.version).message if mine else ""

@@ -1,0 +1,93 @@
+"""Asking the cluster what the admission rules need to know."""
+
+import asyncio
+import logging
+import time
+
+from appwrapper.admission.facts import VERBS, KindFacts
+from appwrapper.admission.schema import POD_SPEC, definitions_under
+from appwrapper.api.trees import Json, dig
+from appwrapper.runtime.client import ApiError, Client, Resource
+
+log = logging.getLogger(__name__)
+
+_REVIEWS = "/apis/authorization.k8s.io/v1"
+_RIGHTS_LIFETIME = 60
+_SCHEMA_LIFETIME = 600  # A cluster upgrade brings new fields.
+
+
+class Inquiries:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._granted_until: dict[Resource, float] = {}
+        self._definitions: Json = {}
+        self._definitions_until = 0.0
+        self._fetching = asyncio.Lock()
+
+    async def kind(self, api_version: str, kind: str, namespace: str, caller: Json | None) -> KindFacts:
+        """With no caller, the caller's rights are not checked."""
+        resource = await self._client.discover(api_version, kind)
+        asked = _attributes("create", resource or Resource(api_version, "*", kind), namespace)
+        allowed = caller is None or await self._is_allowed(asked, caller)
+        if resource is None or not resource.namespaced:
+            return KindFacts(resource.plural if resource else None, resource is None, allowed)
+        return KindFacts(resource.plural, True, allowed, await self._lacking_verbs(resource, namespace))
+
+    async def queue_is_missing(self, namespace: str, name: str) -> bool:
+        """It only decides a warning, so an error counts as no."""
+        try:
+            resource = await self._client.discover_kueue("LocalQueue")
+            return resource is None or await self._client.get(resource.path(namespace, name)) is None
+        except ApiError as error:
+            log.warning("Cannot look for a LocalQueue: %s", error)
+            return False
+
+    async def pod_definitions(self) -> Json:
+        async with self._fetching:
+            if time.monotonic() >= self._definitions_until:
+                try:
+                    self._definitions = definitions_under(
+                        POD_SPEC, await self._client.call("GET", "/openapi/v3/api/v1")
+                    )
+                except ApiError:
+                    if not self._definitions:
+                        raise
+                self._definitions_until = time.monotonic() + _SCHEMA_LIFETIME
+        return self._definitions
+
+    async def _lacking_verbs(self, resource: Resource, namespace: str) -> tuple[str, ...]:
+        """Only a full grant is remembered, so that adding a rule takes effect at once."""
+        if time.monotonic() < self._granted_until.get(resource, 0):
+            return ()
+        everywhere = await asyncio.gather(*(self._is_allowed(_attributes(verb, resource, "")) for verb in VERBS))
+        if all(everywhere):
+            self._granted_until[resource] = time.monotonic() + _RIGHTS_LIFETIME
+        return tuple(
+            [
+                verb
+                for verb, granted in zip(VERBS, everywhere, strict=True)
+                if not granted
+                and (verb in ("list", "watch") or not await self._is_allowed(_attributes(verb, resource, namespace)))
+            ]
+        )
+
+    async def _is_allowed(self, attributes: Json, user: Json | None = None) -> bool:
+        """For that user, or else for the controller."""
+        if user is None:
+            path, subject = f"{_REVIEWS}/selfsubjectaccessreviews", {}
+        else:
+            path = f"{_REVIEWS}/subjectaccessreviews"
+            subject = {"user": user.get("username"), **{key: user.get(key) for key in ("uid", "groups", "extra")}}
+        review = await self._client.call("POST", path, {"spec": {**subject, "resourceAttributes": attributes}})
+        return dig(review, "status", "allowed") is True
+
+
+def _attributes(verb: str, resource: Resource, namespace: str) -> Json:
+    version = resource.api_version.rpartition("/")[2]
+    return {
+        "verb": verb,
+        "namespace": namespace,
+        "group": resource.group,
+        "version": version,
+        "resource": resource.plural,
+    }
