@@ -24,7 +24,8 @@ def pytest_collection_modifyitems(items):
 def pytest_sessionfinish(session):
     if not hasattr(session.config, "workerinput"):
         directory = Path(os.environ["APPWRAPPER_TEST_DIR"])
-        if cluster.down(directory / "sandbox") and session.testsfailed:
+        cluster.down(directory / "sandbox")
+        if session.testsfailed and (directory / "sandbox").exists():
             print(f"\nThe sandbox's logs are in {directory / 'sandbox'}")
         else:
             shutil.rmtree(directory)

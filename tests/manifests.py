@@ -47,10 +47,62 @@ def ray_cluster(name="ray", **group):
     return typed("ray.io/v1", "RayCluster", name, spec={"headGroupSpec": head, "workerGroupSpecs": [workers]})
 
 
+def jobset(*replicated_jobs, **spec):
+    return typed("jobset.x-k8s.io/v1alpha2", "JobSet", "jobset", spec={"replicatedJobs": list(replicated_jobs), **spec})
+
+
+def replicated(name, command="sleep infinity", replicas=1, pod_spec=None, **fields):
+    return {
+        "name": name,
+        "replicas": replicas,
+        "template": {"spec": job(name, command, pod_spec=pod_spec)["spec"]},
+        **fields,
+    }
+
+
+KUBEFLOW = {
+    "PyTorchJob": ("pytorchReplicaSpecs", "pytorch"),
+    "TFJob": ("tfReplicaSpecs", "tensorflow"),
+    "XGBoostJob": ("xgbReplicaSpecs", "xgboost"),
+    "PaddleJob": ("paddleReplicaSpecs", "paddle"),
+    "JAXJob": ("jaxReplicaSpecs", "jax"),
+    "MPIJob": ("mpiReplicaSpecs", "mpi"),
+}
+
+
+def training_job(kind, roles, restart="Never", pod_spec=None, **spec):
+    """`roles` maps a role to its (count, command)."""
+    field, name = KUBEFLOW[kind]
+    specs = {
+        role: {
+            "replicas": pods,
+            "restartPolicy": restart,
+            "template": {"spec": {"containers": [container(command, name)], **(pod_spec or {})}},
+        }
+        for role, (pods, command) in roles.items()
+    }
+    return typed("kubeflow.org/v1", kind, "train", spec={field: specs, **spec})
+
+
+def leader_worker_set(replicas, size, leader=True):
+    group = {"size": size, "workerTemplate": pod_template(), **({"leaderTemplate": pod_template()} if leader else {})}
+    spec = {"replicas": replicas, "leaderWorkerTemplate": group}
+    return typed("leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet", "lws", spec=spec)
+
+
 def declared(template, *pod_sets):
     """A component with pod sets, each a path or a (path, replicas) pair."""
     entries = [{"path": each} if isinstance(each, str) else {"path": each[0], "replicas": each[1]} for each in pod_sets]
     return {"template": template, "podSets": entries}
+
+
+def annotated(component, **settings):
+    component = component if "template" in component else {"template": component}
+    return {**component, "annotations": {names.ANNOTATION_PREFIX + key: value for key, value in settings.items()}}
+
+
+def helper(template):
+    return annotated(template, helper="true")
 
 
 def appwrapper(*components, name="aw", queue=None, labels=None, spec=None, **settings):
@@ -69,10 +121,10 @@ def appwrapper(*components, name="aw", queue=None, labels=None, spec=None, **set
     }
 
 
-def pod_status(phase, *, ready=None, exit_code=None):
+def pod_status(phase, *, ready=None, exit_code=None, container="main"):
     """What a kubelet would report."""
     ready = phase == "Running" if ready is None else ready
     code = exit_code if exit_code is not None else {"Succeeded": 0, "Failed": 1}.get(phase)
     state = {"running": {}} if code is None else {"terminated": {"exitCode": code}}
-    status = {"name": "main", "image": "busybox", "imageID": "", "ready": ready, "restartCount": 0, "state": state}
+    status = {"name": container, "image": "busybox", "imageID": "", "ready": ready, "restartCount": 0, "state": state}
     return {"phase": phase, "conditions": [{"type": "Ready", "status": str(ready)}], "containerStatuses": [status]}

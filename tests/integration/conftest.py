@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from appwrapper.sandbox import cluster
+from appwrapper.sandbox.operators import OPERATORS
 from tests.integration.harness import Sandbox, Team
 
 
@@ -17,7 +18,9 @@ def _shared_sandbox():
     with FileLock(root / "start.lock"):
         if not (root / "tried").exists():
             (root / "tried").touch()
-            cluster.up(root / "sandbox", cluster.Shape(nodes=4, gpus_per_node=16), print)
+            cluster.up(
+                root / "sandbox", cluster.Shape(nodes=4, gpus_per_node=16, operators=tuple(OPERATORS.values())), print
+            )
     assert (root / "sandbox" / "pids.json").exists(), "the sandbox did not start; see the first error"
     return Sandbox(root / "sandbox")
 

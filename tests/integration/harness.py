@@ -79,6 +79,26 @@ class Sandbox:
         finally:
             process.send_signal(signal.SIGCONT)
 
+    @contextmanager
+    def without_webhooks(self):
+        """Ours, that is. They are made to match no object."""
+
+        def select(labels):
+            for kind in ("mutating", "validating"):
+                patch = json.dumps(
+                    [{"op": "add", "path": "/webhooks/0/objectSelector", "value": {"matchLabels": labels}}]
+                )
+                name = f"{kind}webhookconfiguration/appwrapper-{kind}-webhook-configuration"
+                self.access.kubectl("patch", name, "--type=json", "--patch", patch).check_returncode()
+            path = f"/apis/{names.API_VERSION}/namespaces/default/{names.PLURAL}?dryRun=All"
+            eventually(lambda: self.access.post(path, appwrapper()).ok is bool(labels))
+
+        select({"no": "object"})
+        try:
+            yield
+        finally:
+            select({})
+
     def configure(self, config):
         """The controller's configuration, for the rest of the test."""
         self._set_config(yaml.safe_dump(config))
@@ -181,6 +201,13 @@ class Team:
 
         threading.Thread(target=follow, daemon=True).start()
         return events
+
+    def is_refused(self, request):
+        try:
+            request()
+        except RefusedError:
+            return True
+        return False
 
     def kubectl(self, *arguments, stdin=None):
         result = self._access.kubectl(f"--namespace={self.namespace}", *arguments, stdin=stdin)

@@ -1,11 +1,14 @@
 """Each default and rule, through the API server."""
 
+import json
+
 import pytest
+import yaml
 
 from appwrapper.admission.limits import MAX_COMPONENTS, MAX_KIB
 from appwrapper.api import names
 from tests.integration.harness import RefusedError, eventually
-from tests.manifests import appwrapper, container, declared, job, pod, ray_cluster, service, typed
+from tests.manifests import SCRIPTED, appwrapper, container, declared, job, pod, ray_cluster, service, typed
 
 
 def rule(group, resource, verb="create"):
@@ -104,3 +107,129 @@ def test_the_largest_appwrapper_is_admitted_runs_and_is_deleted(team):
     team.delete("AppWrapper", "aw")
     eventually(lambda: not team.get("AppWrapper", "aw"))
     assert team.list("ConfigMap", labelSelector=names.NAME_LABEL) == []
+
+
+SPEC = "spec.components[0].template.spec"
+
+
+@pytest.mark.parametrize(
+    ("template", "words"),
+    [
+        (
+            pod(containers=[container(comand=[])]),
+            f'{SPEC}.containers[0].comand: is not a field of Container; did you mean "command"?',
+        ),
+        (
+            job(pod_spec={"nodeselector": {}}),
+            f'{SPEC}.template.spec.nodeselector: is not a field of PodSpec; did you mean "nodeSelector"?',
+        ),
+        (pod(containers=[container(env=[{"name": "N", "value": 1}])]), "env[0].value: must be a string, in quotes"),
+        (pod(containers=[container(ports=[{"containerPort": "80"}])]), "containerPort: must be a whole number"),
+        (pod(containers=[container(resources={"limits": {"memory": "4GB"}})]), '[memory]: "4GB" is not a quantity'),
+        (pod(containers=[{"image": "busybox"}]), f"{SPEC}.containers[0].name: is required"),
+        (pod(volumes={"name": "v"}), f"{SPEC}.volumes: must be a list"),
+        (pod(hostNetwork="true"), f"{SPEC}.hostNetwork: must be true or false"),
+        (job(parallelism=0), f"{SPEC}.parallelism: is 0"),
+    ],
+    ids=lambda value: value[-25:] if isinstance(value, str) else "",
+)
+def test_a_pod_spec_is_checked_against_the_clusters_schema(team, template, words):
+    with pytest.raises(RefusedError) as refusal:
+        team.submit(template, pod("sound"))
+    assert words in str(refusal.value)
+
+
+def test_what_the_api_server_takes_in_a_pod_spec_is_accepted(team):
+    probes = {"livenessProbe": {"httpGet": {"port": "web"}}, "readinessProbe": {"tcpSocket": {"port": 80}}}
+    main = container(env=None, resources={"limits": {"cpu": 0.5, "memory": 1e9}, "requests": None}, **probes)
+    claim = {"metadata": {"labels": {"a": "b"}}, "spec": {"resources": {"requests": {"storage": "1Gi"}}}}
+    volumes = [{"name": "a", "emptyDir": {}}, {"name": "b", "ephemeral": {"volumeClaimTemplate": claim}}]
+    team.submit(pod(containers=[main], volumes=volumes, activeDeadlineSeconds=2**31), spec={"suspend": True})
+    assert team.warnings == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"warmupGracePeriodDuration": "30 minutes!"}, '"30 minutes!" is not a duration; write it like "90s"'),
+        ({"name": "llama-3.1", "queue": "q"}, 'cannot hold a dot; use "llama-3-1"'),
+    ],
+)
+def test_a_malformed_setting_or_name(team, options, words):
+    with pytest.raises(RefusedError, match=words):
+        team.submit(pod(), **options)
+
+
+def test_the_longest_name_that_kueue_can_carry_runs(team):
+    team.add_queue()
+    with pytest.raises(RefusedError, match="shorten it, or its generateName"):
+        team.create({**appwrapper(pod()), "metadata": {"generateName": "a" * 57, "labels": {names.QUEUE_LABEL: "q"}}})
+    team.submit(pod(), name="a" * 61, queue="q")
+    assert team.warnings == ""
+    team.ready("a" * 61)
+
+
+def test_warnings_reach_the_user(team):
+    sidecar = pod(initContainers=[container(name="side", restartPolicy="Always")])
+    team.submit(sidecar, team.widget(), queue="absent", retryLimt=1)
+    for words in ('did you mean "retryLimit"?', 'no LocalQueue "absent"', "is a sidecar", "is not installed"):
+        assert words in team.warnings
+
+
+def test_a_kind_that_the_controller_may_not_manage_is_refused_until_the_rule_is_added(team):
+    team.add_kind(verbs=())
+    with pytest.raises(RefusedError, match="the controller may not") as refusal:
+        team.submit(pod(), team.widget())
+    text = str(refusal.value)
+    needed = yaml.safe_load(text[text.index("{") : text.index("}") + 1])
+    team.grant(f"system:serviceaccount:{names.NAMESPACE}:{names.SERVICE_ACCOUNT}", [needed], scope="Cluster")
+    team.submit(pod(), team.widget())
+    team.ready()
+
+
+@pytest.mark.exclusive
+def test_what_is_already_stored_can_be_updated_and_deleted(team):
+    with team.sandbox.without_webhooks():
+        team.submit(pod(containers=[container(comand=[])]), name="llama-3.1", queue="q", retryLimit="many")
+        team.submit(pod(), name="long" * 20)
+    team.until("Suspended", "llama-3.1")
+    team.finished("Failed", "long" * 20)
+    team.kubectl("label", "appwrappers", "--all", "still=editable")
+    team.kubectl("delete", "appwrappers", "--all", "--timeout=60s")
+    assert team.list("AppWrapper") == []
+
+
+@pytest.mark.parametrize(
+    ("spec", "flags"),
+    [({}, []), ({"suspend": True}, []), ({"suspend": False}, []), ({}, ["--server-side", "--force-conflicts"])],
+    ids=["plain", "suspend true", "suspend false", "server-side"],
+)
+def test_applying_the_same_file_again_is_harmless_at_any_phase(team, spec, flags):
+    team.add_queue(gpus=1)
+    team.submit(pod("first", gpus=1), name="first", queue="q")
+    team.ready("first")
+    template = job(pod_spec={"gpus": 1, **SCRIPTED})
+    labels = {names.USER_LABEL: "exported-by-someone"} if not flags else {}
+    file = json.dumps(appwrapper(template, queue="q", spec=spec, labels=labels, retryPausePeriodDuration="1h"))
+    team.kubectl("apply", *flags, "-f", "-", stdin=file)
+
+    def apply_again(phase, **conditions):
+        team.until(phase, **conditions)
+        before = team.get("AppWrapper", "aw")
+        team.kubectl("apply", *flags, "-f", "-", stdin=file)
+        after = team.get("AppWrapper", "aw")
+        assert (after["spec"], after["metadata"]["labels"]) == (before["spec"], before["metadata"]["labels"])
+
+    apply_again("Suspended")
+    team.delete("AppWrapper", "first")
+    apply_again("Running")
+    team.play(team.pods(1)[0], "Failed")
+    apply_again("Resetting", ResourcesDeployed=False)
+    team.patch(
+        "AppWrapper", "aw", metadata={"annotations": {f"{names.ANNOTATION_PREFIX}retryPausePeriodDuration": "0s"}}
+    )
+    [second] = team.pods(1)
+    assert second["metadata"]["labels"]["kueue.x-k8s.io/podset"] == "aw-0"
+    team.play(second, "Succeeded")
+    apply_again("Succeeded")
+    assert "Suspending" not in team.phases()

@@ -100,6 +100,19 @@ def test_clearing_suspend_starts_no_pod_without_quota(team):
     assert "pod" not in {raw["metadata"]["name"] for _, raw in pods}
 
 
+@pytest.mark.exclusive
+def test_lost_assignments_are_fetched_again_for_the_next_attempt(team):
+    team.add_queue()
+    template = job(pod_spec=SCRIPTED)
+    team.submit(template, queue="q", retryPausePeriodDuration="0s")
+    [first] = team.pods(1)
+    with team.sandbox.without_webhooks():
+        team.patch("AppWrapper", "aw", spec={"components": [{"template": template}]})
+    team.play(first, "Failed")
+    eventually(lambda: team.phases().count("Running") == 2, team.status)
+    assert team.pods(1)[0]["metadata"]["labels"]["kueue.x-k8s.io/podset"] == "aw-0"
+
+
 def test_a_deactivated_workload_stops_the_job(team):
     team.add_queue()
     team.submit(job(), queue="q")

@@ -15,22 +15,9 @@ def test_a_job_runs_to_success_in_five_writes(team):
     team.play(running, "Running")
     team.ready()
     team.kubectl("wait", "--for=condition=PodsReady", "aw/aw")
-    assert team.kubectl("get", "aw").split()[:12] == (
-        [
-            "NAME",
-            "STATUS",
-            "QUOTA",
-            "RESERVED",
-            "RESOURCES",
-            "DEPLOYED",
-            "UNHEALTHY",
-            "AGE",
-            "aw",
-            "Running",
-            "True",
-            "True",
-        ]
-    )
+    header, row = team.kubectl("get", "aw").splitlines()
+    assert " ".join(header.split()).startswith("NAME STATUS QUOTA RESERVED RESOURCES DEPLOYED UNHEALTHY AGE")
+    assert row.split()[:5] == ["aw", "Running", "True", "True", "False"]
     team.play(running, "Succeeded")
     status = team.finished("Succeeded")
 

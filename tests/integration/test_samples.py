@@ -1,17 +1,15 @@
 """Our samples, and manifests that other people wrote."""
 
-from pathlib import Path
-
 import pytest
 import yaml
 
 from appwrapper.api import names
 from appwrapper.sandbox.files import SHIPPED
+from tests.corpus import CORPUS, needs_corpus
 
 SAMPLES = SHIPPED / "samples"
-CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 
-# The pod counts that Kueue must charge, and how each ends in a sandbox. None needs an operator.
+# The pod counts that Kueue must charge, and how each ends in a sandbox.
 EXPECTED = {
     "pod.yaml": ([1], "Succeeded"),
     "job.yaml": ([2], "Succeeded"),
@@ -19,9 +17,10 @@ EXPECTED = {
     "high-priority-job.yaml": ([1], "Succeeded"),
     "failing-job.yaml": ([1], "Failed"),
     "deployment.yaml": ([2], "Running"),
-    "pytorchjob.yaml": ([1, 2], None),
-    "jobset.yaml": ([1, 4], None),
-    "raycluster.yaml": ([1, 2], None),
+    "pytorchjob.yaml": ([1, 2], "Succeeded"),
+    "jobset.yaml": ([1, 4], "Succeeded"),
+    "raycluster.yaml": ([1, 2], "Running"),
+    "job-with-helper.yaml": ([1, 1], "Succeeded"),
 }
 
 
@@ -39,7 +38,7 @@ def test_sample(team, sample):
     assert [each["count"] for each in team.workload(name)["spec"]["podSets"]] == counts
     if phase == "Running":
         team.ready(name)
-    elif phase:
+    else:
         team.finished(phase, name)
 
 
@@ -51,7 +50,7 @@ def test_the_sample_queues_take_a_job(team):
     assert team.workload("sample-job")["status"]["admission"]["clusterQueue"] == "cluster-queue"
 
 
-@pytest.mark.skipif(not CORPUS.is_dir(), reason="no corpus of other people's manifests beside this checkout")
+@needs_corpus
 @pytest.mark.parametrize("path", sorted(CORPUS.glob("v1beta2/*.yaml")), ids=lambda path: path.name)
 def test_other_peoples_manifests(team, path):
     text = path.read_text().replace("namespace: ns\n", f"namespace: {team.namespace}\n")

@@ -58,6 +58,14 @@ def test_a_pod_follows_its_command(team, spec, expected):
     assert story(events)[: len(expected)] == expected
 
 
+def test_other_controllers_conditions_are_kept(team):
+    events = team.record("Pod")
+    team.create(pod(command="sleep 0.5"))
+    eventually(lambda: len(story(events)) == 2)
+    conditions = {each["type"]: each["status"] for each in team.get("Pod", "pod")["status"]["conditions"]}
+    assert conditions.items() >= {"PodScheduled": "True", "Initialized": "True", "Ready": "False"}.items()
+
+
 def test_no_command_is_run_and_other_pods_are_left_alone(team, tmp_path):
     untouched = [team.create(pod("unbound", "exit 0", **SCRIPTED))]
     untouched.append(team.create(pod("elsewhere", "exit 0", nodeName=team.add_node("silent", simulated=False))))

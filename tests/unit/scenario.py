@@ -8,7 +8,8 @@ from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.status import Status
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.plan import Create, Delete, Observed
-from appwrapper.lifecycle.records import Deployed, Exit, Pod
+from appwrapper.lifecycle.records import Deployed, Pod
+from appwrapper.lifecycle.symptoms import Exit
 
 UID = "aw-uid"
 KEY = Key("team", "aw")
@@ -23,7 +24,7 @@ def stored(raw, **metadata):
 def pod_record(name="p", phase="Running", *, code=None, **fields):
     defaults = {"uid": f"{name}-uid", "stamp": UID, "controller": "parent", "component": 0, "ready": phase == "Running"}
     exits = (Exit("main", code or 1),) if phase == "Failed" else ()
-    return Pod(name=name, wrapper=KEY, phase=phase, exits=exits, **{**defaults, **fields})
+    return Pod(name=name, wrapper=KEY, phase=phase, **{**defaults, "exits": exits, **fields})
 
 
 def created(body):

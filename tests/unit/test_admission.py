@@ -1,22 +1,44 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appwrapper.admission.create import KindFacts, check_create, wrapped_kinds
-from appwrapper.admission.defaults import create_defaults, label_value
+from appwrapper.admission.create import check_create, wrapped_kinds
+from appwrapper.admission.defaults import create_defaults, label_value, update_defaults
+from appwrapper.admission.facts import Facts, KindFacts
+from appwrapper.admission.schema import POD_SPEC
 from appwrapper.admission.update import check_update
 from appwrapper.api import names
 from appwrapper.api.config import Config
+from appwrapper.api.policy import Policy
 from appwrapper.kinds import KINDS
-from tests.manifests import appwrapper, declared, job, pod, service
+from tests.manifests import (
+    GPU,
+    annotated,
+    appwrapper,
+    container,
+    declared,
+    deployment,
+    helper,
+    job,
+    jobset,
+    leader_worker_set,
+    pod,
+    ray_cluster,
+    replicated,
+    service,
+    training_job,
+)
 from tests.unit.scenario import stored
 
 ALLOWED = KindFacts("things", caller_may_create=True)
 
 
 def findings(raw, facts=ALLOWED):
+    """With a schema that allows any pod spec. The integration tests use the real one."""
     wrapper = stored(raw)
-    return check_create(raw, wrapper, "ann", dict.fromkeys(wrapped_kinds(wrapper), facts))
+    return check_create(raw, wrapper, Facts("ann", dict.fromkeys(wrapped_kinds(wrapper), facts), {POD_SPEC: {}}))
 
 
 @pytest.mark.parametrize(
@@ -56,6 +78,10 @@ def nested(depth):
         ([pod(), *(service(f"s{i}") for i in range(100))], "spec.components: has 101 components"),
         ([pod(command="x" * 1_500_000)], "spec.components: the AppWrapper takes 1465 KiB"),
         ([pod(command="<" * 250_000)], "spec.components: the AppWrapper takes 1465 KiB"),
+        (
+            [{"template": pod(), "podSets": [{"path": "template", "annotations": {"a": "x" * 750_000}}]}],
+            "spec.components: the AppWrapper takes 1465 KiB",
+        ),
         ([pod(extra=nested(100))], "spec.components[0].template: nests deeper than 100"),
         ([pod(), appwrapper(pod())], "spec.components[1].template: is a nested AppWrapper"),
         ([pod(), pod()], "spec.components[1].template.metadata.name: repeats spec.components[0]"),
@@ -80,6 +106,7 @@ def test_eight_pod_sets_in_the_appwrappers_own_namespace_are_accepted():
         (KindFacts("jobs"), 'user "ann" may not create jobs.batch in namespace "team"'),
         (KindFacts(None), 'user "ann" may not create *.batch in namespace "team"; Job is not installed'),
         (KindFacts("jobs", namespaced=False, caller_may_create=True), "Job is cluster-scoped"),
+        (KindFacts("jobs", True, True, ("list", "delete")), "the controller may not list, delete jobs.batch"),
     ],
 )
 def test_refused_for_what_the_cluster_says(facts, problem):
@@ -97,12 +124,124 @@ def test_refused_for_what_the_cluster_says(facts, problem):
         (appwrapper(job(command="x")), ["spec.components[0].template.spec.template.spec.containers[0].command[2]"]),
         (appwrapper(declared(job(), "template.spec.template")), ["spec.components[0].podSets"]),
         (appwrapper(job(), service()), ["spec.components"]),
+        (appwrapper({"template": job(), "annotations": {"a": "x" * 1_500_000}}), ["metadata.annotations"]),
         (appwrapper(job(), spec={"managedBy": "x"}), ["spec.managedBy"]),
         (appwrapper(job(), labels={names.USER_ID_LABEL: "x"}), [f"metadata.labels[{names.USER_ID_LABEL}]"]),
     ],
 )
 def test_updates(new, fields):
-    assert [each.field for each in check_update(appwrapper(job()), new)] == fields
+    assert [each.field for each in check_update(appwrapper(job()), new, Policy()).problems] == fields
+
+
+def sized(**resources):
+    return pod(containers=[container(resources=resources)])
+
+
+@pytest.mark.parametrize(
+    ("raw", "problem"),
+    [
+        (appwrapper(pod(), warmupGracePeriodDuration="30 minutes!"), 'Duration]: "30 minutes!" is not a duration'),
+        (appwrapper(pod(), retryPausePeriodDuration="-1s"), "must not be negative"),
+        (appwrapper(pod(), retryLimit="three"), 'retryLimit]: "three" is not a count'),
+        (appwrapper(pod(), terminalExitCodes="1;2"), "is not a list of exit codes"),
+        (appwrapper(pod(), retryGrowth="double"), 'write "none" or "linear" or "exponential"'),
+        (appwrapper(annotated(pod(), helper="yes")), "spec.components[0].annotations["),
+        (appwrapper(pod(), name="llama-3.1", queue="q"), 'cannot hold a dot; use "llama-3-1"'),
+        (appwrapper(pod(), name="a" * 62, queue="q"), "room for 61 characters"),
+        (appwrapper(pod(), name="a" * 64), "metadata.name: has 64 characters"),
+        (appwrapper(deployment(replicas=0)), "would run no pod"),
+        (appwrapper(pod(), job(parallelism=0)), "parallelism: is 0"),
+        (appwrapper(ray_cluster(minReplicas=3, maxReplicas=2)), "minReplicas: is above maxReplicas"),
+        (appwrapper(leader_worker_set(1, 0)), "size: is 0"),
+        (appwrapper(training_job("PyTorchJob", {"Master": (2, "")})), "Master.replicas: is 2"),
+        (appwrapper(sized(limits={GPU: "500m"})), "cannot be a fraction"),
+        (appwrapper(sized(requests={"cpu": -1})), "requests[cpu]: must not be negative"),
+        (appwrapper(sized(requests={"memory": "1Gi"}, limits={"memory": "1G"})), "is above its limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_would_fail_or_hang_later_is_refused(raw, problem):
+    [found] = findings(raw).problems
+    assert problem in str(found)
+
+
+def with_annotation(raw, key):
+    return {**raw, "metadata": {**raw["metadata"], "annotations": {key: "1"}}}
+
+
+AUTOSCALING = ray_cluster(replicas=1, maxReplicas=5)
+AUTOSCALING["spec"]["enableInTreeAutoscaling"] = True
+
+
+@pytest.mark.parametrize(
+    ("raw", "warning"),
+    [
+        (appwrapper(pod(), retryLimt=1), 'did you mean "retryLimit"?'),
+        (appwrapper(pod(), helper="true"), "move it to spec.components[].annotations"),
+        (appwrapper(annotated(pod(), retryLimit="1")), "move it to the AppWrapper's"),
+        (appwrapper(with_annotation(pod(), f"{names.ANNOTATION_PREFIX}retryLimit")), "move it to the AppWrapper's"),
+        (with_annotation(appwrapper(pod()), f"{names.GROUP}/retryLimit"), "its prefix must be"),
+        (appwrapper(pod(), warmupGracePeriodDuration="48h"), "so 24h applies"),
+        (appwrapper(pod(), name="llama-3.1", spec={"suspend": True}), "cannot hold a dot"),
+        (appwrapper(annotated(job(), successCondition="Done")), "has a verdict of its own"),
+        (appwrapper(helper(deployment())), "can never succeed"),
+        (appwrapper(jobset(replicated("a"), suspend=True)), "nothing will clear it"),
+        (appwrapper(pod(initContainers=[container(restartPolicy="Always")])), "initContainers[0]: is a sidecar"),
+        (appwrapper(pod(resources={"limits": {"cpu": 1}})), "pod-level resources"),
+        (appwrapper(pod(resourceClaims=[{"name": "gpu"}])), "resource claims"),
+        (appwrapper(AUTOSCALING), "the autoscaler may go past the 1"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_warnings(raw, warning):
+    result = findings(raw)
+    assert (result.problems, len(result.warnings)) == ([], 1)
+    assert warning in str(result.warnings[0])
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        appwrapper(pod(), name="llama-3.1"),
+        appwrapper(pod(), name="a" * 61, queue="q"),
+        appwrapper(job(), deployment(replicas=0), deleteAfterFinishedDuration="never", retryLimit=0),
+        appwrapper(sized(requests={"cpu": "1000m", "memory": "1e3"}, limits={"cpu": 1, "memory": "1Ki", GPU: "2"})),
+    ],
+)
+def test_accepted_without_a_word(raw):
+    assert (findings(raw).problems, findings(raw).warnings) == ([], [])
+
+
+def test_no_rule_for_new_appwrappers_blocks_an_update():
+    old = appwrapper(job(parallelism=0), name="llama-3.1", queue="q", retryLimit="many")
+    new = appwrapper(job(parallelism=0), name="llama-3.1", queue="q", retryLimit="many", retryGrowth="fast")
+    result = check_update(old, new, Policy())
+    assert (result.problems, [each.field[-12:] for each in result.warnings]) == ([], ["retryGrowth]"])
+
+
+def applied(component, suspend, file_says):
+    raw = appwrapper(component, queue="q", spec={"suspend": suspend})
+    file = json.dumps({"spec": {"suspend": file_says}})
+    raw["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"] = file
+    return raw
+
+
+ASSIGNED = {"template": job(), "podSetInfos": [{"nodeSelector": {"a": "b"}}]}
+INFOS, APPLY = "/spec/components/0/podSetInfos", "kubectl-client-side-apply"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "manager", "restored"),
+    [
+        (applied(ASSIGNED, False, None), applied(job(), False, None), "helm", [INFOS]),
+        (applied(ASSIGNED, False, True), applied(job(), True, True), APPLY, ["/spec/suspend", INFOS]),
+        (applied(job(), True, False), applied(job(), False, False), APPLY, ["/spec/suspend"]),
+        (applied(ASSIGNED, False, None), applied(job(), True, True), APPLY, []),  # The file was edited.
+        (applied(ASSIGNED, False, True), applied(job(), True, True), "kueue", []),
+    ],
+)
+def test_applying_a_file_again_keeps_what_kueue_wrote(old, new, manager, restored):
+    assert [each["path"] for each in update_defaults(old, new, manager)] == restored
 
 
 FIELDS = (

@@ -3,7 +3,7 @@
 import pytest
 
 from appwrapper.api.status import Status
-from appwrapper.kinds.base import Verdict
+from appwrapper.kinds.base import Progress, Verdict
 from appwrapper.lifecycle.plan import Live
 from appwrapper.lifecycle.records import Node
 from tests.manifests import GPU, appwrapper, declared, deployment, job, pod_template, typed
@@ -54,8 +54,8 @@ def test_trouble_gets_its_period_and_then_spends_one_retry(start, pods, allowed,
         ([A, B], {}),
         ([A, FINISHED], {}),
         ([A, CRASHED, pod_record("replacement")], {}),
-        ([A], {"finished_pods": 1}),  # The succeeded pod was garbage-collected.
-        ([A], {"wanted_pods": 1}),  # Scaled down.
+        ([A], {"progress": Progress(finished=1)}),  # The succeeded pod was garbage-collected.
+        ([A], {"size": 1}),  # Scaled down.
         ([pod_record("a", "Succeeded"), FINISHED], {}),  # The Job has more to do, or has not said so yet.
         ([A, B, pod_record("foreign", "Failed", stamp="another")], {}),
     ],

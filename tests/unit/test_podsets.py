@@ -3,7 +3,18 @@ import pytest
 from appwrapper.api import names
 from appwrapper.api.resource import Component
 from appwrapper.kinds.podsets import resolve
-from tests.manifests import declared, deployment, job, pod, pod_template, ray_cluster, service, typed
+from tests.manifests import (
+    declared,
+    deployment,
+    job,
+    leader_worker_set,
+    pod,
+    pod_template,
+    ray_cluster,
+    service,
+    training_job,
+    typed,
+)
 
 PLAIN = "template.spec.template"
 HEAD, WORKERS = "template.spec.headGroupSpec.template", "template.spec.workerGroupSpecs[0].template"
@@ -15,6 +26,7 @@ JOBSET = typed(
 )
 ROLES = {"Worker": {"replicas": 4, "template": pod_template()}, "Master": {"template": pod_template()}}
 PYTORCH = typed("kubeflow.org/v1", "PyTorchJob", "p", spec={"pytorchReplicaSpecs": ROLES})
+GROUP = "template.spec.leaderWorkerTemplate"
 WIDGET = typed("example.com/v1", "Widget", "w", spec={"pods": [pod_template()]})
 
 
@@ -42,6 +54,17 @@ def resolved(component):
             typed("ray.io/v1", "RayJob", "r", spec={"rayClusterSpec": ray_cluster(replicas=2)["spec"]}),
             [(path.replace("spec.", "spec.rayClusterSpec.", 1), n) for path, n in [(HEAD, 1), (WORKERS, 2)]],
         ),
+        (ray_cluster(replicas=1, minReplicas=3), [(HEAD, 1), (WORKERS, 3)]),
+        (
+            training_job("TFJob", {"worker": (2, ""), "PS": (None, "")}),
+            [(f"template.spec.tfReplicaSpecs.{role}.template", n) for role, n in [("PS", 1), ("worker", 2)]],
+        ),
+        (
+            training_job("MPIJob", {"Worker": (None, ""), "Launcher": (None, "")}),
+            [(f"template.spec.mpiReplicaSpecs.{role}.template", n) for role, n in [("Launcher", 1), ("Worker", 0)]],
+        ),
+        (leader_worker_set(2, 3), [(f"{GROUP}.leaderTemplate", 2), (f"{GROUP}.workerTemplate", 4)]),
+        (leader_worker_set(2, 3, leader=False), [(f"{GROUP}.workerTemplate", 6)]),
         (declared(WIDGET, ("template.spec.pods[0]", 5)), [("template.spec.pods[0]", 5)]),
         (declared(ray_cluster(replicas=2), (WORKERS, 2), HEAD), [(WORKERS, 2), (HEAD, 1)]),
     ],
@@ -70,6 +93,15 @@ def test_pod_sets(component, expected):
 def test_topology_annotations(template, expected):
     prefixed = {names.ANNOTATION_PREFIX + key: value for key, value in expected.items()}
     assert resolved(template).pod_sets[0].annotations == prefixed
+
+
+def test_a_miscounted_kind_that_kueue_does_not_know_is_charged_in_full():
+    result = resolved(declared(leader_worker_set(2, 3), (f"{GROUP}.workerTemplate", 3)))
+    assert [(each.path, each.replicas) for each in result.pod_sets] == [
+        (f"{GROUP}.workerTemplate", 4),
+        (f"{GROUP}.leaderTemplate", 2),
+    ]
+    assert (result.problems, len(result.warnings)) == ([], 2)
 
 
 def test_kueues_own_undercount_is_accepted_and_raised():

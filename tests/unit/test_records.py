@@ -1,8 +1,21 @@
 import pytest
 
 from appwrapper.api.config import Autopilot
+from appwrapper.kinds.base import Progress
 from appwrapper.lifecycle.records import Deployed, Node, Pod, Workload
-from tests.manifests import GPU, GPU_HEALTH, container, job, pod, pod_status, ray_cluster, typed
+from tests.manifests import (
+    GPU,
+    GPU_HEALTH,
+    container,
+    job,
+    jobset,
+    pod,
+    pod_status,
+    ray_cluster,
+    replicated,
+    training_job,
+    typed,
+)
 
 RUNS, IDLES = {"ready": True, "state": {"running": {}}}, {"ready": False, "state": {"running": {}}}
 
@@ -37,6 +50,9 @@ RAY_JOB = typed("ray.io/v1", "RayJob", "r")
     [
         (job(), holding("Complete"), True),
         (job(), holding("Failed"), False),
+        (job(), holding("SuccessCriteriaMet"), True),
+        (job(), holding("FailureTarget"), False),
+        (RAY_JOB, {"jobDeploymentStatus": "ValidationFailed"}, False),
         (job(), {"conditions": [{"type": "Failed", "status": "False"}], "failed": 3}, None),
         (pod(), pod_status("Succeeded"), True),
         (pod(), pod_status("Failed"), None),
@@ -76,3 +92,67 @@ def test_admitted(spec, conditions, admitted):
 def test_node_flags(value, monitor, flagged):
     node = Node.parse({"metadata": {"labels": {GPU_HEALTH: value}}}, Autopilot(monitor_nodes=monitor))
     assert list(node.evacuate) == flagged
+
+
+def after(name, status):
+    return {"dependsOn": [{"name": name, "status": status}]}
+
+
+STAGES = jobset(
+    replicated("a", replicas=2), replicated("b", **after("a", "Complete")), replicated("c", **after("b", "Ready"))
+)
+AUTOSCALING = ray_cluster(replicas=4, minReplicas=1, numOfHosts=2)
+AUTOSCALING["spec"]["enableInTreeAutoscaling"] = True
+
+
+@pytest.mark.parametrize(
+    ("raw", "status", "progress"),
+    [
+        (STAGES, {"replicatedJobsStatus": [{"name": "a", "succeeded": 1}]}, Progress(1, deferred=2, ordered=True)),
+        (STAGES, {"replicatedJobsStatus": [{"name": "a", "succeeded": 2}]}, Progress(2, ordered=True)),
+        (AUTOSCALING, {}, Progress(optional=6)),
+        (ray_cluster(replicas=4, maxReplicas=3), {}, Progress(optional=1)),
+        (ray_cluster(replicas=4, suspend=True), {}, Progress(optional=4)),
+        (training_job("PyTorchJob", {"Worker": (4, "")}, elasticPolicy={"minReplicas": 3}), {}, Progress(optional=1)),
+        (training_job("TFJob", {"Worker": (4, "")}), {"replicaStatuses": {"Worker": {"succeeded": 2}}}, Progress(2)),
+    ],
+)
+def test_progress(raw, status, progress):
+    assert Deployed.parse({**raw, "status": status}).progress == progress
+
+
+@pytest.mark.parametrize(
+    ("status", "disrupted"),
+    [
+        (holding("DisruptionTarget"), True),
+        ({"conditions": [{"type": "DisruptionTarget", "status": "False"}]}, False),
+        ({"reason": "Evicted", "message": "The node was low on resource: memory."}, True),
+        ({"reason": "Evicted", "message": "Pod ephemeral local storage usage exceeds the total limit"}, False),
+        ({"reason": "UnexpectedAdmissionError"}, True),
+        ({"reason": "DeadlineExceeded"}, False),
+    ],
+)
+def test_disruptions(status, disrupted):
+    assert bool(Pod.parse({**pod(), "status": status}).disruption) is disrupted
+
+
+def waiting(reason):
+    return {"containerStatuses": [{"name": "main", "state": {"waiting": {"reason": reason, "message": "a\x1b[2Jb"}}}]}
+
+
+@pytest.mark.parametrize(
+    ("status", "reason"),
+    [
+        ({"conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}]}, "Unschedulable"),
+        (waiting("ImagePullBackOff"), "ImagePullFailed"),
+        (waiting("CrashLoopBackOff"), "CrashLooping"),
+        (waiting("CreateContainerConfigError"), "ContainerError"),
+        (waiting("ContainerCreating"), None),
+        (pod_status("Running", ready=False), "PodsNotReady"),
+        (pod_status("Running"), None),
+    ],
+)
+def test_obstacles(status, reason):
+    obstacle = Pod.parse({**pod(), "status": status}).obstacle
+    assert (obstacle and obstacle.reason) == reason
+    assert not obstacle or obstacle.detail.isprintable()

@@ -43,7 +43,7 @@ def test_a_deleted_component_is_remembered_with_its_verdict():
     store.remove(pod_at(2, "Succeeded", deletionTimestamp="2026-01-01T00:00:00Z"))
     store.put(pod_at(1, "Succeeded"))  # The answer to our create, overtaken.
     assert [(each.gone, each.verdict.succeeded) for each in cache.components_of(KEY)] == [(True, True)]
-    cache.forget_the_gone(KEY)
+    cache.forget_the_gone(KEY, attempt_over=True)
     assert cache.components_of(KEY) == []
 
 

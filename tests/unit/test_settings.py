@@ -57,6 +57,29 @@ def test_annotations(name, text, field, value):
     assert policy_for({name: text}, Policy()) == replace(Policy(), **{field: value})
 
 
+@pytest.mark.parametrize(
+    ("settings", "warmups", "pauses"),
+    [
+        ({}, [300, 300, 300, 300], [90, 90, 90]),
+        ({"retryGrowth": "linear"}, [300, 600, 900, 1200], [90, 180, 270]),
+        ({"retryGrowth": "exponential"}, [300, 600, 1200, 2400], [90, 180, 360]),
+        ({"retryGrowth": "exponential", "retryGrowthCeilingDuration": "200s"}, [300] * 4, [90, 180, 200]),
+    ],
+)
+def test_growth(settings, warmups, pauses):
+    policy = policy_for(settings, Policy())
+    assert ([policy.warmup(n) for n in range(4)], [policy.pause(n) for n in (1, 2, 3)]) == (warmups, pauses)
+    assert policy.pause(10**6) <= 24 * HOUR
+
+
+def test_cluster_defaults_for_the_opt_ins_can_be_overridden():
+    text = b"appwrapper: {faultTolerance: {retryGrowth: linear, deleteAfterFinished: 1h, podsReadyWhen: Running}}"
+    defaults = load_config(text, "file").config.policy
+    assert defaults == Policy(growth="linear", delete_after_finished=HOUR, ready_when="Running")
+    opt_out = {"retryGrowth": "none", "deleteAfterFinishedDuration": "never", "podsReadyWhen": "Ready"}
+    assert policy_for(opt_out, defaults) == Policy()
+
+
 def test_the_ceiling_caps_configured_periods_too():
     assert policy_for({}, Policy(ceiling=70)) == Policy(60, 70, 60, 70, forceful_deletion_grace=70, ceiling=70)
 
@@ -94,13 +117,14 @@ NESTED = yaml.safe_load(TEXT) | {"appwrapper": {"Config": yaml.safe_load(TEXT)["
     [
         TEXT.encode(),
         TEXT.encode("utf-8-sig"),
+        TEXT.replace("1000000000", '"1000000000"').encode(),
         TEXT.replace("\n", "\r\n").encode("utf-16"),
         f"---\n# nothing\n---\n{TEXT}---\n".encode(),
         yaml.safe_dump(NESTED).encode(),
         yaml.safe_dump_all([{"kind": "Namespace"}, CONFIG_MAP]).encode(),
         yaml.safe_dump({"kind": "List", "items": [CONFIG_MAP]}).encode(),
     ],
-    ids=["plain", "bom", "utf-16 crlf", "empty documents", "nested", "config map", "list"],
+    ids=["plain", "bom", "quoted number", "utf-16 crlf", "empty documents", "nested", "config map", "list"],
 )
 def test_configuration_as_people_save_it(content):
     assert load_config(content, "file") == (EXPECTED, [])
@@ -133,6 +157,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         ("webhooksEnabled: 'false'", "webhooksEnabled: must be true or false"),
         ("appwrapper: [1]", "appwrapper: must be a mapping"),
         ("appwrapper: {autopilot: {resourceTaints: {gpu: [{key: k}]}}}", r"resourceTaints.gpu: item \[0\] needs"),
+        ("kind: ConfigMap\ndata: 5", "must hold one configuration"),
+        ("kind: ConfigMap\ndata:\n  config.yaml:\n    webhooksEnabled: false", "must be text, not a mapping"),
         ("a: 1\n---\nb: 2", "must hold one configuration"),
         ("a: b\n c: d", "file, line 2: is not YAML"),
         ("[" * 101 + "]" * 101, "nests deeper"),
