@@ -18,6 +18,7 @@ from appwrapper.api.trees import Json, dig, mapping_at
 from appwrapper.kinds import KINDS, kind_of
 from appwrapper.kinds.podsets import Resolved
 
+_DNS_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
 _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]{0,252}/)?[a-z0-9][-a-z0-9]{0,62}")
 
 
@@ -69,6 +70,9 @@ def _check_kind(component: Component, template: Json) -> Findings:
         return findings
     with suppress(InvalidError):  # Inference has said so.
         findings = Findings(list(kind.impossibilities(template)), list(kind.cautions(template)))
+    if component.name and not _DNS_NAME.fullmatch(component.name):
+        message = f"a {kind.name} cannot be named {quoted(component.name)}; use lowercase letters, digits and hyphens"
+        findings.warnings.append(Problem("template.metadata.name", message))
     if kind.verdict and (role.success_conditions or role.failure_conditions):
         message = f"a {kind.name} has a verdict of its own, so successCondition and failureCondition are ignored"
         findings.warnings.append(Problem("annotations", message))

@@ -18,20 +18,34 @@ def check_pod_template(pod: Json, path: str, definitions: Json) -> Findings:
     problems = list(islice(violations(spec, {"name": POD_SPEC}, f"{path}.spec", definitions), _MOST_VIOLATIONS))
     for field in ("labels", "annotations"):
         problems += violations(dig(pod, "metadata", field), _STRINGS, f"{path}.metadata.{field}", definitions)
+    warnings = list(_unseen_demand(spec, f"{path}.spec"))
     for group in ("initContainers", "containers"):
         for index, container in enumerate(mappings_at(spec, group)):
             problems += _impossible_amounts(container, f"{path}.spec.{group}[{index}].resources")
-    return Findings(problems, list(_unseen_demand(spec, f"{path}.spec")))
+            warnings += _omissions(container, f"{path}.spec.{group}[{index}]")
+    return Findings(problems, warnings)
+
+
+def _omissions(container: Json, path: str) -> Iterator[Problem]:
+    """Only warnings: another webhook may fill these in."""
+    if not container.get("image"):
+        yield Problem(f"{path}.image", "is missing, and no pod can be created without one")
+    for name in amounts(container, "requests").keys() - amounts(container, "limits").keys():
+        if _is_device(name):
+            yield Problem(f"{path}.resources.limits[{name}]", "is missing; a device's limit must equal its request")
+
+
+def _is_device(resource: str) -> bool:
+    return "/" in resource and "kubernetes.io/" not in resource
 
 
 def _impossible_amounts(container: Json, path: str) -> Iterator[Problem]:
     requests, limits = amounts(container, "requests"), amounts(container, "limits")
     for bound, found in (("requests", requests), ("limits", limits)):
         for name, amount in found.items():
-            is_device = "/" in name and "kubernetes.io/" not in name
             if amount < 0:
                 yield Problem(f"{path}.{bound}[{name}]", "must not be negative")
-            elif is_device and amount != amount.to_integral_value():
+            elif _is_device(name) and amount != amount.to_integral_value():
                 yield Problem(f"{path}.{bound}[{name}]", "cannot be a fraction; ask for a whole number of devices")
             elif bound == "requests" and amount > limits.get(name, amount):
                 yield Problem(f"{path}.requests[{name}]", "is above its limit; lower it, or raise the limit")

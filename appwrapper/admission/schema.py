@@ -34,7 +34,7 @@ def definitions_under(root: str, document: Json) -> Json:
                 kept[name] = {}  # Ends a cycle.
                 kept[name] = trimmed(everything[name])
             return {"name": name}
-        result: Json = {key: schema[key] for key in ("type", "format", "required") if key in schema}
+        result: Json = {key: schema[key] for key in ("type", "format", "required", "enum") if key in schema}
         result.update({key: trimmed(schema[key]) for key in ("items", "additionalProperties") if key in schema})
         if "properties" in schema:
             result["properties"] = {name: trimmed(each) for name, each in schema["properties"].items()}
@@ -65,7 +65,7 @@ def violations(value: Any, schema: Json, path: str, definitions: Json) -> Iterat
                 fix = suggestion(key, fields) or "; remove it, or check its indentation"
                 yield Problem(f"{path}.{key}", f"is not a field of {name.rpartition('.')[2]}{fix}")
         for key in schema.get("required", ()):
-            if value.get(key) is None:
+            if value.get(key) is None and key != "value":  # Which the API server takes as empty.
                 yield Problem(f"{path}.{key}", "is required; add it")
 
 
@@ -84,4 +84,7 @@ def _complaint(value: Any, name: str, schema: Json) -> str:
         shape, words = _SHAPES[schema["type"]]
         if not isinstance(value, shape):
             return f"must be {words}, not {quoted(value)}"
+        if value and value not in schema.get("enum", [value]):
+            fix = suggestion(str(value), schema["enum"]) or f"; write one of {', '.join(schema['enum'])}"
+            return f"{quoted(value)} is not a choice{fix}"
     return ""

@@ -12,6 +12,7 @@ FINALIZER = f"{GROUP}/finalizer"
 NAME_LABEL = f"{GROUP}/appwrapper"
 UID_LABEL = f"{GROUP}/appwrapper-uid"
 COMPONENT_LABEL = f"{GROUP}/appwrapper-component"
+POD_SET_LABEL = f"{GROUP}/appwrapper-podset"
 USER_LABEL = f"{GROUP}/user"
 USER_ID_LABEL = f"{GROUP}/userid"
 

@@ -26,9 +26,12 @@ class Verdict(NamedTuple):
 class Progress(NamedTuple):
     """Corrects a count of pods with what the component knows about them."""
 
-    finished: int = 0  # Succeeded, whether or not the pods still exist.
+    # By pod set path. The pods that these count may no longer exist.
+    finished: Mapping[str, int] = {}  # Succeeded, or never to be replaced.
+    vouched: Mapping[str, int] = {}  # Ready or finished.
     deferred: int = 0  # Not meant to exist until others have completed.
     optional: int = 0  # Charged for, but it works without them.
+    tolerant: bool = False  # It carries on past some failed pods without replacing them.
     ordered: bool = False  # Some are created only once others are ready.
 
 

@@ -1,13 +1,15 @@
 """A batch Job."""
 
+import re
 from collections.abc import Iterator
 
 from appwrapper.api import names
 from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig, number_at
+from appwrapper.api.trees import Json, dig, number_at, text_at
 from appwrapper.kinds.base import Inferred, Kind, Progress, count, stays_suspended, verdict_by_conditions
 
+_PATH = "template.spec.template"
 INDEX_ANNOTATION = {names.POD_INDEX_ANNOTATION: "batch.kubernetes.io/job-completion-index"}
 
 
@@ -23,7 +25,29 @@ def impossibilities(job: object, path: str) -> Iterator[Problem]:
 
 
 def _infer(job: Json) -> list[Inferred]:
-    return [Inferred(PodSet("template.spec.template", concurrent_pods(job, "template"), INDEX_ANNOTATION))]
+    return [Inferred(PodSet(_PATH, concurrent_pods(job, "template"), INDEX_ANNOTATION))]
+
+
+def _impossibilities(job: Json) -> Iterator[Problem]:
+    yield from impossibilities(job, "template")
+    if len(text_at(job, "metadata", "name")) > 63:
+        yield Problem("template.metadata.name", "is too long for the label that a Job gives its pods; use at most 63")
+
+
+def _cautions(job: Json) -> Iterator[Problem]:
+    yield from stays_suspended(job, "spec")
+    if dig(job, "spec", "template", "spec", "restartPolicy") in (None, "Always"):
+        yield Problem(f"{_PATH}.spec.restartPolicy", "a Job cannot be created without Never or OnFailure here")
+
+
+def _progress(job: Json) -> Progress:
+    succeeded = number_at(job, "status", "succeeded")
+    if succeeded and dig(job, "spec", "completions") is None:  # A work queue starts no pod after its first success.
+        return Progress({_PATH: concurrent_pods(job, "template")}, tolerant=True)
+    # Indexes past their own backoff limit are given up, and the Job decides later what that means.
+    ranges = re.findall(r"([0-9]+)(?:-([0-9]+))?", text_at(job, "status", "failedIndexes"))
+    given_up = sum(int(last or first) - int(first) + 1 for first, last in ranges)
+    return Progress({_PATH: succeeded + given_up}, tolerant=bool(given_up))
 
 
 KINDS = [
@@ -33,8 +57,8 @@ KINDS = [
         _infer,
         # The second of each pair is as final as the first, and comes without waiting for the remaining pods to stop.
         verdict_by_conditions(["Complete", "SuccessCriteriaMet"], ["Failed", "FailureTarget"]),
-        progress=lambda job: Progress(finished=number_at(job, "status", "succeeded")),
-        impossibilities=lambda job: impossibilities(job, "template"),
-        cautions=lambda job: stays_suspended(job, "spec"),
+        progress=_progress,
+        impossibilities=_impossibilities,
+        cautions=_cautions,
     )
 ]

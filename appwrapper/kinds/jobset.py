@@ -9,6 +9,8 @@ from appwrapper.api.trees import Json, dig, mappings_at, number_at, text_at
 from appwrapper.kinds import job
 from appwrapper.kinds.base import Inferred, Kind, Progress, count, items, stays_suspended, verdict_by_conditions
 
+_PODS = "template.spec.template"  # Under a replicated Job.
+
 
 def _replicated_jobs(jobset: Json) -> Iterator[tuple[str, Json, int, int]]:
     """Each with its path, its number of Jobs, and the pods of one Job."""
@@ -24,27 +26,27 @@ def _infer(jobset: Json) -> Iterator[Inferred]:
             names.SUB_GROUP_INDEX_ANNOTATION: "jobset.sigs.k8s.io/job-index",
             names.SUB_GROUP_COUNT_ANNOTATION: str(jobs),
         }
-        yield Inferred(PodSet(f"{path}.template.spec.template", jobs * pods, annotations))
+        yield Inferred(PodSet(f"{path}.{_PODS}", jobs * pods, annotations))
 
 
 def _progress(jobset: Json) -> Progress:
-    statuses = mappings_at(jobset, "status", "replicatedJobsStatus")
-    succeeded = {text_at(status, "name"): number_at(status, "succeeded") for status in statuses}
+    statuses = {text_at(each, "name"): each for each in mappings_at(jobset, "status", "replicatedJobsStatus")}
     ordered = dig(jobset, "spec", "startupPolicy", "startupPolicyOrder") == "InOrder"
-    finished = deferred = 0
+    finished, vouched, deferred = {}, {}, 0
     complete: set[str] = set()
     waiting: set[str] = set()
-    for _, replicated, jobs, pods in _replicated_jobs(jobset):  # A dependency comes before what depends on it.
+    for path, replicated, jobs, pods in _replicated_jobs(jobset):  # A dependency comes before what depends on it.
         name = text_at(replicated, "name")
-        finished += succeeded.get(name, 0) * pods
-        if succeeded.get(name, 0) >= jobs:
+        succeeded, ready = (number_at(statuses, name, state) for state in ("succeeded", "ready"))
+        finished[f"{path}.{_PODS}"], vouched[f"{path}.{_PODS}"] = succeeded * pods, (succeeded + ready) * pods
+        if succeeded >= jobs:
             complete.add(name)
         for dependency in mappings_at(replicated, "dependsOn"):
             ordered, other = True, text_at(dependency, "name")
             if other in waiting or (dependency.get("status") == "Complete" and other not in complete):
                 waiting.add(name)
         deferred += jobs * pods * (name in waiting)
-    return Progress(finished=finished, deferred=deferred, ordered=ordered)
+    return Progress(finished, vouched, deferred=deferred, ordered=ordered)
 
 
 def _impossibilities(jobset: Json) -> Iterator[Problem]:

@@ -34,18 +34,22 @@ class _Framework:
             yield Inferred(PodSet(f"{path}.template", pods, _INDEX_ANNOTATION))
 
     def progress(self, job: Json) -> Progress:
-        statuses = mapping_at(job, "status", "replicaStatuses").values()
+        statuses = {role.lower(): each for role, each in mapping_at(job, "status", "replicaStatuses").items()}
         fewest = number_at(job, "spec", "elasticPolicy", "minReplicas")
         optional = sum(max(0, pods - fewest) for role, _, pods in self.replicas(job) if fewest and role == "worker")
         return Progress(
-            finished=sum(number_at(status, "succeeded") for status in statuses),
+            finished={
+                f"{path}.template": number_at(statuses, role, "succeeded") for role, path, _ in self.replicas(job)
+            },
             optional=optional,
             ordered=self.kind == "MPIJob",  # The launcher may wait for its workers.
         )
 
     def impossibilities(self, job: Json) -> Iterator[Problem]:
         for role, path, pods in self.replicas(job):
-            if role in self.single and pods != 1:
+            if role not in map(str.lower, self.roles):
+                yield Problem(path, f"is not a role of a {self.kind}; write {' or '.join(self.roles)}")
+            elif role in self.single and pods != 1:
                 yield Problem(f"{path}.replicas", f"is {pods}, but a {self.kind} needs exactly one there; write 1")
 
     def cautions(self, job: Json) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from appwrapper.api.policy import ReadyWhen, Role, role_for
-from appwrapper.api.status import ComponentStatus, ConditionType, Reason
+from appwrapper.api.status import ComponentStatus, ConditionType, PodSet, Reason
 from appwrapper.api.text import counted
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict, judge
@@ -39,6 +39,8 @@ class Census:
     @property
     def success(self) -> str | None:
         """Why it has succeeded, if it has."""
+        if ConditionType.UNHEALTHY in self.recorded.conditions:  # A terminal exit code never heals.
+            return None
         if self.judged:
             return self.verdict.message if self.verdict and self.verdict.succeeded else None
         done = sum(pod.phase == "Succeeded" for pod in self.pods)
@@ -91,11 +93,22 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
     size = recorded.pod_count if found is None or found.size is None else found.size
     expected = max(0, min(recorded.pod_count, size - progress.optional) - progress.deferred)
     pods = [pod for pod in draft.owned.pods_by_index[index] if not pod.leaving]
-    # A succeeded pod may since have been collected, so the component's own count can be the higher.
-    succeeded = max(sum(pod.phase == "Succeeded" for pod in pods), progress.finished)
     by_phase = draft.policy.ready_when is ReadyWhen.RUNNING
-    up = [pod for pod in pods if not pod.finished and (pod.ready or (by_phase and pod.phase == "Running"))]
-    done = expected if recorded.succeeded else succeeded
+    succeeded = present = ready = sound = 0
+    for pod_sets, members in _by_pod_set(recorded, pods):
+        finished, vouched = (
+            sum(hint.get(each.path, 0) for each in pod_sets) for hint in (progress.finished, progress.vouched)
+        )
+        done = max(sum(pod.phase == "Succeeded" for pod in members), finished)
+        up = [pod for pod in members if not pod.finished and (pod.ready or (by_phase and pod.phase == "Running"))]
+        well = [pod for pod in up if not is_crashing(pod) and not is_stranded(draft, pod)]
+        most = sum(each.replicas for each in pod_sets)  # One pod set's surplus must not hide another's want.
+        succeeded += done
+        present += min(most, max(vouched, done + sum(pod.phase != "Succeeded" for pod in members)))
+        ready += min(most, max(vouched, done + len(up)))
+        sound += min(most, max(vouched, done + len(well)))
+    if recorded.succeeded:
+        present = ready = sound = expected
     return Census(
         index=index,
         recorded=recorded,
@@ -107,7 +120,14 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
         progress=progress,
         expected=expected,
         succeeded=succeeded,
-        present=done + sum(pod.phase != "Succeeded" for pod in pods),
-        ready=min(expected, done + len(up)),
-        sound=done + sum(not is_crashing(pod) and not is_stranded(draft, pod) for pod in up),
+        present=present,
+        ready=min(expected, ready),
+        sound=sound,
     )
+
+
+def _by_pod_set(recorded: ComponentStatus, pods: list[Pod]) -> list[tuple[tuple[PodSet, ...], list[Pod]]]:
+    """Inherited pods do not say which pod set they are from, so those are counted together."""
+    if any(pod.pod_set is None for pod in pods):
+        return [(recorded.pod_sets, pods)]
+    return [((each,), [pod for pod in pods if pod.pod_set == i]) for i, each in enumerate(recorded.pod_sets)]

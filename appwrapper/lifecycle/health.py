@@ -8,7 +8,7 @@ from appwrapper.api.status import ConditionType, Reason
 from appwrapper.api.text import counted
 from appwrapper.lifecycle.census import Census, is_crashing, is_stranded, is_warm, stage_started
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.obstacles import example_of, obstacle_of
+from appwrapper.lifecycle.obstacles import cannot_create, example_of, obstacle_of, refused_creates
 from appwrapper.lifecycle.records import Pod
 from appwrapper.lifecycle.symptoms import Exit
 
@@ -113,9 +113,13 @@ def _stalled(draft: Draft, census: Census) -> Iterator[Trouble]:
         yield Trouble(Reason.FOUND_FAILED_PODS, example.text, example.pod, may_heal=True)
     elif any(pod.phase != "Pending" for pod in alive):  # The work goes on.
         return
-    elif latest and latest.phase == "Failed":
+    elif latest and latest.phase == "Failed" and not census.progress.tolerant:
         yield Trouble(Reason.FOUND_FAILED_PODS, _describe(latest), latest, may_heal=True)
-    elif alive and draft.is_over(max(pod.created for pod in alive), warmup):
+    elif not alive:
+        refusals = refused_creates(draft, census, latest.created if latest else draft.status.attempt_started)
+        if refusals and draft.is_over(min(each.first_at for each in refusals), warmup):
+            yield Trouble(Reason.INSUFFICIENT_PODS_READY, cannot_create(census, refusals), may_heal=True)
+    elif draft.is_over(max(pod.created for pod in alive), warmup):
         example = example_of(draft, alive)
         message = f"{census.recorded} started no further pod within the warm-up of {format_duration(warmup)}"
         yield Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {example.text}", example.pod)

@@ -7,7 +7,7 @@ from appwrapper.api.status import OBSTACLES, Reason
 from appwrapper.api.text import counted
 from appwrapper.lifecycle.census import Census, is_stranded
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.records import Pod
+from appwrapper.lifecycle.records import CreateFailure, Pod
 from appwrapper.lifecycle.symptoms import Obstacle
 
 
@@ -26,8 +26,8 @@ def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
     if census.ready >= census.expected and census.sound >= census.expected:
         return None
     missing = census.expected - census.present
-    if missing > 0 and (refusal := _latest_refusal(draft, census)):
-        return Explanation(Reason.POD_CREATE_FAILED, f"{census.recorded} cannot create its pods: {refusal}")
+    if missing > 0 and (refusals := refused_creates(draft, census, draft.status.attempt_started)):
+        return Explanation(Reason.POD_CREATE_FAILED, cannot_create(census, refusals))
     waiting = [pod for pod in census.pods if not pod.finished and (not pod.ready or is_stranded(draft, pod))]
     if waiting:
         return example_of(draft, waiting)
@@ -51,10 +51,12 @@ def _obstacle(draft: Draft, pod: Pod) -> Obstacle:
     return pod.obstacle or Obstacle(Reason.WAITING_FOR_PODS, "starting" if pod.node else "waiting for its scheduler")
 
 
-def _latest_refusal(draft: Draft, census: Census) -> str:
-    """Controllers report a refused create only in an Event, and that may be about an object below the component."""
-    found, started = census.found, draft.status.attempt_started
-    mine = [
-        each for each in draft.observed.create_failures if found and each.is_about(found) and each.at >= started - 1
-    ]
-    return max(mine, key=lambda each: each.version).message if mine else ""
+def refused_creates(draft: Draft, census: Census, since: float) -> list[CreateFailure]:
+    """Oldest first. Controllers report them only in Events, which may be about an object below the component."""
+    found = census.found
+    mine = (each for each in draft.observed.create_failures if found and each.is_about(found) and each.at >= since - 1)
+    return sorted(mine, key=lambda each: each.version)
+
+
+def cannot_create(census: Census, refusals: list[CreateFailure]) -> str:
+    return f"{census.recorded} cannot create its pods: {refusals[-1].message}"

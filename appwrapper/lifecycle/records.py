@@ -46,6 +46,11 @@ class Labelled:
         return self.gone or self.deletion_grace is not None
 
 
+def _index(raw: Json, label: str) -> int | None:
+    text = text_at(raw, "metadata", "labels", label)
+    return int(text) if text.isdecimal() else None
+
+
 def _identity(raw: Json) -> Json:
     metadata = mapping_at(raw, "metadata")
     deleting = bool(metadata.get("deletionTimestamp"))
@@ -64,6 +69,7 @@ def _identity(raw: Json) -> Json:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pod(Labelled):
     component: int | None = None
+    pod_set: int | None = None  # Within its component.
     parent: tuple[str, str, str] = ("", "", "")  # Its controller's apiVersion, kind and name.
     created: float = 0
     node: str = ""
@@ -74,6 +80,7 @@ class Pod(Labelled):
     failure: str = ""  # The kubelet's words, where the pod as a whole failed.
     disruption: Disruption | None = None
     obstacle: Obstacle | None = None
+    settles_at: float = 0  # After repeated crashes, it has not healed before then.
 
     def __str__(self) -> str:
         return f"Pod {self.name} on node {self.node}" if self.node else f"Pod {self.name}"
@@ -84,12 +91,12 @@ class Pod(Labelled):
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        index = text_at(raw, "metadata", "labels", names.COMPONENT_LABEL)
         api_version, kind, name = (intern(text_at(controller_of(raw), key)) for key in ("apiVersion", "kind", "name"))
         phase, disruption = text_at(raw, "status", "phase") or "Pending", symptoms.disruption(raw)
         return cls(
             **_identity(raw),
-            component=int(index) if index.isdecimal() else None,
+            component=_index(raw, names.COMPONENT_LABEL),
+            pod_set=_index(raw, names.POD_SET_LABEL),
             parent=(api_version, kind, name),
             created=parse_time(text_at(raw, "metadata", "creationTimestamp")),
             node=intern(text_at(raw, "spec", "nodeName")),
@@ -101,6 +108,7 @@ class Pod(Labelled):
             failure=printable(text_at(raw, "status", "message") or text_at(raw, "status", "reason"), 300),
             disruption=disruption,
             obstacle=symptoms.obstacle(raw),
+            settles_at=symptoms.settles_at(raw),
         )
 
 
@@ -160,6 +168,7 @@ class CreateFailure:
     subject_uid: str
     message: str
     at: float
+    first_at: float = 0
 
     def is_about(self, component: Deployed) -> bool:
         """The component, or an object named after it, such as a Deployment's ReplicaSet."""
@@ -184,6 +193,7 @@ class CreateFailure:
             subject_uid=text_at(subject, "uid"),
             message=printable(text_at(raw, "message"), 400),
             at=parse_time(next(filter(None, moments), "")),
+            first_at=parse_time(text_at(raw, "metadata", "creationTimestamp")),
         )
 
 

@@ -36,6 +36,7 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
             if position < len(component.assignments):
                 _assign(pod, component.assignments[position])
             _label(pod, wrapper, index)
+            pod["metadata"]["labels"][names.POD_SET_LABEL] = str(position)
             if config.scheduler_name and not pod["spec"].get("schedulerName"):
                 pod["spec"]["schedulerName"] = config.scheduler_name
             if config.autopilot.inject_anti_affinities:

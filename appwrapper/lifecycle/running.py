@@ -33,7 +33,7 @@ def running(draft: Draft) -> None:
         if draft.confirmed(Live.OBJECTS):
             end_attempt(draft, trouble)
         return
-    elif draft.conditions.holds(UNHEALTHY) and draft.confirmed(Live.OBJECTS):
+    elif draft.conditions.holds(UNHEALTHY) and _have_settled(draft, census) and draft.confirmed(Live.OBJECTS):
         draft.set(UNHEALTHY, False, Reason.FOUND_NO_FAILED_PODS, "Recovered within the failure grace period")
         draft.report(Reason.FOUND_NO_FAILED_PODS, "Recovered within the failure grace period")
     set_readiness(draft, census)
@@ -69,6 +69,14 @@ def _record_terminal_exit(draft: Draft, census: Census) -> None:
     has_lists = draft.policy.terminal_exit_codes or draft.policy.retryable_exit_codes
     if has_lists and (message := terminal_exit(draft, census)) and draft.confirmed(Live.OBJECTS):
         draft.mark(census.index, UNHEALTHY, True, Reason.TERMINAL_EXIT_CODE, message)
+
+
+def _have_settled(draft: Draft, census: list[Census]) -> bool:
+    """Until then the alarm stays on, so that the next crash does not begin a new grace period."""
+    moment = max((pod.settles_at for each in census for pod in each.pods if not pod.finished), default=0)
+    if draft.now < moment:
+        draft.wake_at(moment)
+    return draft.now >= moment
 
 
 def _grace_is_over(draft: Draft) -> bool:

@@ -5,6 +5,7 @@ from appwrapper.api.status import ConditionType, Phase, Reason
 from appwrapper.kinds import kind_of
 from appwrapper.lifecycle.census import Census, take_census, tally
 from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.ownership import kept_alive
 from appwrapper.lifecycle.plan import Live
 from appwrapper.lifecycle.records import Pod
 from appwrapper.lifecycle.teardown import DELETING, remove
@@ -43,7 +44,7 @@ def _clear_away(draft: Draft, census: list[Census]) -> bool:
         if living and each.is_work and not draft.wrapper.suspend and not draft.is_over(done_at, STRAGGLER_GRACE):
             waiting = True
             continue
-        if each.found and (idle_helper or (living and _replaces_pods(each))):
+        if each.found and (idle_helper or (kept_alive(living) and _replaces_pods(each))):
             components.append(each.found)
         pods += living
     gone = remove(draft, components, pods, directly=not components)

@@ -9,6 +9,7 @@ from appwrapper.api.text import printable
 from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
 
 _PULL_ERRORS = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable")
+_STABLE_RUN = 600  # After which the kubelet, too, forgets earlier crashes.
 _ORDINARY_WAITS = ("", "ContainerCreating", "PodInitializing")
 # The kubelet's and the node controller's reasons for ending a pod that did nothing wrong.
 _NODE_REASONS = (
@@ -77,6 +78,17 @@ def exits(pod: Json) -> Iterator[Exit]:
             if number_at(end, "exitCode") and status.get("name") not in sidecars:
                 at, restarted = parse_time(text_at(end, "finishedAt")), state == "lastState" or not final
                 yield Exit(text_at(status, "name"), end["exitCode"], text_at(end, "reason"), at, restarted)
+
+
+def settles_at(pod: Json) -> float:
+    """A container that keeps crashing is Ready between crashes. It has to outlast its previous run by a margin."""
+    moments = [0.0]
+    for status in _container_statuses(pod):
+        previous = mapping_at(status, "lastState", "terminated")
+        lasted = parse_time(text_at(previous, "finishedAt")) - parse_time(text_at(previous, "startedAt"))
+        if number_at(status, "restartCount") >= 2 and previous and lasted < _STABLE_RUN:
+            moments.append(parse_time(text_at(status, "state", "running", "startedAt")) + 2 * max(lasted, 5))
+    return max(moments)
 
 
 def disruption(pod: Json) -> Disruption | None:

@@ -88,22 +88,26 @@ spec:
           {{- $restarts := and (ne $policy "Never") (or (ne (int $code) 0) (and (eq $policy "Always") (not $isInit))) }}
 
           {{- $status := dict "name" .name "image" .image "imageID" "" "ready" false "started" false "restartCount" 0 }}
-          {{- $exit := dict "exitCode" $code "reason" (ternary "Completed" "Error" (eq (int $code) 0))
-                            "startedAt" $started "finishedAt" Now }}
           {{- if lt $elapsed $begins }}
             {{- $_ := set $status "state" (dict "waiting" (dict "reason" "PodInitializing")) }}
             {{- $ready = false }}{{ $alive = true }}
           {{- else }}
-            {{- $run := $begins }}
-            {{- if $restarts }}
-              {{- $period := addf $duration $backOff }}
-              {{- $count := divf (addf (subf $elapsed $begins) 0.0001) $period | floor }}
-              {{- $run = addf $begins (mulf $count $period) }}
-              {{- $_ := set $status "restartCount" (int $count) }}
-              {{- if gt $count 0.0 }}{{ $_ := set $status "lastState" (dict "terminated" $exit) }}{{ end }}
+            {{- $period := addf $duration $backOff }}
+            {{- $count := ternary (divf (addf (subf $elapsed $begins) 0.0001) $period | floor) 0.0 $restarts }}
+            {{- $run := addf $begins (mulf $count $period) }}
+            {{- $_ := set $status "restartCount" (int $count) }}
+            {{- $running := lt $elapsed (addf $run $duration) }}
+            {{- $ended := ternary (subf $run $period) $run $running }}{{/* When the last run that has ended began. */}}
+            {{- $times := dict "run" $run "startedAt" $ended "finishedAt" (addf $ended $duration) }}
+            {{- range $name, $moment := $times }}
+              {{- $time := now | dateModify (printf "%.3fs" (subf $moment $elapsed)) }}
+              {{- $_ := set $times $name (dateInZone "2006-01-02T15:04:05Z" $time "UTC") }}
             {{- end }}
-            {{- if lt $elapsed (addf $run $duration) }}
-              {{- $_ := set $status "state" (dict "running" (dict "startedAt" $started)) }}
+            {{- $exit := dict "exitCode" $code "reason" (ternary "Completed" "Error" (eq (int $code) 0))
+                              "startedAt" $times.startedAt "finishedAt" $times.finishedAt }}
+            {{- if $running }}
+              {{- if gt $count 0.0 }}{{ $_ := set $status "lastState" (dict "terminated" $exit) }}{{ end }}
+              {{- $_ := set $status "state" (dict "running" (dict "startedAt" $times.run)) }}
               {{- $_ := set $status "started" true }}{{ $_ := set $status "ready" (or $isSidecar (not $isInit)) }}
               {{- $next = minf $next (addf $run $duration) }}
               {{- if not $isSidecar }}{{ $alive = true }}{{ end }}

@@ -127,6 +127,7 @@ SPEC = "spec.components[0].template.spec"
         (pod(containers=[container(ports=[{"containerPort": "80"}])]), "containerPort: must be a whole number"),
         (pod(containers=[container(resources={"limits": {"memory": "4GB"}})]), '[memory]: "4GB" is not a quantity'),
         (pod(containers=[{"image": "busybox"}]), f"{SPEC}.containers[0].name: is required"),
+        (pod(restartPolicy="never"), 'restartPolicy: "never" is not a choice; did you mean "Never"?'),
         (pod(volumes={"name": "v"}), f"{SPEC}.volumes: must be a list"),
         (pod(hostNetwork="true"), f"{SPEC}.hostNetwork: must be true or false"),
         (job(parallelism=0), f"{SPEC}.parallelism: is 0"),
@@ -140,7 +141,10 @@ def test_a_pod_spec_is_checked_against_the_clusters_schema(team, template, words
 
 
 def test_what_the_api_server_takes_in_a_pod_spec_is_accepted(team):
-    probes = {"livenessProbe": {"httpGet": {"port": "web"}}, "readinessProbe": {"tcpSocket": {"port": 80}}}
+    probes = {
+        "livenessProbe": {"httpGet": {"port": "web", "httpHeaders": [{"name": "a"}]}},
+        "readinessProbe": {"tcpSocket": {"port": 80}},
+    }
     main = container(env=None, resources={"limits": {"cpu": 0.5, "memory": 1e9}, "requests": None}, **probes)
     claim = {"metadata": {"labels": {"a": "b"}}, "spec": {"resources": {"requests": {"storage": "1Gi"}}}}
     volumes = [{"name": "a", "emptyDir": {}}, {"name": "b", "ephemeral": {"volumeClaimTemplate": claim}}]

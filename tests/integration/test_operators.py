@@ -84,6 +84,19 @@ def test_a_jobset_completes_while_some_of_its_jobs_run(team, policy):
     succeeds_once(team)
 
 
+def test_a_jobsets_collected_pod_is_not_missed(team):
+    pair = {**replicated("a"), "template": {"spec": job(pods=2, pod_spec=SCRIPTED)["spec"]}}
+    submit(team, jobset(pair))
+    done, busy = team.pods(2)
+    team.play(done, "Succeeded")
+    team.play(busy, "Running")
+    team.path("JobSet", api_version="jobset.x-k8s.io/v1alpha2")
+    eventually(lambda: team.get("JobSet", "jobset")["status"]["replicatedJobsStatus"][0]["ready"])
+    team.delete("Pod", done["metadata"]["name"])
+    team.settle()
+    team.until("Running", PodsReady=True, Unhealthy=False)
+
+
 def test_a_jobset_that_deletes_itself_has_succeeded(team):
     submit(team, jobset(replicated("a", "sleep 1"), ttlSecondsAfterFinished=0))
     succeeds_once(team)

@@ -196,6 +196,24 @@ def test_scaling_down_is_not_a_loss(team):
     team.until("Running", Unhealthy=False, PodsReady=True)
 
 
+def test_a_crash_loop_with_back_offs_shorter_than_the_grace_period(team):
+    team.submit(deployment(command="sleep 1; exit 9"), failureGracePeriodDuration="13s")
+    team.until("Resetting", Unhealthy="FoundFailedPods")
+
+
+def test_a_work_queue_job_succeeds_although_a_pod_failed_after_its_first_success(team):
+    team.submit(job(pods=3, completions=None, backoffLimit=5, pod_spec=SCRIPTED), retryLimit=0)
+    done, broken, busy = (team.play(each, "Running") for each in team.pods(3))
+    team.ready()
+    team.play(done, "Succeeded")
+    eventually(lambda: team.get("Job", "job")["status"].get("succeeded"))
+    annotate(team, failureGracePeriodDuration="0s")
+    team.play(broken, "Failed")
+    team.settle()
+    team.play(busy, "Succeeded")
+    team.finished("Succeeded")
+
+
 def test_a_crash_loop_after_the_warm_up(team):
     team.submit(deployment(command="sleep 2; exit 9"), failureGracePeriodDuration="1s")
     [attempt] = team.until("Resetting", Unhealthy="FoundFailedPods").attempts

@@ -110,6 +110,8 @@ AUTOSCALING["spec"]["enableInTreeAutoscaling"] = True
     [
         (STAGES, {"replicatedJobsStatus": [{"name": "a", "succeeded": 1}]}, Progress(1, deferred=2, ordered=True)),
         (STAGES, {"replicatedJobsStatus": [{"name": "a", "succeeded": 2}]}, Progress(2, ordered=True)),
+        (job(pods=3, completions=None), {"succeeded": 1}, Progress(3, tolerant=True)),
+        (job(pods=9), {"succeeded": 1, "failedIndexes": "1,3-5"}, Progress(5, tolerant=True)),
         (AUTOSCALING, {}, Progress(optional=6)),
         (ray_cluster(replicas=4, maxReplicas=3), {}, Progress(optional=1)),
         (ray_cluster(replicas=4, suspend=True), {}, Progress(optional=4)),
@@ -118,7 +120,10 @@ AUTOSCALING["spec"]["enableInTreeAutoscaling"] = True
     ],
 )
 def test_progress(raw, status, progress):
-    assert Deployed.parse({**raw, "status": status}).progress == progress
+    found = Deployed.parse({**raw, "status": status}).progress
+    assert found._replace(finished=sum(found.finished.values()), vouched={}) == progress._replace(
+        finished=progress.finished or 0
+    )
 
 
 @pytest.mark.parametrize(

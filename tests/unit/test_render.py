@@ -9,6 +9,7 @@ from tests.manifests import GPU, GPU_HEALTH, appwrapper, container, job, pod, ra
 from tests.unit.scenario import UID, stored
 
 OURS = {names.NAME_LABEL: "aw", names.UID_LABEL: UID, names.COMPONENT_LABEL: "0"}
+ON_PODS = {**OURS, names.POD_SET_LABEL: "0"}
 FORBIDDEN = {"key": GPU_HEALTH, "operator": "NotIn", "values": ["TESTING", "EVICT"]}
 
 
@@ -29,7 +30,7 @@ def test_the_component_and_its_pods_are_labelled_and_owned():
         "labels": {"mine": "kept", **OURS},
         "ownerReferences": [{**owner, "controller": True, "blockOwnerDeletion": True}],
     }
-    assert body["spec"]["template"]["metadata"] == {"labels": OURS}
+    assert body["spec"]["template"]["metadata"] == {"labels": ON_PODS}
 
 
 def test_each_pod_set_gets_its_own_assignment():
@@ -49,7 +50,7 @@ def test_maps_are_merged_and_lists_appended_without_duplicates():
             "schedulingGates": [{"name": "g"}, {"name": "h"}],
         },
     )
-    assert (body["metadata"]["labels"], body["metadata"]["annotations"]) == ({"l": "1", **OURS}, {"n": "1"})
+    assert (body["metadata"]["labels"], body["metadata"]["annotations"]) == ({"l": "1", **ON_PODS}, {"n": "1"})
     assert body["spec"]["nodeSelector"] == {"a": "1", "b": "2"}
     assert body["spec"]["tolerations"] == [{"key": "t"}, {"key": "u"}]
     assert body["spec"]["schedulingGates"] == [{"name": "g"}, {"name": "h"}]

@@ -10,7 +10,19 @@ from appwrapper.kinds.base import Progress, Verdict
 from appwrapper.lifecycle.plan import DeleteSelf
 from appwrapper.lifecycle.records import CreateFailure, Node
 from appwrapper.lifecycle.symptoms import Disruption, Exit, Obstacle
-from tests.manifests import annotated, appwrapper, deployment, helper, job, pod, service, typed
+from tests.manifests import (
+    annotated,
+    appwrapper,
+    deployment,
+    helper,
+    job,
+    jobset,
+    pod,
+    ray_cluster,
+    replicated,
+    service,
+    typed,
+)
 from tests.unit.scenario import T0, UID, Scenario, created, pod_record
 
 A, B = pod_record("a"), pod_record("b", node="n")
@@ -102,6 +114,43 @@ def test_containers_that_restart_in_place(pods, settings, expected):
     assert outcome(scenario.step(after=61)) == expected
 
 
+def test_a_terminal_exit_code_outranks_a_later_success():
+    scenario = warm(terminalExitCodes="1").step(pods=[A, pod_record("b", "Failed")]).update(verdict=DONE)
+    assert scenario.step(pods=[]).step(after=61).phase == "Failed"
+
+
+@pytest.mark.parametrize(("then", "phase"), [(crashing(1), "Resetting"), (B, "Running")])
+def test_a_crash_loop_does_not_heal_between_crashes(then, phase):
+    scenario = warm().step(pods=[A, crashing(1)]).step(after=55, pods=[A, replace(B, settles_at=LATER + 70)])
+    assert (scenario.step(after=10).phase, scenario.condition("Unhealthy")[0]) == ("Running", "True")
+    assert scenario.step(after=6, pods=[A, then]).phase == phase
+    assert scenario.status.conditions.holds("Unhealthy") is (phase == "Resetting")
+
+
+def test_one_pod_sets_surplus_does_not_hide_anothers_want():
+    pods = [pod_record(name, "Succeeded", pod_set=0) for name in "xy"] + [stuck("z", Reason.UNSCHEDULABLE, pod_set=1)]
+    scenario = Scenario.running(appwrapper(jobset(replicated("a"), replicated("b"))), pods)
+    assert (scenario.status.ready_pods, scenario.status.reason) == ("1/2", "Unschedulable")
+
+
+def test_a_job_that_cannot_create_its_later_pods_does_not_wait_for_ever():
+    refusal = CreateFailure(
+        uid="e", subject=Key("team", "job"), subject_uid="job-uid", message="quota", at=LATER, first_at=LATER
+    )
+    scenario = warm(job(completions=2))
+    scenario.facts["create_failures"] = [refusal]
+    assert scenario.step(after=300, pods=[pod_record("a", "Succeeded")]).condition("Unhealthy")[0] == "False"
+    assert scenario.step(after=1).message("Unhealthy") == "Job job cannot create its pods: quota"
+    assert scenario.step(after=61).phase == "Resetting"
+
+
+@pytest.mark.parametrize(("grace", "deletions"), [(None, [("ray", False)]), (30, [])])
+def test_a_ray_job_that_cleans_up_after_itself_is_kept(grace, deletions):
+    ray_job = typed("ray.io/v1", "RayJob", "ray", spec={"rayClusterSpec": ray_cluster()["spec"]})
+    scenario = warm(ray_job).update(verdict=DONE).step(pods=[replace(A, deletion_grace=grace)]).step(after=6)
+    assert (scenario.deletions, scenario.holds_quota) == (deletions, True)
+
+
 def test_the_go_meaning_of_ready():
     scenario = Scenario.running(appwrapper(job(), podsReadyWhen="Running"), [pod_record(ready=False)])
     assert (scenario.step(after=10_000).phase, scenario.condition("PodsReady")[0]) == ("Running", "True")
@@ -109,7 +158,7 @@ def test_the_go_meaning_of_ready():
 
 @pytest.mark.parametrize(("others", "phase"), [([], "Resetting"), ([A], "Running")])
 def test_a_job_whose_later_pods_all_hang_gets_a_warm_up(others, phase):
-    scenario = warm().update(progress=Progress(finished=5))
+    scenario = warm().update(progress=Progress({"template.spec.template": 5}))
     scenario.step(pods=[stuck("late", Reason.UNSCHEDULABLE, created=LATER), *others])
     assert scenario.step(after=300).phase == "Running"
     assert scenario.step(after=1).phase == phase
@@ -147,7 +196,9 @@ def test_pods_that_start_in_order_get_the_warm_up():
 def test_a_later_stage_gets_a_warm_up_of_its_own():
     scenario = Scenario.running(appwrapper(job(pods=2))).update(progress=Progress(deferred=1)).step(pods=[A])
     assert scenario.step(after=10_000).condition("PodsReady")[0] == "True"
-    scenario.update(progress=Progress(finished=1)).step(pods=[pod_record("b", "Pending", created=LATER)])
+    scenario.update(progress=Progress({"template.spec.template": 1})).step(
+        pods=[pod_record("b", "Pending", created=LATER)]
+    )
     assert (scenario.step(after=300).phase, scenario.condition("Unhealthy")[0]) == ("Running", "False")
     assert scenario.step(after=1).phase == "Resetting"
 
