@@ -2,6 +2,17 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: appwrapper-manager-role
+aggregationRule:
+  clusterRoleSelectors:
+  - matchLabels:
+      workload.codeflare.dev/aggregate-to-manager: "true"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: appwrapper-manager-base-role
+  labels:
+    workload.codeflare.dev/aggregate-to-manager: "true"
 rules:
 - apiGroups: [workload.codeflare.dev]
   resources: [appwrappers]
@@ -89,6 +100,13 @@ rules:
   resources: [secrets]
   resourceNames: [appwrapper-webhook-server-cert]
   verbs: [get, update]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [f134c674.codeflare.dev]
+  verbs: [get, update]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -16,10 +16,7 @@ metadata:
   name: appwrapper-controller-manager
   namespace: appwrapper-system
 spec:
-  # There is no leader election, so two must never run at once.
-  replicas: 1
-  strategy:
-    type: Recreate
+  replicas: 2
   selector:
     matchLabels:
       control-plane: controller-manager
@@ -29,6 +26,14 @@ spec:
         control-plane: controller-manager
     spec:
       serviceAccountName: appwrapper-controller-manager
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            control-plane: controller-manager
+      terminationGracePeriodSeconds: 30
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -36,18 +41,23 @@ spec:
       containers:
       - name: manager
         image: appwrapper-controller:latest
-        command: [appwrapper, run]
+        command: [appwrapper]
+        args: [run, --log-format=json]
         ports:
         - {name: webhook-server, containerPort: 9443}
+        - {name: metrics, containerPort: 8443}
         - {name: health, containerPort: 8081}
         livenessProbe:
           httpGet: {path: /healthz, port: health}
           initialDelaySeconds: 15
+          timeoutSeconds: 5
         readinessProbe:
           httpGet: {path: /readyz, port: health}
           periodSeconds: 2
+          timeoutSeconds: 2
         resources:
           requests: {cpu: 100m, memory: 128Mi}
+          limits: {memory: 1Gi}
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
@@ -58,3 +68,14 @@ spec:
       volumes:
       - name: tmp
         emptyDir: {medium: Memory, sizeLimit: 1Mi}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: appwrapper-controller-manager
+  namespace: appwrapper-system
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      control-plane: controller-manager

@@ -5,4 +5,5 @@ resources:
 - ../webhooks
 - controller.yaml
 - controller-rbac.yaml
+- metrics.yaml
 - user-rbac.yaml

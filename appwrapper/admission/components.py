@@ -100,7 +100,7 @@ def _check_access(component: Component, wrapper: AppWrapper, caller: str, facts:
         findings.warnings.append(Problem("template.kind", message))
     elif facts.controller_lacks:
         rule = f'{{apiGroups: ["{group}"], resources: ["{facts.resource}"], verbs: [{", ".join(VERBS)}]}}'
-        fix = f"an administrator must add the rule {rule} to a ClusterRole of {names.NAMESPACE}/{names.SERVICE_ACCOUNT}"
+        fix = f"an administrator must add the rule {rule} to a ClusterRole labelled {names.AGGREGATE_LABEL}=true"
         problem = Problem("template.kind", f"the controller may not {', '.join(facts.controller_lacks)} {what}; {fix}")
         slower_only = set(facts.controller_lacks) <= {"list", "watch"}
         (findings.warnings if slower_only else findings.problems).append(problem)

@@ -65,3 +65,4 @@ class Config:
     check_user_rbac: bool = True
     webhooks_enabled: bool = True
     health_address: Address | None = Address("", 8081)  # noqa: RUF009 - a tuple
+    metrics_address: Address | None = Address("", 8443)  # noqa: RUF009

@@ -43,7 +43,7 @@ def load_config(content: bytes, source: str) -> Loaded:
     config = _config(root)
     if root.problems:
         raise InvalidError(root.problems)
-    return Loaded(config, list(root.unread()))
+    return Loaded(config, list(root.warnings()))
 
 
 class _Section:
@@ -56,7 +56,7 @@ class _Section:
         self.problems = problems
         self._path = path
         self._asked: set[str] = set()
-        self._idle: set[str] = set()
+        self._warnings: list[Problem] = []
         self._children: list[_Section] = []
 
     def section(self, key: str) -> "_Section":
@@ -76,16 +76,19 @@ class _Section:
 
     def accept_without_effect(self, *keys: str) -> None:
         self._asked.update(keys)
-        self._idle.update(keys)
+        for key in filter(self.values.get, keys):
+            self.warn(key, "has no effect in this release")
 
-    def unread(self) -> Iterator[Problem]:
-        for key, value in self.values.items():
+    def warn(self, key: str, message: str) -> None:
+        self._warnings.append(Problem(self._field(key), message))
+
+    def warnings(self) -> Iterator[Problem]:
+        yield from self._warnings
+        for key in self.values:
             if key not in self._asked:
                 yield Problem(self._field(key), f"unknown key, ignored{suggestion(str(key), self._asked)}")
-            elif key in self._idle and value:
-                yield Problem(self._field(key), "has no effect in this release")
         for child in self._children:
-            yield from child.unread()
+            yield from child.warnings()
 
     def _field(self, key: object) -> str:
         return f"{self._path}.{key}" if self._path else str(key)
@@ -99,7 +102,9 @@ def _config(root: _Section) -> Config:
         main = main.section("Config")
     main.accept_without_effect("slackQueueName", "enableKueueIntegrations", "kueueJobReconciller")
     manager = root.section("controllerManager")
-    manager.accept_without_effect("metrics", "leaderElection", "enableHTTP2")
+    manager.accept_without_effect("enableHTTP2")
+    if not manager.get("leaderElection", _boolean, True):
+        manager.warn("leaderElection", "is ignored, or both replicas would lead; see --no-leader-election")
     return Config(
         policy=_policy(main.section("faultTolerance")),
         autopilot=_autopilot(main.section("autopilot")),
@@ -109,6 +114,7 @@ def _config(root: _Section) -> Config:
         check_user_rbac=main.get("userRBACAdmissionCheck", _boolean, default.check_user_rbac),
         webhooks_enabled=root.get("webhooksEnabled", _boolean, default.webhooks_enabled),
         health_address=manager.section("health").get("bindAddress", _address, default.health_address),
+        metrics_address=manager.section("metrics").get("bindAddress", _address, default.metrics_address),
     )
 
 

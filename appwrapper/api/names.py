@@ -13,6 +13,7 @@ NAME_LABEL = f"{GROUP}/appwrapper"
 UID_LABEL = f"{GROUP}/appwrapper-uid"
 COMPONENT_LABEL = f"{GROUP}/appwrapper-component"
 POD_SET_LABEL = f"{GROUP}/appwrapper-podset"
+AGGREGATE_LABEL = f"{GROUP}/aggregate-to-manager"
 USER_LABEL = f"{GROUP}/user"
 USER_ID_LABEL = f"{GROUP}/userid"
 
@@ -29,6 +30,7 @@ NAMESPACE = "appwrapper-system"
 SERVICE_ACCOUNT = "appwrapper-controller-manager"
 CONFIG_MAP = "appwrapper-operator-config"
 CONFIG_KEY = "config.yaml"
+LEASE = "f134c674.codeflare.dev"  # The Go controller's.
 
 MUTATE_PATH = "/mutate-workload-codeflare-dev-v1beta2-appwrapper"
 VALIDATE_PATH = "/validate-workload-codeflare-dev-v1beta2-appwrapper"

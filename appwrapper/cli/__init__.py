@@ -2,7 +2,7 @@
 
 import typer
 
-from appwrapper.cli import demo, run, sandbox
+from appwrapper.cli import demo, manifests, run, sandbox
 
 app = typer.Typer(
     help="Runs AppWrappers: any Kubernetes objects as one workload that Kueue admits as a unit.",
@@ -12,6 +12,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run.run)
+app.command()(manifests.manifests)
 app.command()(demo.demo)
 app.add_typer(sandbox.app, name="sandbox")
 

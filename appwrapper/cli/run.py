@@ -1,6 +1,5 @@
 """`appwrapper run`"""
 
-import logging
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +15,11 @@ class LogLevel(StrEnum):
     INFO = "info"
     WARNING = "warning"
     ERROR = "error"
+
+
+class LogFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
 
 
 def _address(text: str, flag: str) -> Address:
@@ -42,12 +46,22 @@ def run(
         str | None,
         typer.Option(metavar="[HOST]:PORT", help="Where the probes listen. Default: as configured."),
     ] = None,
+    metrics_address: Annotated[
+        str | None, typer.Option(metavar="[HOST]:PORT", help="Where /metrics listens. Default: as configured.")
+    ] = None,
+    certificate_dir: Annotated[
+        Path | None, typer.Option(help="Serve the tls.crt and tls.key in this folder, and manage no certificate.")
+    ] = None,
+    leader_election: Annotated[bool, typer.Option(help="Act only while holding the Lease.")] = True,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="AppWrappers worked on at once.")] = 16,
     log_level: Annotated[LogLevel, typer.Option(help="The least severe messages to print.")] = LogLevel.INFO,
+    log_format: Annotated[LogFormat, typer.Option(help="The form of the log.")] = LogFormat.TEXT,
 ) -> None:
     """Run the controller and its webhooks."""
     import uvloop
 
     from appwrapper.runtime import controller
+    from appwrapper.runtime.logs import configure_logging
 
     options = controller.Options(
         kubeconfig=kubeconfig,
@@ -56,10 +70,11 @@ def run(
         config_file=config,
         webhook_address=_address(webhook_address, "--webhook-address") if webhooks else None,
         health_address=_address(health_address, "--health-address") if health_address else None,
+        metrics_address=_address(metrics_address, "--metrics-address") if metrics_address else None,
+        certificate_dir=certificate_dir,
+        leader_election=leader_election,
+        workers=workers,
     )
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("appwrapper").setLevel(log_level.upper())
-    # We report a watch's errors ourselves, once; kopf would print a traceback for each of its tasks.
-    logging.getLogger("kopf").setLevel(logging.WARNING if log_level is LogLevel.DEBUG else logging.CRITICAL)
+    configure_logging(log_level, as_json=log_format is LogFormat.JSON)
     with reported():
         uvloop.run(controller.run(options))

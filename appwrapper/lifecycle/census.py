@@ -8,6 +8,7 @@ from appwrapper.api.text import counted
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict, judge
 from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.ownership import inherited
 from appwrapper.lifecycle.records import Deployed, Pod
 
 
@@ -93,7 +94,8 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
     size = recorded.pod_count if found is None or found.size is None else found.size
     expected = max(0, min(recorded.pod_count, size - progress.optional) - progress.deferred)
     pods = [pod for pod in draft.owned.pods_by_index[index] if not pod.leaving]
-    by_phase = draft.policy.ready_when is ReadyWhen.RUNNING
+    # An attempt that the Go controller began is judged as that one would, or a takeover could restart it.
+    by_phase = draft.policy.ready_when is ReadyWhen.RUNNING or inherited(draft.wrapper)
     succeeded = present = ready = sound = 0
     for pod_sets, members in _by_pod_set(recorded, pods):
         finished, vouched = (

@@ -1,7 +1,9 @@
 """API calls for any kind, as plain JSON."""
 
+import asyncio
 import json
-from collections.abc import Mapping
+import random
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import quote
@@ -12,19 +14,24 @@ from yarl import URL
 from appwrapper.api import names
 from appwrapper.api.text import printable
 from appwrapper.api.trees import Json, mappings_at, text_at
+from appwrapper.runtime import metrics
 from appwrapper.runtime.connection import Connection
+from appwrapper.runtime.decoding import decode
 
 REQUEST_TIMEOUT = 30
 PAGE_SIZE = 500
 
+_ATTEMPTS = 3
+_LONGEST_WAIT = 5
 _KUEUE_VERSIONS = ("v1beta2", "v1beta1")
 
 
 class ApiError(Exception):
-    def __init__(self, code: int, message: str) -> None:
+    def __init__(self, code: int, message: str, retry_after: float = 0) -> None:
         """Code 0 means that no answer came, so a write may or may not have happened."""
         super().__init__(printable(message))
         self.code = code
+        self.retry_after = retry_after
 
     @classmethod
     async def of(cls, response: aiohttp.ClientResponse) -> Self:
@@ -33,7 +40,10 @@ class ApiError(Exception):
             text = text_at(json.loads(text), "message") or text
         except ValueError:
             text = text.strip()
-        return cls(response.status, text or f"HTTP {response.status}")
+        retry_after = response.headers.get("Retry-After", "")
+        return cls(
+            response.status, text or f"HTTP {response.status}", int(retry_after) if retry_after.isdecimal() else 0
+        )
 
 
 def _segment(text: str) -> str:
@@ -73,9 +83,11 @@ NODES = Resource("v1", "nodes", "Node", namespaced=False)
 
 
 class Client:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, time_allowed: Callable[[], float] = lambda: REQUEST_TIMEOUT) -> None:
+        """`time_allowed` says how long a request that starts now may take. At 0, none is sent."""
         self._server = connection.server
-        self._session = connection.session(timeout=aiohttp.ClientTimeout(total=REQUEST_TIMEOUT))
+        self._session = connection.session()
+        self._time_allowed = time_allowed
         self._discovered: dict[tuple[str, str], Resource] = {("v1", "Pod"): PODS}
 
     async def close(self) -> None:
@@ -90,17 +102,40 @@ class Client:
         query: Mapping[str, str] | None = None,
         content_type: str = "application/json",
     ) -> Json:
-        url = URL(self._server + path, encoded=True).with_query(query)
+        """Repeats only what the server has turned away unread. Other errors are for the caller's back-off."""
         data = None if body is None else json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode()
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return await self._send(method, path, query or {}, data, content_type)
+            except ApiError as error:
+                if error.code != 404:
+                    metrics.API_ERRORS.labels(error.code).inc()
+                if error.code not in (401, 429) or attempt == _ATTEMPTS or error.retry_after > _LONGEST_WAIT:
+                    raise
+                await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))
+
+    async def _send(
+        self, method: str, path: str, query: Mapping[str, str], data: bytes | None, content_type: str
+    ) -> Json:
+        seconds = int(min(self._time_allowed(), REQUEST_TIMEOUT))
+        if seconds <= 0:
+            raise ApiError(0, "not sent: this replica no longer leads")
+        # The server is told too, so that it does not carry out a write that we have given up on.
+        url = URL(self._server + path, encoded=True).with_query({**query, "timeout": f"{seconds}s"})
         headers = {"Content-Type": content_type, "Accept": "application/json"}
         try:
-            async with self._session.request(method, url, data=data, headers=headers) as response:
+            async with (
+                asyncio.timeout(seconds),
+                self._session.request(method, url, data=data, headers=headers) as response,
+            ):
                 if response.status >= 300:
                     raise await ApiError.of(response)
-                answer: Json = json.loads(await response.read())
+                answer: Json = decode(await response.read())
                 return answer
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            raise ApiError(0, f"no answer from the API server: {error or type(error).__name__}") from error
+            raise ApiError(0, f"no answer from the API server: {str(error) or type(error).__name__}") from error
 
     async def get(self, path: str) -> Json | None:
         try:

@@ -28,7 +28,7 @@ def own_namespace() -> str:
 class Connection:
     """The `kubernetes` package reads the credentials. Requests go out as plain JSON, without its models."""
 
-    def __init__(self, configuration: Any, reload: Callable[[], Awaitable[None]] | None) -> None:
+    def __init__(self, configuration: Any, reload: Callable[[], Awaitable[None]]) -> None:
         self.server: str = configuration.host
         self._configuration = configuration
         self._reload = reload
@@ -42,8 +42,12 @@ class Connection:
         chosen = str(path or "") or os.environ.get("KUBECONFIG")
         try:
             if not chosen and not context and "KUBERNETES_SERVICE_HOST" in os.environ:
-                kubeconfig.load_incluster_config(configuration)
-                return cls(configuration, None)
+
+                async def load_in_cluster() -> None:
+                    kubeconfig.load_incluster_config(configuration, try_refresh_token=False)
+
+                await load_in_cluster()
+                return cls(configuration, load_in_cluster)
             files = _usable(chosen or "~/.kube/config")
             loader = await kubeconfig.load_kube_config(files, context, configuration, persist_config=False)
             return cls(configuration, lambda: loader.load_and_set(configuration))
@@ -63,7 +67,7 @@ class Connection:
     async def _authenticate(
         self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
     ) -> aiohttp.ClientResponse:
-        if self._reload and time.monotonic() >= self._reload_at:
+        if time.monotonic() >= self._reload_at:
             self._reload_at = time.monotonic() + _CREDENTIALS_LIFETIME
             await self._reload()
         for setting in (await self._configuration.auth_settings()).values():

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import math
 import signal
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,25 +16,29 @@ from appwrapper.api.documents import read_file
 from appwrapper.api.problems import SetupError
 from appwrapper.api.resource import Key
 from appwrapper.api.trees import text_at
+from appwrapper.runtime import metrics, pki
 from appwrapper.runtime.cache import Cache
-from appwrapper.runtime.certificates import provide_certificate
+from appwrapper.runtime.certificates import Keeper, MountedKeeper, SharedKeeper, serve_with, server_context
 from appwrapper.runtime.client import ApiError, Client, Resource
 from appwrapper.runtime.connection import Connection, own_namespace
 from appwrapper.runtime.events import EventSender
 from appwrapper.runtime.executor import Executor
 from appwrapper.runtime.inquiries import Inquiries
+from appwrapper.runtime.lease import Elector, identity_for
 from appwrapper.runtime.observer import Observer
 from appwrapper.runtime.queue import WorkQueue
 from appwrapper.runtime.reconciler import Reconciler
 from appwrapper.runtime.review import Reviewer
+from appwrapper.runtime.scrapes import metrics_app
 from appwrapper.runtime.servers import probe_app, serving, webhook_app
 from appwrapper.runtime.watches import Watches
 
 log = logging.getLogger(__name__)
 
-WORKERS = 16
-
 _CONFIG_MAPS = Resource("v1", "configmaps", "ConfigMap")
+_ADVICE = {0: "check the server's address", 401: "check the credentials", 403: "grant the roles in deploy/"}
+_WRITES_PATIENCE = 1
+_WEBHOOK_DRAIN = 5  # The API server goes on calling a pod until it hears that the pod has left the Service.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,66 +49,142 @@ class Options:
     config_file: Path | None
     webhook_address: Address | None  # None turns the webhooks off.
     health_address: Address | None  # None leaves it to the configuration.
+    metrics_address: Address | None  # Likewise.
+    certificate_dir: Path | None
+    leader_election: bool
+    workers: int
 
 
 async def run(options: Options) -> None:
     """Until SIGINT or SIGTERM. Stopping at any point is safe: all that must last is in the objects."""
-    loop, task = asyncio.get_running_loop(), asyncio.current_task()
-    assert task
-
-    def stop() -> None:
-        if not task.cancelling():
-            log.info("Stopping")
-            task.cancel()
-
-    def claim_signals() -> None:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, stop)
-
-    claim_signals()
     with suppress(asyncio.CancelledError):
         async with AsyncExitStack() as stack:
-            try:
-                await _start(stack, options, claim_signals)
-            except ApiError as error:
-                advice = {
-                    0: "check the server's address",
-                    401: "check the credentials",
-                    403: "grant the roles in deploy/",
-                }
-                raise SetupError(f"cannot start: {error}; {advice.get(error.code, 'try again')}") from error
-            await asyncio.Future()
+            await _Process(options, stack).run()
 
 
-async def _start(stack: AsyncExitStack, options: Options, claim_signals: Callable[[], None]) -> None:
-    connection = await Connection.open(options.kubeconfig, options.context)
-    client = Client(connection)
-    stack.push_async_callback(client.close)
-    namespace = options.namespace or own_namespace()
-    config = await _load_config(client, namespace, options.config_file)
-    if await client.discover(names.API_VERSION, names.KIND) is None:
-        raise SetupError("the AppWrapper CRD is not installed; run kubectl apply --server-side -k crds")
+class _Process:
+    def __init__(self, options: Options, stack: AsyncExitStack) -> None:
+        self._options = options
+        self._stack = stack
+        self._namespace = options.namespace or own_namespace()
+        self._main = asyncio.current_task()
+        self._started = False
+        self._draining = asyncio.Event()
+        self._tasks: list[asyncio.Task[object]] = []
+        self._queue = WorkQueue[Key]()
 
-    queue = WorkQueue[Key]()
-    cache = Cache(config.autopilot, queue.add)
-    watches = Watches(connection, client, cache, queue.add, claim_signals)
-    if address := options.health_address or config.health_address:
-        await stack.enter_async_context(serving(probe_app(lambda: watches.ready), address))
-    if options.webhook_address and config.webhooks_enabled:
-        tls = await provide_certificate(client, config.certificates, namespace)
-        await stack.enter_async_context(
-            serving(webhook_app(Reviewer(Inquiries(client), config)), options.webhook_address, tls)
+    async def run(self) -> None:
+        self._claim_signals()
+        try:
+            await self._start()
+        except ApiError as error:
+            raise SetupError(f"cannot start: {error}; {_ADVICE.get(error.code, 'try again')}") from error
+        self._started = True
+        log.info("Started")
+        self._spawn(self._draining.wait())
+        done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()  # If a part has failed, the process ends with its error.
+        await self._drain()
+
+    async def _start(self) -> None:
+        options, queue = self._options, self._queue
+        connection = await Connection.open(options.kubeconfig, options.context)
+        # The leader's writes have a client of their own, which refuses them when the Lease runs out.
+        client, writer = Client(connection), Client(connection, self._time_to_write)
+        self._stack.push_async_callback(client.close)
+        self._stack.push_async_callback(writer.close)
+        self._stack.push_async_callback(self._end_tasks)
+        config = await _load_config(client, self._namespace, options.config_file)
+        if await client.discover(names.API_VERSION, names.KIND) is None:
+            raise SetupError("the AppWrapper CRD is not installed; run kubectl apply --server-side -k crds")
+
+        cache = Cache(config.autopilot, queue.add)
+        watches = Watches(connection, client, cache, queue.add, self._claim_signals)
+        self._stack.push_async_callback(watches.stop)
+        self._events = EventSender(client)
+        executor = Executor(client, writer, cache, watches)
+        reconciler = Reconciler(
+            config, cache, Observer(client, cache, watches), executor, self._events, self._is_leader
         )
-    else:
-        log.warning("The webhooks are off: nothing checks that users may create what they wrap")
 
-    stack.push_async_callback(watches.stop)
-    await watches.start()
-    events = EventSender(client)
-    reconciler = Reconciler(config, cache, Observer(client, cache, watches), Executor(client, cache, watches), events)
-    workers = [queue.work(reconciler.reconcile) for _ in range(WORKERS)]
-    await stack.enter_async_context(_in_background(events.run(), *workers))
-    log.info("Started")
+        def on_elected() -> None:
+            reconciler.forget()
+            for wrapper in cache.wrappers:
+                queue.add(wrapper.key)
+
+        probes = options.health_address or config.health_address
+        self._elector = Elector(client, self._namespace, identity_for(probes), on_elected)
+        if probes:
+            app = probe_app(lambda: self._started and watches.ready and not self._draining.is_set())
+            await self._stack.enter_async_context(serving(app, probes))
+        await self._serve_webhooks(client, config)
+        await self._serve_metrics(client, config, cache, watches)
+        await watches.start()
+        self._election = self._spawn(self._elector.run()) if options.leader_election else None
+        self._spawn(self._events.run())
+        for _ in range(options.workers):
+            self._spawn(queue.work(reconciler.reconcile))
+
+    async def _serve_webhooks(self, client: Client, config: Config) -> None:
+        address, folder = self._options.webhook_address, self._options.certificate_dir
+        self._serves_webhooks = bool(address and config.webhooks_enabled)
+        if not address or not config.webhooks_enabled:
+            log.warning("The webhooks are off: nothing checks that users may create what they wrap")
+            return
+        keeper: Keeper = MountedKeeper(folder) if folder else SharedKeeper(client, config.certificates, self._namespace)
+        await keeper.refresh()
+        self._spawn(keeper.run())
+        app = webhook_app(Reviewer(Inquiries(client), config), self._draining.is_set)
+        await self._stack.enter_async_context(serving(app, address, keeper.context))
+
+    async def _serve_metrics(self, client: Client, config: Config, cache: Cache, watches: Watches) -> None:
+        if address := self._options.metrics_address or config.metrics_address:
+            metrics.StateCollector(cache.wrappers, watches.states)
+            metrics.QUEUE_DEPTH.set_function(self._queue.depth)
+            metrics.LEADER.set_function(self._is_leader)
+            tls, issued = server_context(), pki.issue("appwrapper-metrics", ["localhost", "127.0.0.1"])
+            serve_with(tls, issued.certificate, issued.key)
+            await self._stack.enter_async_context(serving(metrics_app(client), address, tls))
+
+    async def _drain(self) -> None:
+        """Hands the lead over first, and then serves the webhooks a little longer."""
+        log.info("Stopping")
+        if self._election:
+            self._election.cancel()
+        quiet = await self._queue.finish(_WRITES_PATIENCE)
+        self._elector.step_down()
+        if self._election and quiet:  # Otherwise a write may still land, and the Lease must run out.
+            await self._elector.release()
+        await self._events.flush(_WRITES_PATIENCE)
+        if self._serves_webhooks:
+            await asyncio.sleep(_WEBHOOK_DRAIN)
+
+    def _time_to_write(self) -> float:
+        return self._elector.time_to_write() if self._options.leader_election else math.inf
+
+    def _is_leader(self) -> bool:
+        return self._time_to_write() > 0
+
+    def _spawn(self, coroutine: Coroutine[None, None, object]) -> asyncio.Task[object]:
+        self._tasks.append(asyncio.create_task(coroutine))
+        return self._tasks[-1]
+
+    async def _end_tasks(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _claim_signals(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, self._on_signal)
+
+    def _on_signal(self) -> None:
+        """The first one drains. A second, or one during the start, stops at once."""
+        if self._started and not self._draining.is_set():
+            self._draining.set()
+        elif self._main and not self._main.cancelling():
+            self._main.cancel()
 
 
 async def _load_config(client: Client, namespace: str, file: Path | None) -> Config:
@@ -117,13 +198,3 @@ async def _load_config(client: Client, namespace: str, file: Path | None) -> Con
     for warning in loaded.warnings:
         log.warning("Configuration: %s", warning)
     return loaded.config
-
-
-@asynccontextmanager
-async def _in_background(*coroutines: Coroutine[None, None, None]) -> AsyncIterator[None]:
-    """If one of them fails, the process ends."""
-    async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(each) for each in coroutines]
-        yield
-        for task in tasks:
-            task.cancel()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 
 from appwrapper.api import names
 from appwrapper.api.durations import format_time
@@ -24,13 +25,9 @@ class EventSender:
         self._backlog: asyncio.Queue[Json] = asyncio.Queue(_BACKLOG)
 
     def send(self, wrapper: AppWrapper, event: Event) -> None:
-        log.log(
-            logging.WARNING if event.warning else logging.INFO,
-            "%s %s: %s",
-            wrapper.key,
-            event.reason,
-            event.message,
-        )
+        fields = {"namespace": wrapper.namespace, "appwrapper": wrapper.name, "phase": wrapper.status.phase}
+        level = logging.WARNING if event.warning else logging.INFO
+        log.log(level, "%s %s: %s", wrapper.key, event.reason, event.message, extra={**fields, "reason": event.reason})
         if self._backlog.full():
             return
         now = format_time(time.time())
@@ -50,6 +47,10 @@ class EventSender:
             }
         )
 
+    async def flush(self, patience: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._backlog.join(), patience)
+
     async def run(self) -> None:
         while True:
             body = await self._backlog.get()
@@ -59,3 +60,4 @@ class EventSender:
                 # A namespace that is being deleted takes no Events.
                 expected = error.code == 404 or "being terminated" in str(error)
                 log.log(logging.DEBUG if expected else logging.WARNING, "Cannot send an Event: %s", error)
+            self._backlog.task_done()

@@ -23,18 +23,19 @@ _SOME_GRACE = 1  # Stands in until the watch brings the real period.
 class Executor:
     """Puts what each write returns into the cache, so that the next decision does not repeat it."""
 
-    def __init__(self, client: Client, cache: Cache, watches: Watches) -> None:
+    def __init__(self, client: Client, writer: Client, cache: Cache, watches: Watches) -> None:
         self._client = client
+        self._writer = writer
         self._cache = cache
         self._watches = watches
 
     async def write_status(self, wrapper: AppWrapper, status: Status) -> AppWrapper:
         patch = {"metadata": _preconditions(wrapper), "status": status.to_json()}
-        return self._remember(await self._client.merge(f"{APPWRAPPERS.path(*wrapper.key)}/status", patch))
+        return self._remember(await self._writer.merge(f"{APPWRAPPERS.path(*wrapper.key)}/status", patch))
 
     async def set_finalizers(self, wrapper: AppWrapper, action: SetFinalizers) -> None:
         patch = {"metadata": {**_preconditions(wrapper), "finalizers": action.finalizers}}
-        raw = await self._client.merge(APPWRAPPERS.path(*wrapper.key), patch)
+        raw = await self._writer.merge(APPWRAPPERS.path(*wrapper.key), patch)
         if wrapper.deleting and not action.finalizers:  # The answer is the object as it was before.
             self._cache.wrappers.discard(wrapper.uid)
         else:
@@ -42,11 +43,11 @@ class Executor:
 
     async def suspend_wrapper(self, wrapper: AppWrapper) -> None:
         patch = {"metadata": _preconditions(wrapper), "spec": {"suspend": True}}
-        self._remember(await self._client.merge(APPWRAPPERS.path(*wrapper.key), patch))
+        self._remember(await self._writer.merge(APPWRAPPERS.path(*wrapper.key), patch))
 
     async def delete_wrapper(self, wrapper: AppWrapper) -> None:
         options = {"propagationPolicy": "Background", "preconditions": _preconditions(wrapper)}
-        self._remember(await self._client.call("DELETE", APPWRAPPERS.path(*wrapper.key), options))
+        self._remember(await self._writer.call("DELETE", APPWRAPPERS.path(*wrapper.key), options))
 
     async def reread(self, wrapper: AppWrapper) -> None:
         raw = await self._client.get(APPWRAPPERS.path(*wrapper.key))
@@ -90,7 +91,7 @@ class Executor:
 
     async def _create_or_find(self, resource: Resource, namespace: str, body: Json) -> Json:
         try:
-            return await self._client.call("POST", resource.path(namespace), body)
+            return await self._writer.call("POST", resource.path(namespace), body)
         except ApiError as refusal:
             # Not only after a 409: admission comes first, so a full ResourceQuota hides that the object exists.
             try:
@@ -109,7 +110,7 @@ class Executor:
             options["gracePeriodSeconds"] = 0
         try:
             if resource:
-                await self._client.call("DELETE", resource.path(namespace, target.name), options)
+                await self._writer.call("DELETE", resource.path(namespace, target.name), options)
         except ApiError as error:
             if error.code not in (404, 409):  # 409: another object has the name by now.
                 raise

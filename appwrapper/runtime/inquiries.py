@@ -28,7 +28,7 @@ class Inquiries:
         """With no caller, the caller's rights are not checked."""
         resource = await self._client.discover(api_version, kind)
         asked = _attributes("create", resource or Resource(api_version, "*", kind), namespace)
-        allowed = caller is None or await self._is_allowed(asked, caller)
+        allowed = caller is None or await is_allowed(self._client, asked, caller)
         if resource is None or not resource.namespaced:
             return KindFacts(resource.plural if resource else None, resource is None, allowed)
         return KindFacts(resource.plural, True, allowed, await self._lacking_verbs(resource, namespace))
@@ -59,7 +59,9 @@ class Inquiries:
         """Only a full grant is remembered, so that adding a rule takes effect at once."""
         if time.monotonic() < self._granted_until.get(resource, 0):
             return ()
-        everywhere = await asyncio.gather(*(self._is_allowed(_attributes(verb, resource, "")) for verb in VERBS))
+        everywhere = await asyncio.gather(
+            *(is_allowed(self._client, _attributes(verb, resource, "")) for verb in VERBS)
+        )
         if all(everywhere):
             self._granted_until[resource] = time.monotonic() + _RIGHTS_LIFETIME
         return tuple(
@@ -67,27 +69,24 @@ class Inquiries:
                 verb
                 for verb, granted in zip(VERBS, everywhere, strict=True)
                 if not granted
-                and (verb in ("list", "watch") or not await self._is_allowed(_attributes(verb, resource, namespace)))
+                and (
+                    verb in ("list", "watch")
+                    or not await is_allowed(self._client, _attributes(verb, resource, namespace))
+                )
             ]
         )
 
-    async def _is_allowed(self, attributes: Json, user: Json | None = None) -> bool:
-        """For that user, or else for the controller."""
-        if user is None:
-            path, subject = f"{_REVIEWS}/selfsubjectaccessreviews", {}
-        else:
-            path = f"{_REVIEWS}/subjectaccessreviews"
-            subject = {"user": user.get("username"), **{key: user.get(key) for key in ("uid", "groups", "extra")}}
-        review = await self._client.call("POST", path, {"spec": {**subject, "resourceAttributes": attributes}})
-        return dig(review, "status", "allowed") is True
+
+async def is_allowed(client: Client, asked: Json, user: Json | None = None) -> bool:
+    """For that user, or else for the controller."""
+    if user is None:
+        path, subject = f"{_REVIEWS}/selfsubjectaccessreviews", {}
+    else:
+        path = f"{_REVIEWS}/subjectaccessreviews"
+        subject = {"user": user.get("username"), **{key: user.get(key) for key in ("uid", "groups", "extra")}}
+    return dig(await client.call("POST", path, {"spec": {**subject, **asked}}), "status", "allowed") is True
 
 
 def _attributes(verb: str, resource: Resource, namespace: str) -> Json:
-    version = resource.api_version.rpartition("/")[2]
-    return {
-        "verb": verb,
-        "namespace": namespace,
-        "group": resource.group,
-        "version": version,
-        "resource": resource.plural,
-    }
+    what = {"group": resource.group, "version": resource.api_version.rpartition("/")[2], "resource": resource.plural}
+    return {"resourceAttributes": {"verb": verb, "namespace": namespace, **what}}

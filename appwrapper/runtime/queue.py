@@ -5,8 +5,10 @@ import logging
 import random
 import time
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
+from appwrapper.runtime import metrics
 from appwrapper.runtime.client import ApiError
 
 log = logging.getLogger(__name__)
@@ -23,6 +25,21 @@ class WorkQueue(Generic[K]):
         self._working: set[K] = set()
         self._timers: dict[K, asyncio.TimerHandle] = {}
         self._failures: dict[K, int] = {}
+        self._finishing = False
+        self._idle = asyncio.Event()
+
+    def depth(self) -> int:
+        return self._ready.qsize()
+
+    async def finish(self, patience: float) -> bool:
+        """Hands out no more keys. Says whether the turns under way ended in time."""
+        self._finishing = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while self._working:
+                    self._idle.clear()
+                    await self._idle.wait()
+        return not self._working
 
     def add(self, key: K) -> None:
         if key not in self._wanted:
@@ -34,18 +51,22 @@ class WorkQueue(Generic[K]):
         """One worker. `handle` returns the time at which it wants the key again, if any."""
         while True:
             key = await self._ready.get()
+            if self._finishing:
+                continue
             self._wanted.discard(key)
             self._working.add(key)
             if timer := self._timers.pop(key, None):
                 timer.cancel()
             try:
-                wake_at = await handle(key)
+                with metrics.RECONCILE_TIME.time():
+                    wake_at = await handle(key)
                 self._failures.pop(key, None)
             except Exception as error:
                 wake_at = time.time() + self._back_off(key, error)
             if wake_at is not None:
                 self._timers[key] = asyncio.get_running_loop().call_later(wake_at - time.time(), self.add, key)
             self._working.discard(key)
+            self._idle.set()
             if key in self._wanted:
                 self._ready.put_nowait(key)
             await asyncio.sleep(0)  # A long run of decisions that need no I/O must not hold up the webhooks.
@@ -54,6 +75,7 @@ class WorkQueue(Generic[K]):
         failures = self._failures[key] = self._failures.get(key, 0) + 1
         delay = min(0.05 * 2.0 ** min(failures, 20), _LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
         if isinstance(error, ApiError):
+            delay += error.retry_after
             # A conflict only means that someone else wrote first.
             level = logging.DEBUG if error.code in (404, 409) else logging.WARNING
             log.log(level, "%s: %s; trying again in %.1fs", key, error, delay)

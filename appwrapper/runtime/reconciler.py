@@ -1,6 +1,7 @@
 """One turn for one AppWrapper: observe, decide, execute."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from appwrapper.api.config import Config
@@ -10,6 +11,7 @@ from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
 from appwrapper.lifecycle.plan import Create, Delete, DeleteSelf, Live, Plan, Refusal, SetFinalizers, SuspendSelf
 from appwrapper.lifecycle.records import Deployed
+from appwrapper.runtime import metrics
 from appwrapper.runtime.cache import Cache
 from appwrapper.runtime.events import EventSender
 from appwrapper.runtime.executor import Executor
@@ -28,18 +30,30 @@ class _Notes:
     creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
     last_write: float = 0
     doubtful: bool = False  # A write failed, or perhaps only its answer did.
+    verified: bool = False  # In this term, the API server has confirmed the cached status.
 
 
 class Reconciler:
     def __init__(
-        self, config: Config, cache: Cache, observer: Observer, executor: Executor, events: EventSender
+        self,
+        config: Config,
+        cache: Cache,
+        observer: Observer,
+        executor: Executor,
+        events: EventSender,
+        is_leader: Callable[[], bool],
     ) -> None:
         self._config = config
         self._cache = cache
         self._observer = observer
         self._executor = executor
         self._events = events
+        self._is_leader = is_leader
         self._notes: dict[Key, _Notes] = {}
+
+    def forget(self) -> None:
+        """For a new term as leader: someone else may have written meanwhile."""
+        self._notes = {}
 
     async def reconcile(self, key: Key) -> float | None:
         """Returns when to look again if no event comes first."""
@@ -49,13 +63,19 @@ class Reconciler:
             if wrapper is None or not wrapper.is_ours:
                 self._notes.pop(key, None)
                 return None
+            if not self._is_leader():
+                await self._observer.watches_for(wrapper)  # So that it takes over with a warm cache.
+                return None
             notes = self._notes_for(wrapper)
             if notes.doubtful:
                 await self._executor.reread(wrapper)
-                notes.doubtful = False
+                notes.doubtful, notes.verified = False, True
                 continue
             plan = await self._decide(wrapper, notes)
             notes.doubtful = True
+            # A status write fails on a stale object, but a create or a delete would go through.
+            if not notes.verified and not plan.status and any(isinstance(a, Create | Delete) for a in plan.actions):
+                continue
             await self._execute(wrapper, plan, notes)
             notes.doubtful = False
             if not plan.actions and not plan.status:
@@ -93,8 +113,9 @@ class Reconciler:
             if isinstance(outcome, Deployed) and not outcome.leaving and owns_component(wrapper, outcome)
         }
         if plan.status:
-            wrapper = await self._executor.write_status(wrapper, plan.status)
-            notes.last_write = time.time()
+            before, wrapper = wrapper.status, await self._executor.write_status(wrapper, plan.status)
+            notes.last_write, notes.verified = time.time(), True
+            metrics.count_change(wrapper.namespace, before, plan.status, notes.last_write)
         for event in plan.events:
             self._events.send(wrapper, event)
         await self._executor.delete(wrapper, [each for each in plan.actions if isinstance(each, Delete)])

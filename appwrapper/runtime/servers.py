@@ -1,20 +1,22 @@
 """The HTTP side of the webhooks and the probes."""
 
 import asyncio
-import json
 import logging
-import re
 import ssl
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from appwrapper.api import names
 from appwrapper.api.config import Address
 from appwrapper.api.problems import SetupError
-from appwrapper.api.trees import MAX_NESTING, Json, dig, text_at
+from appwrapper.api.trees import Json, dig, text_at
+from appwrapper.runtime import metrics
 from appwrapper.runtime.client import ApiError
+from appwrapper.runtime.decoding import decode
 from appwrapper.runtime.review import Reviewer, denial
 
 log = logging.getLogger(__name__)
@@ -22,13 +24,23 @@ log = logging.getLogger(__name__)
 # An update carries two objects of up to 3 MiB, which escaping can swell sixfold.
 _LARGEST_REVIEW = 40 * 2**20
 _REVIEW_DEADLINE = 9  # The API server gives up after 10 seconds.
-_FIRST_UID = re.compile(rb'"uid": ?"([-\w]{1,64})"')
 
 Judge = Callable[[Json], Awaitable[Json]]
 
 
-def webhook_app(reviewer: Reviewer) -> web.Application:
-    app = web.Application(client_max_size=_LARGEST_REVIEW)
+def webhook_app(reviewer: Reviewer, is_draining: Callable[[], bool]) -> web.Application:
+    @web.middleware
+    async def around(request: web.Request, handler: Handler) -> web.StreamResponse:
+        began = time.monotonic()
+        response = await handler(request)
+        metrics.WEBHOOK_TIME.labels("mutate" if request.path == names.MUTATE_PATH else "validate").observe(
+            time.monotonic() - began
+        )
+        if is_draining():  # Or the API server would keep its connection to this replica until it breaks.
+            response.force_close()
+        return response
+
+    app = web.Application(client_max_size=_LARGEST_REVIEW, middlewares=[around])
     app.router.add_post(names.MUTATE_PATH, _handler(reviewer.mutate))
     app.router.add_post(names.VALIDATE_PATH, _handler(reviewer.validate))
     return app
@@ -67,11 +79,7 @@ def _handler(judge: Judge) -> Callable[[web.Request], Awaitable[web.Response]]:
         except (web.RequestPayloadError, ConnectionError) as error:
             raise web.HTTPBadRequest(text="the body cannot be read\n") from error
         try:
-            request = dig(json.loads(body), "request")
-        except RecursionError:
-            uid = _FIRST_UID.search(body)
-            message = f"spec.components: nests deeper than {MAX_NESTING} levels; flatten it"
-            return _answer(uid[1].decode() if uid else "", denial(403, message))
+            request = dig(decode(body), "request")
         except ValueError as error:
             raise web.HTTPBadRequest(text="the body is not JSON\n") from error
         if not text_at(request, "uid"):

@@ -6,19 +6,19 @@ during a gap. So we read the list pages on their way to it, and leave it the str
 """
 
 import asyncio
-import json
 import logging
 import random
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from collections.abc import AsyncIterator, Callable
+from typing import Any, NamedTuple, Protocol, cast
 
 import aiohttp
 import kopf
 
 from appwrapper.api.resource import version_of
 from appwrapper.api.trees import Json, text_at
-from appwrapper.runtime.client import EVENTS, PAGE_SIZE, ApiError, Resource, listed_items
+from appwrapper.runtime.client import APPWRAPPERS, EVENTS, PAGE_SIZE, ApiError, Resource, listed_items
 from appwrapper.runtime.connection import Connection
+from appwrapper.runtime.decoding import decode, pruned
 
 log = logging.getLogger(__name__)
 
@@ -152,9 +152,11 @@ class Watch:
             raise await ApiError.of(response)  # Past kopf's retries, and its fatal second login.
         if ours and response.status == 200 and "watch" not in request.url.query:
             assert isinstance(response, _Response)
-            page = json.loads(await response.read())
+            page = decode(await response.read())
             self._take_page(page, first="continue" not in request.url.query)
             response.replacement = {**page, "items": []}
+        elif response.status == 200 and ours and self.resource == APPWRAPPERS:
+            response.content = cast(aiohttp.StreamReader, _PrunedLines(response.content))
         return response
 
     def _take_page(self, page: Json, *, first: bool) -> None:
@@ -183,3 +185,20 @@ class _Response(aiohttp.ClientResponse):
 
     async def json(self, **options: Any) -> Any:
         return self.replacement or await super().json(**options)
+
+
+class _PrunedLines:
+    """kopf parses and copies each event recursively, so one bottomless AppWrapper would end the watch of all."""
+
+    def __init__(self, stream: aiohttp.StreamReader) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    async def iter_chunked(self, size: int) -> AsyncIterator[bytes]:
+        rest = b""
+        async for chunk in self._stream.iter_chunked(size):
+            *lines, rest = (rest + chunk).split(b"\n")
+            for line in lines:
+                yield pruned(line) + b"\n"

@@ -57,6 +57,9 @@ class Watches:
     def ready(self) -> bool:
         return bool(self._permanent) and all(each.synced for each in self._permanent)
 
+    def states(self) -> dict[str, bool]:
+        return {str(each.resource): each.synced for each in self._watches.values()}
+
     def components(self, resource: Resource) -> Watch:
         return self._ensure(
             resource, Selector(names.NAME_LABEL), self._cache.components((resource.group, resource.kind))

@@ -26,6 +26,7 @@ class Shape:
     gpus_per_node: int = 8
     config_file: Path | None = None
     operators: tuple[Operator, ...] = ()
+    api_server_flags: tuple[str, ...] = ()
 
     @property
     def tools(self) -> list[catalog.Tool]:
@@ -111,17 +112,18 @@ def _clear(site: Site) -> None:
 
 def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     say("Starting etcd and the API server")
-    control_plane.start_api_server(site)
-    say("Starting the AppWrapper controller and Kueue")
+    control_plane.start_api_server(site, shape.api_server_flags)
     kueue.install_kueue(site, [framework for each in shape.operators for framework in each.kueue_frameworks])
-    controller.start_controller(site, config)
+    webhook_port = controller.install_controller(site, config)
     if shape.operators:
         say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")
     waits = [start_operator(site, each) for each in shape.operators]  # Kueue looks for their CRDs as it starts.
-    kueue.start_kueue(site)
     say(f"Starting the scheduler and {counted(shape.nodes, 'simulated node')}")
     control_plane.start_controllers(site)
     nodes.start_nodes(site, shape.nodes, shape.gpus_per_node)
+    say("Starting Kueue and the AppWrapper controller")
+    controller.start_controller(site, webhook_port)
+    kueue.start_kueue(site)
     kueue.await_kueue(site)
     kueue.create_queues(site, nodes.capacity(shape.nodes, shape.gpus_per_node))
     nodes.await_nodes(site, shape.nodes)

@@ -9,7 +9,7 @@ from appwrapper.sandbox.files import write_private
 from appwrapper.sandbox.site import Site
 
 
-def start_api_server(site: Site) -> None:
+def start_api_server(site: Site, extra_flags: tuple[str, ...]) -> None:
     store, peer = (f"http://127.0.0.1:{next(site.ports)}" for _ in range(2))
     site.processes.start(
         "etcd",
@@ -52,6 +52,7 @@ def start_api_server(site: Site) -> None:
             f"--service-account-signing-key-file={key}",
             "--service-cluster-ip-range=10.96.0.0/16",
             "--allow-privileged",
+            *extra_flags,
         ],
     )
     await_api_server(site)

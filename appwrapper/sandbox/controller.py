@@ -4,17 +4,16 @@ import sys
 
 from appwrapper.api import names
 from appwrapper.api.config_file import load_config
-from appwrapper.sandbox import catalog
+from appwrapper.manifests import installation
 from appwrapper.sandbox.access import answers
-from appwrapper.sandbox.files import SHIPPED, parse_objects, write_private
-from appwrapper.sandbox.install import kustomize
+from appwrapper.sandbox.files import write_private
 from appwrapper.sandbox.site import Site, on_loopback
 
 
-def start_controller(site: Site, config: str) -> None:
-    webhooks, probes = next(site.ports), f"127.0.0.1:{next(site.ports)}"
-    rendered = kustomize(site.tools.program(catalog.KUBERNETES, "kubectl"), SHIPPED / "deploy")
-    objects = on_loopback(parse_objects(rendered), webhooks)
+def install_controller(site: Site, config: str) -> int:
+    """Returns the port at which the API server will call the webhooks."""
+    webhooks = next(site.ports)
+    objects = on_loopback(installation(), webhooks)
     if not load_config(config.encode(), "--config").config.webhooks_enabled:
         objects = [each for each in objects if "webhooks" not in each]
     metadata = {"name": names.CONFIG_MAP, "namespace": names.NAMESPACE}
@@ -25,6 +24,13 @@ def start_controller(site: Site, config: str) -> None:
         "data": {names.CONFIG_KEY: config},
     }
     site.install([*objects, config_map])
+    return webhooks
+
+
+def start_controller(site: Site, webhooks: int) -> None:
+    role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/appwrapper-manager-role"
+    site.processes.wait_until("the controller's aggregated role", lambda: site.access.get(role).get("rules"))
+    probes = f"127.0.0.1:{next(site.ports)}"
     write_private(site.state / "controller-probes", probes)
     site.processes.start(
         "controller",
@@ -34,6 +40,7 @@ def start_controller(site: Site, config: str) -> None:
             f"--kubeconfig={site.access.kubeconfig_for(names.NAMESPACE, names.SERVICE_ACCOUNT)}",
             f"--webhook-address=127.0.0.1:{webhooks}",
             f"--health-address={probes}",
+            f"--metrics-address=127.0.0.1:{next(site.ports)}",
         ],
         {"TMPDIR": str(site.state)},  # It is killed, so it cannot remove its temporary files.
     )

@@ -16,9 +16,9 @@ from appwrapper.api.problems import SetupError
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ConditionType, Phase, Status
 from appwrapper.api.trees import Json
+from appwrapper.manifests import SHIPPED
 from appwrapper.sandbox import cluster
 from appwrapper.sandbox.access import Access
-from appwrapper.sandbox.files import SHIPPED
 from appwrapper.sandbox.install import Say
 from appwrapper.sandbox.processes import signals_as_interrupts
 

@@ -1,19 +1,8 @@
-"""The manifests and samples that ship with the package."""
+"""The sandbox's own files."""
 
 from pathlib import Path
 
-import yaml
-
-from appwrapper.api.trees import Json
-
-_PACKAGE = Path(__file__).parent.parent
-# A wheel carries them inside the package; a checkout has them beside it.
-SHIPPED = _PACKAGE / "_files" if (_PACKAGE / "_files").is_dir() else _PACKAGE.parent
-STAGES = _PACKAGE / "sandbox" / "stages.yaml"
-
-
-def parse_objects(text: str) -> list[Json]:
-    return [each for each in yaml.load_all(text, yaml.CSafeLoader) if each]
+STAGES = Path(__file__).with_name("stages.yaml")
 
 
 def write_private(path: Path, content: str | bytes) -> Path:

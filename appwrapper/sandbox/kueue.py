@@ -6,9 +6,10 @@ import yaml
 
 from appwrapper.api.trees import Json
 from appwrapper.kinds.base import true_conditions
+from appwrapper.manifests import parse_objects
 from appwrapper.sandbox import catalog
 from appwrapper.sandbox.access import answers
-from appwrapper.sandbox.files import parse_objects, write_private
+from appwrapper.sandbox.files import write_private
 from appwrapper.sandbox.site import Site, mount_secret, on_loopback
 
 API_VERSION = "kueue.x-k8s.io/v1beta2"

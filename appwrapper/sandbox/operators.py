@@ -7,11 +7,12 @@ from pathlib import Path
 
 from appwrapper.api.problems import SetupError
 from appwrapper.api.text import quoted, suggestion
+from appwrapper.manifests import parse_objects
 from appwrapper.runtime import pki
 from appwrapper.sandbox import catalog
 from appwrapper.sandbox.access import answers
 from appwrapper.sandbox.catalog import GoTool
-from appwrapper.sandbox.files import parse_objects, write_private
+from appwrapper.sandbox.files import write_private
 from appwrapper.sandbox.site import Site, mount_secret, on_loopback
 
 # The training operator waits for a file at this fixed path, though it serves the certificate under its TMPDIR.

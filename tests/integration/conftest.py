@@ -32,14 +32,14 @@ def sandbox(_shared_sandbox, request):
     with (_shared_sandbox.directory.parent / "turn.lock").open("w") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX if request.node.get_closest_marker("exclusive") else fcntl.LOCK_SH)
         start = log.stat().st_size
+        _shared_sandbox.refusals_expected = False
         yield _shared_sandbox
         _shared_sandbox.restore()
         written = log.read_bytes()[start:].decode(errors="replace")
     assert "Traceback" not in written
     # The tests' own kinds, under example.com, are the only ones that it may lack rights for.
-    assert not [
-        line for line in written.splitlines() if re.search('cannot \\w+ resource "', line) and "example.com" not in line
-    ]
+    refused = [line for line in written.splitlines() if re.search(r'cannot \w+ resource "', line)]
+    assert _shared_sandbox.refusals_expected or all("example.com" in line for line in refused)
 
 
 @pytest.fixture

@@ -33,12 +33,12 @@ class RefusedError(Exception):
     pass
 
 
-def eventually(condition, explain=lambda: ""):
+def eventually(condition, explain=lambda: "", *, patience=PATIENCE, interval=0.1):
     """The first true result."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting; {explain()}"
-        time.sleep(0.1)
+        time.sleep(interval)
     return result
 
 
@@ -52,7 +52,17 @@ class Sandbox:
         self.site = cluster.site_at(directory)
         self.directory = self.site.directory
         self.access = self.site.access
+        self.refusals_expected = False
         self._undo = []
+
+    def expect_refusals(self):
+        """The test takes one of the controller's permissions away."""
+        self.refusals_expected = True
+
+    def leader(self):
+        """The Lease's holder, whose name ends with the address of its probes."""
+        path = f"/apis/coordination.k8s.io/v1/namespaces/{names.NAMESPACE}/leases/{names.LEASE}"
+        return eventually(lambda: self.access.get(path))["spec"]["holderIdentity"]
 
     def argument(self, process, flag):
         arguments = self.site.processes.running()[process].cmdline()
@@ -194,7 +204,7 @@ class Team:
         self._streams.append(stream)
 
         def follow():
-            with suppress(requests.RequestException, ValueError):
+            with suppress(requests.RequestException, ValueError, RecursionError):
                 for line in stream.iter_lines(chunk_size=None):
                     if line and (event := json.loads(line))["type"] != "ERROR":
                         events.append((event["type"], event["object"]))

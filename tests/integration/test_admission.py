@@ -196,6 +196,15 @@ def test_what_is_already_stored_can_be_updated_and_deleted(team):
     with team.sandbox.without_webhooks():
         team.submit(pod(containers=[container(comand=[])]), name="llama-3.1", queue="q", retryLimit="many")
         team.submit(pod(), name="long" * 20)
+        team.submit(declared(job(), "template.nowhere"), name="pathless")
+        bottomless = json.dumps(appwrapper(pod(extra="HERE"), name="deep")).replace('"HERE"', "[" * 3000 + "]" * 3000)
+        access = team.sandbox.access
+        headers = {"Content-Type": "application/json"}
+        assert access.session.post(access.server + team.path("AppWrapper"), data=bottomless, headers=headers).ok
+    assert "podSets[0].path" in team.finished("Failed", "pathless").conditions["Unhealthy"].message
+    team.kubectl("wait", "--for=condition=Unhealthy", "aw/deep", "--timeout=60s")
+    with team.sandbox.stopped("controller"):  # It is in the first list, too.
+        pass
     team.until("Suspended", "llama-3.1")
     team.finished("Failed", "long" * 20)
     team.kubectl("label", "appwrappers", "--all", "still=editable")

@@ -113,6 +113,15 @@ def test_lost_assignments_are_fetched_again_for_the_next_attempt(team):
     assert team.pods(1)[0]["metadata"]["labels"]["kueue.x-k8s.io/podset"] == "aw-0"
 
 
+def test_a_namespace_is_deleted_with_appwrappers_running_in_it(team):
+    team.add_queue()
+    team.submit(job(), deployment(), queue="q")
+    team.ready()
+    team.delete("Namespace", team.namespace)
+    eventually(lambda: not team.get("Namespace", team.namespace))
+    eventually(lambda: team.charged() == 0)
+
+
 def test_a_deactivated_workload_stops_the_job(team):
     team.add_queue()
     team.submit(job(), queue="q")

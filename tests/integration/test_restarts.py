@@ -108,7 +108,7 @@ def test_sigterm_ends_it_cleanly_and_a_busy_port_is_explained(sandbox):
         f"--kubeconfig={sandbox.argument('controller', '--kubeconfig')}",
     ]
     probes = sandbox.argument("controller", "--health-address")
-    command += ["--no-webhooks", f"--health-address={probes}"]
+    command += ["--no-webhooks", f"--health-address={probes}", "--metrics-address=127.0.0.1:0"]
     clash = subprocess.run(command, capture_output=True, text=True, check=False, timeout=60)
     assert (clash.returncode, clash.stderr.splitlines()[-1][:23]) == (1, "error: cannot listen on")
     with sandbox.stopped("controller"), subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from appwrapper.api import names
-from appwrapper.sandbox.files import SHIPPED
+from appwrapper.manifests import SHIPPED
 from tests.corpus import CORPUS, needs_corpus
 
 SAMPLES = SHIPPED / "samples"

@@ -143,6 +143,6 @@ def test_an_attempt_from_the_go_controller_counts_pods_by_name_label():
     raw = scenario.status.to_json()
     for component in raw["componentStatus"]:
         del component["uid"], component["conditions"][0]["observedGeneration"]
-    pods = [pod_record(name, stamp="", component=None) for name in ("train-x1", "train-board-5f-x2")]
+    pods = [pod_record(name, stamp="", component=None, ready=False) for name in ("train-x1", "train-board-5f-x2")]
     assert scenario.change(status=Status.parse(raw)).step(pods=pods).condition("PodsReady")[0] == "True"
     assert scenario.suspend().step().step(components=[]).holds_quota

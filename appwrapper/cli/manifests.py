@@ -1,0 +1,29 @@
+"""`appwrapper manifests`"""
+
+import re
+from typing import Annotated
+
+import typer
+
+from appwrapper.api import names
+
+
+def manifests(
+    image: Annotated[str | None, typer.Option(help="The controller's image.")] = None,
+    namespace: Annotated[str, typer.Option(help="Where the controller runs.")] = names.NAMESPACE,
+) -> None:
+    """Print the installation, for kubectl apply --server-side -f -"""
+    import yaml
+
+    from appwrapper.manifests import installation
+
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", namespace):
+        raise typer.BadParameter("use up to 63 lowercase letters, digits and hyphens", param_hint="--namespace")
+    if image is not None and not re.fullmatch(r"[!-~]+", image):
+        raise typer.BadParameter("write it like registry.example.com/appwrapper:1.0", param_hint="--image")
+
+    class Unaliased(yaml.SafeDumper):
+        def ignore_aliases(self, _: object) -> bool:
+            return True
+
+    typer.echo(yaml.dump_all(installation(namespace, image), Dumper=Unaliased, sort_keys=False), nl=False)

@@ -1,0 +1,56 @@
+"""The Prometheus metrics. Their names and labels are public: see docs/operations.md."""
+
+from collections import Counter as Tally
+from collections.abc import Callable, Iterable, Mapping
+
+from prometheus_client import REGISTRY, Counter, Gauge, Histogram, disable_created_metrics
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import OBSTACLES, ConditionType, Phase, Status
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+TRANSITIONS = Counter("appwrapper_phase", "Times that an AppWrapper entered a phase.", ["namespace", "phase"])
+RESETS = Counter("appwrapper_resets", "Attempts that ended in a reset.", ["reason"])
+TIME_TO_READY = Histogram(
+    "appwrapper_time_to_ready_seconds",
+    "From an attempt's start until its pods were ready.",
+    buckets=(1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600),
+)
+QUEUE_DEPTH = Gauge("appwrapper_queue_depth", "AppWrappers that wait for a worker.")
+RECONCILE_TIME = Histogram("appwrapper_reconcile_duration_seconds", "One turn for one AppWrapper.")
+WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission review.", ["webhook"])
+API_ERRORS = Counter("appwrapper_api_errors", "Failed API calls, other than 404. Code 0 is no answer.", ["code"])
+LEADER = Gauge("appwrapper_leader", "1 on the replica that leads.")
+
+
+def count_change(namespace: str, old: Status, new: Status, now: float) -> None:
+    """For a status that has been written."""
+    if new.phase is not old.phase:
+        TRANSITIONS.labels(namespace, new.phase).inc()
+        if new.phase is Phase.RESETTING:
+            RESETS.labels(new.conditions.reason(ConditionType.UNHEALTHY)).inc()
+    ready = ConditionType.PODS_READY
+    if new.phase is Phase.RUNNING and new.conditions.holds(ready) and old.conditions.reason(ready) in OBSTACLES:
+        TIME_TO_READY.observe(now - new.attempt_started)
+
+
+class StateCollector(Collector):
+    """Reads the cache at each scrape, so that nothing is kept twice."""
+
+    def __init__(self, wrappers: Iterable[AppWrapper], watches: Callable[[], Mapping[str, bool]]) -> None:
+        self._wrappers = wrappers
+        self._watches = watches
+        REGISTRY.register(self)
+
+    def collect(self) -> Iterable[GaugeMetricFamily]:
+        tally = Tally(each.status.phase for each in self._wrappers if each.is_ours)
+        phases = GaugeMetricFamily("appwrapper_appwrappers", "AppWrappers in each phase.", labels=["phase"])
+        for phase in Phase:
+            phases.add_metric([phase], tally[phase])
+        watches = GaugeMetricFamily("appwrapper_watch_up", "1 while a resource is watched.", labels=["resource"])
+        for resource, up in self._watches().items():
+            watches.add_metric([resource], up)
+        return [phases, watches]

@@ -1,0 +1,37 @@
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: appwrapper
+spec:
+  groups:
+  - name: appwrapper
+    rules:
+    - alert: AppWrapperNoLeader
+      expr: absent(appwrapper_leader == 1)
+      for: 2m
+      labels: {severity: critical}
+      annotations:
+        summary: No replica leads, so no AppWrapper is started, retried or cleaned up.
+    - alert: AppWrapperWatchDown
+      expr: appwrapper_watch_up == 0
+      for: 10m
+      labels: {severity: warning}
+      annotations:
+        summary: The controller cannot watch {{ $labels.resource }}; its log says why.
+    - alert: AppWrapperApiErrors
+      expr: sum(rate(appwrapper_api_errors_total{code!="409"}[5m])) > 0.5
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: The controller's API calls keep failing.
+    - alert: AppWrapperBacklog
+      expr: min_over_time(appwrapper_queue_depth[10m]) > 100
+      labels: {severity: warning}
+      annotations:
+        summary: The controller is not keeping up.
+    - alert: AppWrapperWebhookSlow
+      expr: histogram_quantile(0.99, sum by (le) (rate(appwrapper_webhook_duration_seconds_bucket[5m]))) > 2.5
+      for: 10m
+      labels: {severity: warning}
+      annotations:
+        summary: Admission is slow; at 10 seconds, requests are refused.
