@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+SEEDS ?= 1
+
+.PHONY: demo test chaos lint install lock
 
 demo: install
 	$(BIN)/appwrapper demo
@@ -10,6 +12,15 @@ demo: install
 test: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
 	$(BIN)/pytest -n 4 $(ARGS)
+
+chaos: install
+	$(BIN)/appwrapper sandbox install
+	CHAOS_SEEDS=$(SEEDS) $(BIN)/pytest tests/chaos $(ARGS)
+
+lock: install
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+		pyproject.toml --output-file requirements.lock
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,0 +1,69 @@
+"""Every write that the API server stored, in etcd's order, and the invariants that must hold all through it."""
+
+import base64
+import json
+import threading
+from collections import Counter, defaultdict
+from contextlib import suppress
+
+import requests
+
+from appwrapper.api import names
+from appwrapper.api.resource import AppWrapper
+from appwrapper.lifecycle.records import Deployed, Pod, Workload, controller_of
+from appwrapper.sandbox.access import loopback_session
+
+KINDS = ("AppWrapper", "Workload", "Pod", "Job", "Deployment", "Service")
+
+
+class Record:
+    """Read from etcd, because a watch on the API server would miss what happens while that restarts."""
+
+    def __init__(self, sandbox):
+        self.changes = []  # (revision, deleted, object)
+        keys = {"key": base64.b64encode(b"/registry/").decode(), "range_end": base64.b64encode(b"/registry0").decode()}
+        url = f"{sandbox.argument('etcd', '--listen-client-urls')}/v3/watch"
+        stream = loopback_session().post(url, json={"create_request": {**keys, "prev_kv": True}}, stream=True)
+        threading.Thread(target=self._follow, args=[stream], daemon=True).start()
+
+    def _follow(self, stream):
+        with suppress(requests.RequestException):
+            for line in stream.iter_lines(chunk_size=None):
+                for event in json.loads(line or "{}").get("result", {}).get("events", []):
+                    deleted = event.get("type") == "DELETE"
+                    value = base64.b64decode(event["prev_kv" if deleted else "kv"]["value"])
+                    if value.startswith(b"{") and (raw := json.loads(value)).get("kind") in KINDS:
+                        self.changes.append((int(event["kv"]["mod_revision"]), deleted, raw))
+
+
+def violations(changes):
+    wrappers, workloads, attempts, creates = {}, {}, Counter(), Counter()
+    pods, components = defaultdict(set), defaultdict(set)
+    for revision, deleted, raw in changes:
+        uid, labels = raw["metadata"]["uid"], raw["metadata"].get("labels", {})
+        owner = uid if raw["kind"] == "AppWrapper" else labels.get(names.UID_LABEL) or labels.get(names.JOB_UID_LABEL)
+        before, faults = wrappers.get(owner), []
+        if raw["kind"] == "AppWrapper":
+            status = (now := AppWrapper.parse(raw)).status
+            wrappers[uid] = now
+            entered = before and status.phase is not before.status.phase and status.phase
+            attempts[uid] += entered == "Resuming"
+            if entered == "Resuming" and (pods[uid] or components[uid]):
+                faults.append("3: two attempts overlap")
+            if before and status.retries - before.status.retries != (entered == "Resetting"):
+                faults.append("6: one failure must spend one retry")
+            if deleted and components[uid]:
+                faults.append("2: a component outlives its AppWrapper")
+        elif raw["kind"] == "Workload":
+            workloads[owner] = not deleted and Workload.parse(raw).counts and "admission" in raw.get("status", {})
+        elif raw["kind"] == "Pod":
+            (pods[owner].discard if deleted or Pod.parse(raw).finished else pods[owner].add)(uid)
+        if raw["kind"] != "Workload" and controller_of(raw).get("kind") == names.KIND:
+            if not deleted and uid not in components[owner]:
+                slot = (owner, attempts[owner], labels[names.COMPONENT_LABEL])
+                creates[slot] += 1
+                faults += [f"3: {Deployed.parse(raw)} is a second create"] * (creates[slot] > 1)
+            (components[owner].discard if deleted else components[owner].add)(uid)
+        if pods[owner] and not (wrappers[owner].status.conditions.holds("QuotaReserved") and workloads.get(owner)):
+            faults.append("1: a pod is alive without quota")
+        yield from (f"{wrappers[owner].name}, revision {revision}, {raw['kind']}: invariant {each}" for each in faults)

@@ -1,0 +1,206 @@
+"""Mixed AppWrappers behind Kueue, while the controller, the API server and the network between them fail."""
+
+import os
+import random
+import signal
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+import pytest
+import requests
+import yaml
+
+from appwrapper.api.resource import AppWrapper
+from appwrapper.lifecycle.records import Pod
+from appwrapper.sandbox import cluster, control_plane
+from tests.chaos.proxy import FaultyProxy
+from tests.chaos.record import Record, violations
+from tests.integration.harness import RefusedError, Sandbox, Team, eventually
+from tests.manifests import appwrapper, deployment, helper, job, pod, service
+
+SEEDS = os.environ.get("CHAOS_SEEDS", "1").split(",")
+SIZE = int(os.environ.get("CHAOS_SIZE", "200"))
+# No deadline may fall during an outage, or the right outcome would depend on timing.
+PATIENT = {
+    "admissionGracePeriodDuration": "1h",
+    "warmupGracePeriodDuration": "1h",
+    "failureGracePeriodDuration": "1h",
+    "retryPausePeriodDuration": "1s",
+}
+UNANSWERED = (RefusedError, requests.RequestException, ValueError)
+
+
+class Case(NamedTuple):
+    manifest: dict
+    outcome: tuple | None  # Phase and retries, or None for one that the user deletes.
+    robbed: bool = False  # Its Service is deleted from outside.
+
+
+def case(name, rng, urgent):
+    work, gpu = f"sleep {rng.randint(0, 3)}", {"gpus": 1}
+    components, settings, outcome = rng.choice(
+        [
+            ([job(name, work, pods=2, pod_spec=gpu)], {}, ("Succeeded", 0)),
+            ([pod(name, work, **gpu)], {}, ("Succeeded", 0)),
+            (
+                [service(name), {**job(command=work, pod_spec=gpu), "metadata": {"generateName": f"{name}-"}}],
+                {},
+                ("Succeeded", 0),
+            ),
+            ([job(name, work, pod_spec=gpu), helper(deployment(name))], {}, ("Succeeded", 0)),
+            ([job(name, f"{work}; exit 1", pod_spec=gpu)], {"retryLimit": 2}, ("Failed", 2)),
+            ([job(name, f"{work}; exit 7", pod_spec=gpu)], {"terminalExitCodes": "7"}, ("Failed", 0)),
+            ([service(name), deployment(name)], {}, ("Failed", 0)),
+            ([deployment(name, replicas=2)], {}, None),
+        ]
+    )
+    manifest = appwrapper(*components, name=name, queue="q", labels=rng.choice([{}, {}, urgent]), **PATIENT, **settings)
+    return Case(manifest, outcome, robbed=outcome == ("Failed", 0) and not settings)
+
+
+class Storm:
+    def __init__(self, team, rng):
+        self.team, self.rng, self.sandbox = team, rng, team.sandbox
+        self.processes = self.sandbox.site.processes
+        self.proxy = FaultyProxy(self.sandbox, random.Random(rng.random()))
+        self._start_replicas()
+
+    def _start_replicas(self):
+        """Two, behind the proxy. The API server calls the first one's webhooks."""
+        path = self.sandbox.argument("controller", "--kubeconfig")
+        kubeconfig = yaml.safe_load((self.sandbox.directory / path).read_text())
+        kubeconfig["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{self.proxy.port}"}
+        first = self.processes.running()["controller"].cmdline()
+        with self.sandbox.stopped("controller"):
+            (self.sandbox.directory / path).write_text(yaml.safe_dump(kubeconfig))
+        addresses = [
+            f"--{name}-address=127.0.0.1:{next(self.sandbox.site.ports)}" for name in ("webhook", "health", "metrics")
+        ]
+        self.processes.start("replica", [each for each in first if "-address=" not in each] + addresses)
+        self._second = addresses[1].split("=")[1]
+
+    def leader(self):
+        return "replica" if self.sandbox.leader().endswith(self._second) else "controller"
+
+    def kill_the_leader(self):
+        name = self.leader()
+        self.processes.kill(name)
+        time.sleep(self.rng.choice([0, 0, 2]))
+        self.processes.start_again(name)
+
+    def freeze_the_leader(self):
+        process, before = self.processes.running().get(self.leader()), self.sandbox.leader()
+        process.send_signal(signal.SIGSTOP)
+        try:
+            eventually(lambda: self.revive() or self.sandbox.leader() != before)
+        finally:
+            process.send_signal(signal.SIGCONT)
+
+    def restart_the_api_server(self):
+        self.processes.kill("kube-apiserver")
+        self.processes.start_again("kube-apiserver")
+        eventually(lambda: self.sandbox.access.get("/api/v1/namespaces/default"))
+
+    def restart_kueue(self):
+        self.processes.kill("kueue")
+        self.processes.start_again("kueue")
+
+    def break_the_watches(self):
+        self.proxy.break_watches()
+
+    def expire_the_watches(self):
+        self.proxy.break_watches(gap=3)
+
+    def revive(self):
+        """As a kubelet would, for a process that gave up because the API server was away."""
+        for name in {"controller", "replica", "kueue", "kwok"} - self.processes.running().keys():
+            self.processes.start_again(name)
+
+    def blow(self):
+        faults = [self.kill_the_leader] * 3 + [self.break_the_watches, self.expire_the_watches] * 2
+        faults += [self.freeze_the_leader, self.restart_the_api_server, self.restart_kueue]
+        self.rng.shuffle(faults)
+        self.proxy.error_rate = 0.05
+        for fault in faults:
+            time.sleep(self.rng.uniform(3, 7))  # The moment is the point: nothing is being waited for.
+            self.revive()
+            fault()
+        self.proxy.error_rate = 0
+
+
+def act_as_users(team, cases, done):
+    """Submits the cases over a minute, and meddles with those that run. Every call may fail, and is repeated."""
+    pending, began = dict(cases), time.monotonic()
+    while not done.wait(0.5):
+        with suppress(*UNANSWERED):
+            stored = {each["metadata"]["name"]: AppWrapper.parse(each) for each in team.list("AppWrapper")}
+            due = len(cases) * min(1, (time.monotonic() - began) / 60)
+            for name, wrapper in stored.items():
+                pending.pop(name, None)
+                if wrapper.status.phase == "Running" and cases[name].outcome is None:
+                    team.delete("AppWrapper", name)
+                elif wrapper.status.phase == "Running" and cases[name].robbed:
+                    team.delete("Service", name)
+            for name in list(pending)[: max(0, int(due) - len(cases) + len(pending))]:
+                team.create(pending[name].manifest)
+                del pending[name]
+
+
+@pytest.fixture
+def sandbox(tmp_path):
+    shape = cluster.Shape(nodes=8, api_server_flags=("--storage-media-type=application/json",))
+    cluster.up(tmp_path, shape, print)
+    yield Sandbox(tmp_path)
+    cluster.down(tmp_path)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_invariant_breaks(sandbox, seed):
+    rng, team, record = random.Random(seed), Team(sandbox, "chaos"), Record(sandbox)
+    team.add_queue(gpus=max(4, SIZE // 10))
+    urgent = team.urgent()
+    cases = {(name := f"aw-{index}"): case(name, rng, urgent) for index in range(SIZE)}
+    expected = {name: each.outcome for name, each in cases.items() if each.outcome}
+    storm, done = Storm(team, rng), threading.Event()
+    users = threading.Thread(target=act_as_users, args=[team, cases, done])
+    users.start()
+
+    def outcomes():
+        storm.revive()
+        wrappers = map(AppWrapper.parse, team.list("AppWrapper"))
+        return {
+            w.name: (w.status.phase, w.status.retries) if not w.status.conditions.holds("QuotaReserved") else "busy"
+            for w in wrappers
+        }
+
+    def unfinished():
+        found = outcomes()
+        names = found.keys() | expected.keys()
+        return {
+            name: found.get(name)
+            for name in names
+            if name not in expected or (found.get(name) or "-")[0] not in ("Succeeded", "Failed")
+        }
+
+    try:
+        storm.blow()
+        control_plane.await_api_server(sandbox.site)
+        eventually(lambda: not unfinished(), unfinished, patience=300, interval=1)
+        assert outcomes() == expected
+        eventually(lambda: team.charged() == 0)
+        succeeded = {name for name, outcome in expected.items() if outcome[0] == "Succeeded"}
+        left = [each for kind in ("Pod", "Job", "Deployment", "Service") for each in team.list(kind)]
+        assert {each["metadata"]["labels"]["workload.codeflare.dev/appwrapper"] for each in left} <= succeeded
+    finally:
+        done.set()
+        users.join()
+        storm.proxy.close()
+    print(Counter(raw["kind"] for _, _, raw in record.changes), storm.proxy.injected)
+    assert {raw["metadata"]["name"] for _, _, raw in record.changes if raw["kind"] == "AppWrapper"} == cases.keys()
+    assert list(violations(record.changes)) == []
+    undying = [change for change in record.changes if change[2]["kind"] != "Pod" or not Pod.parse(change[2]).finished]
+    assert any(violations(undying)), "the check must notice pods that never end"
+    assert not [name for name in ("controller", "replica") if "Traceback" in storm.processes.log(name).read_text()]
