@@ -54,7 +54,9 @@ def _clear_away(draft: Draft, census: list[Census]) -> bool:
 
 
 def _living(draft: Draft, census: Census) -> list[Pod]:
-    return [pod for pod in draft.owned.pods_by_index[census.index] if not pod.finished and not pod.gone]
+    """With those that have stopped and are about to go, so that none is seen after success."""
+    pods = draft.owned.pods_by_index[census.index]
+    return [pod for pod in pods if not pod.gone and (not pod.finished or pod.deletion_grace)]
 
 
 def _replaces_pods(census: Census) -> bool:

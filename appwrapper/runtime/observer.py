@@ -81,17 +81,18 @@ class Observer:
         components = [each for each in results if isinstance(each, Deployed)]
         unreadable = {index: each for index, each in zip(named, results, strict=True) if isinstance(each, str)}
         slots -= {slot_of(named[index]) for index in unreadable}
-        present = {each.uid for each in (*pods, *components)}
+        # Kept apart: a wrapped Pod is in both, and may have vanished between the two reads.
+        listed, present = {pod.uid for pod in pods}, {each.uid for each in components}
         await self._catch_up(
             wrapper,
-            [pod for pod in known_pods if pod.uid not in present and (by_name or pod.stamp == wrapper.uid)],
+            [pod for pod in known_pods if pod.uid not in listed and (by_name or pod.stamp == wrapper.uid)],
             [each for each in known if each.uid not in present and each.slot in slots],
         )
         pods = list(map(self._cache.pods.completed, pods))
         components = [self._cache.store_of(each).completed(each) for each in components]
         remembered = self._cache.components_of(wrapper.key)
         components += (each for each in remembered if each.uid not in present and (each.gone or each.slot not in slots))
-        pods += (pod for pod in self._cache.pods.group(wrapper.key) if pod.gone and pod.uid not in present)
+        pods += (pod for pod in self._cache.pods.group(wrapper.key) if pod.gone and pod.uid not in listed)
         return replace(observed, pods=pods, components=components, unreadable=unreadable)
 
     async def _catch_up(self, wrapper: AppWrapper, pods: Sequence[Pod], components: Sequence[Deployed]) -> None:

@@ -246,6 +246,15 @@ def test_an_eviction_spends_no_retry_and_has_a_limit(team, template):
     assert "limit of 1 disruption" in team.finished("Failed").conditions["Unhealthy"].message
 
 
+def test_no_moment_of_a_pods_eviction_looks_like_a_deletion(team):
+    """The pod goes in three steps, and our reads can fall between any two."""
+    team.submit(pod(), retryLimit=0, **NO_PAUSE)
+    for count in range(15):
+        eventually(lambda count=count: team.ready().disruptions == count)
+        evict(team, team.get("Pod", "pod"))
+    eventually(lambda: team.ready().disruptions == 15)
+
+
 def test_preemption_by_the_scheduler_spends_no_retry(team):
     team.add_node("only", gpus=1)
     team.submit(job(pod_spec={"gpus": 1, **team.placement}), retryLimit=0)
