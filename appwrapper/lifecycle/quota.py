@@ -6,7 +6,7 @@ So `suspend` alone decides only where Kueue is absent or does not manage the App
 
 from appwrapper.api.status import ConditionType, Phase, Reason
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.plan import Live, SuspendSelf
+from appwrapper.lifecycle.plan import Delete, Live, SuspendSelf
 from appwrapper.lifecycle.records import Workload
 
 # Kueue suspends a job of its own that has no Workload at once. Not a setting: it guards against the user.
@@ -46,6 +46,10 @@ def _is_cleared_by(draft: Draft, workload: Workload) -> bool:
         objection = f"suspend is false, but Workload {workload.name} is not admitted"
     elif len(charged) != len(needed) or any(paid < due for paid, due in zip(charged, needed, strict=True)):
         objection = f"Workload {workload.name} charges {charged} pods, but the pod sets have {needed}"
+        # Kueue's scheduler can admit the counts from before a correction, and Kueue compares only the spec.
+        if workload.undercharged and draft.confirmed(Live.WORKLOAD):
+            objection += "; deleting it so that Kueue makes another"
+            draft.actions.append(Delete(workload))
     elif any(len(component.assignments) != len(recorded.pod_sets) for component, recorded in pairs):
         objection = f"Workload {workload.name} is admitted, but the podSetInfos are missing; suspending to get them"
         if draft.confirmed(Live.WORKLOAD):  # Kueue writes them only as it starts a suspended job.

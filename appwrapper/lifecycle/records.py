@@ -206,6 +206,7 @@ class Workload:
     queue: str = ""
     admitted: bool = False  # And neither evicted, deactivated, finished nor being deleted.
     counts: tuple[int, ...] = ()  # Pods charged, by pod set.
+    undercharged: bool = False  # Admitted for fewer pods than it asks for.
     deleting: bool = False
     eviction: str = ""  # Kueue's words.
 
@@ -219,6 +220,7 @@ class Workload:
             for assignment in mappings_at(raw, "status", "admission", "podSetAssignments")
             if "count" in assignment
         }
+        asked = {text_at(each, "name"): number_at(each, "count") for each in mappings_at(raw, "spec", "podSets")}
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
@@ -226,10 +228,8 @@ class Workload:
             job_uid=text_at(raw, "metadata", "labels", names.JOB_UID_LABEL),
             queue=intern(text_at(raw, "spec", "queueName")),
             admitted="Admitted" in conditions and not revoked and not deleting,
-            counts=tuple(
-                assigned.get(text_at(pod_set, "name"), number_at(pod_set, "count"))
-                for pod_set in mappings_at(raw, "spec", "podSets")
-            ),
+            counts=tuple(assigned.get(name, count) for name, count in asked.items()),
+            undercharged=any(assigned.get(name, count) < count for name, count in asked.items()),
             deleting=deleting,
             eviction=conditions.get("Evicted", ""),
         )

@@ -146,6 +146,26 @@ def test_every_ray_host_is_charged_before_any_pod_starts(team):
     assert paid < min(version(raw) for _, raw in pods)
 
 
+def test_an_admission_of_the_counts_from_before_a_correction_is_replaced(team):
+    """The test writes that admission, as Kueue's scheduler does when it loses the race."""
+    team.add_queue()
+    team.patch("ClusterQueue", team.namespace, spec={"stopPolicy": "Hold"})
+    eventually(lambda: "Stopped" in str(team.get("ClusterQueue", team.namespace).get("status")))
+    workloads, pods = team.record("Workload"), team.record("Pod")
+    team.submit(job(pods=2), queue="q")
+    first = team.workload(condition=lambda each: each.get("status"))["metadata"]
+    share = {"name": "aw-0", "count": 1, "flavors": {"cpu": f"{team.namespace}-plain"}, "resourceUsage": {"cpu": "10m"}}
+    held = {"status": "True", "reason": "Admitted", "message": "", "lastTransitionTime": first["creationTimestamp"]}
+    admission = {"clusterQueue": team.namespace, "podSetAssignments": [share]}
+    conditions = [{"type": each, **held} for each in ("QuotaReserved", "Admitted")]
+    team.patch("Workload", first["name"], status={"admission": admission, "conditions": conditions})
+    team.workload(condition=lambda each: each["metadata"]["uid"] != first["uid"])
+    team.patch("ClusterQueue", team.namespace, spec={"stopPolicy": "None"})
+    team.ready()
+    paid = next(version(raw) for _, raw in workloads if charged(raw) == [2])
+    assert paid < min(version(raw) for _, raw in pods)
+
+
 @pytest.mark.exclusive
 @pytest.mark.parametrize(
     ("components", "alone", "ours"),

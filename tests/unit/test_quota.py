@@ -3,7 +3,7 @@
 import pytest
 
 from appwrapper.kinds.base import Verdict
-from appwrapper.lifecycle.plan import Live
+from appwrapper.lifecycle.plan import Delete, Live
 from appwrapper.lifecycle.records import Workload
 from tests.manifests import appwrapper, job
 from tests.unit.scenario import UID, Scenario
@@ -52,3 +52,10 @@ def test_a_retry_waits_while_the_workload_is_evicted():
     scenario = Scenario.running(appwrapper(ASSIGNED, queue="q")).update(verdict=Verdict(False)).step().vanish()
     assert scenario.step(after=100, workload=workload(admitted=False)).phase == "Resetting"
     assert scenario.step(workload=workload()).phase == "Resuming"
+
+
+@pytest.mark.parametrize("undercharged", [False, True])
+def test_an_undercount_is_deleted_only_where_kueue_would_not_notice_it(undercharged):
+    short = workload(counts=(1,), undercharged=undercharged)
+    scenario = Scenario(appwrapper(ASSIGNED, queue="q"), generation=2).step(workload=short)
+    assert (scenario.phase, scenario.plan.actions) == ("Suspended", (Delete(short),) * undercharged)
