@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 SEEDS ?= 1
+SIZE ?= 200
 
-.PHONY: demo test chaos lint install lock
+.PHONY: demo test chaos kind lint install lock
 
 demo: install
 	$(BIN)/appwrapper demo
@@ -15,7 +16,10 @@ test: install
 
 chaos: install
 	$(BIN)/appwrapper sandbox install
-	CHAOS_SEEDS=$(SEEDS) $(BIN)/pytest tests/chaos $(ARGS)
+	CHAOS_SEEDS=$(SEEDS) CHAOS_SIZE=$(SIZE) $(BIN)/pytest tests/chaos $(ARGS)
+
+kind: install
+	$(BIN)/pytest tests/kind $(ARGS)
 
 lock: install
 	$(BIN)/pip install --quiet uv

@@ -22,7 +22,9 @@ from tests.integration.harness import RefusedError, Sandbox, Team, eventually
 from tests.manifests import appwrapper, deployment, helper, job, pod, service
 
 SEEDS = os.environ.get("CHAOS_SEEDS", "1").split(",")
-SIZE = int(os.environ.get("CHAOS_SIZE", "200"))
+SIZE = int(os.environ.get("CHAOS_SIZE", "24"))  # `make chaos` raises it.
+IS_SHORT = SIZE < 100
+SUBMISSION_TIME = 15 if IS_SHORT else 45
 # No deadline may fall during an outage, or the right outcome would depend on timing.
 PATIENT = {
     "admissionGracePeriodDuration": "1h",
@@ -120,24 +122,25 @@ class Storm:
             self.processes.start_again(name)
 
     def blow(self):
-        faults = [self.kill_the_leader] * 3 + [self.break_the_watches, self.expire_the_watches] * 2
-        faults += [self.freeze_the_leader, self.restart_the_api_server, self.restart_kueue]
+        frequent = [self.kill_the_leader, self.break_the_watches, self.expire_the_watches]
+        faults = [*frequent, self.freeze_the_leader, self.restart_the_api_server, self.restart_kueue]
+        faults += [] if IS_SHORT else [*frequent, self.kill_the_leader]
         self.rng.shuffle(faults)
         self.proxy.error_rate = 0.05
         for fault in faults:
-            time.sleep(self.rng.uniform(3, 7))  # The moment is the point: nothing is being waited for.
+            time.sleep(self.rng.uniform(1, 5))  # The moment is the point: nothing is being waited for.
             self.revive()
             fault()
         self.proxy.error_rate = 0
 
 
 def act_as_users(team, cases, done):
-    """Submits the cases over a minute, and meddles with those that run. Every call may fail, and is repeated."""
+    """Submits the cases one by one, and meddles with those that run. Every call may fail, and is repeated."""
     pending, began = dict(cases), time.monotonic()
     while not done.wait(0.5):
         with suppress(*UNANSWERED):
             stored = {each["metadata"]["name"]: AppWrapper.parse(each) for each in team.list("AppWrapper")}
-            due = len(cases) * min(1, (time.monotonic() - began) / 60)
+            due = len(cases) * min(1, (time.monotonic() - began) / SUBMISSION_TIME)
             for name, wrapper in stored.items():
                 pending.pop(name, None)
                 if wrapper.status.phase == "Running" and cases[name].outcome is None:

@@ -12,6 +12,7 @@ from datetime import timedelta
 
 import pytest
 import requests
+import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from appwrapper.api import names
@@ -28,12 +29,13 @@ class Replica:
     def __init__(self, sandbox, log, *flags):
         self.log = log
         self.webhooks, self.probes, self.metrics = (f"127.0.0.1:{next(sandbox.site.ports)}" for _ in range(3))
-        command = [sys.executable, "-m", "appwrapper", "run", "--log-format=json", *flags]
+        command = [sys.executable, "-m", "appwrapper", "run", "--log-format=json"]
         command += [f"--kubeconfig={sandbox.argument('controller', '--kubeconfig')}"]
         command += [
             f"--webhook-address={self.webhooks}",
             f"--health-address={self.probes}",
             f"--metrics-address={self.metrics}",
+            *flags,
         ]
         with log.open("w") as file:
             self.process = subprocess.Popen(command, stderr=file)
@@ -184,6 +186,28 @@ def test_a_mounted_certificate_is_served_and_reloaded(replica, tmp_path):
     assert served_certificate(mounted.webhooks) == first
     renewed = mount(pki.issue("theirs", [HOST]))
     eventually(lambda: served_certificate(mounted.webhooks) == renewed)
+
+
+def test_a_replica_outlives_its_token(team, replica, tmp_path):
+    sandbox, namespace = team.sandbox, f"/api/v1/namespaces/{names.NAMESPACE}"
+    kubeconfig = yaml.safe_load((sandbox.directory / "kubeconfig").read_text())
+    kubeconfig["users"][0]["user"] = {"tokenFile": str(tmp_path / "token")}
+    (tmp_path / "kubeconfig").write_text(yaml.safe_dump(kubeconfig))
+
+    def rotate(**spec):
+        path = f"{namespace}/serviceaccounts/{names.SERVICE_ACCOUNT}/token"
+        token = team.call("POST", path, {"spec": spec})["status"]["token"]
+        (tmp_path / "token").write_text(token)
+        return {"Authorization": f"Bearer {token}"}
+
+    team.call("POST", f"{namespace}/secrets", typed("v1", "Secret", team.namespace))
+    first = rotate(boundObjectRef={"apiVersion": "v1", "kind": "Secret", "name": team.namespace})
+    second = replica(f"--kubeconfig={tmp_path / 'kubeconfig'}")
+    rotate()
+    team.call("DELETE", f"{namespace}/secrets/{team.namespace}")
+    eventually(lambda: team.is_refused(lambda: team.call("GET", team.path("AppWrapper"), headers=first)))
+    team.submit(job())  # A scrape needs an API call, and this kind a new watch.
+    eventually(lambda: samples(sandbox, second.metrics).get(("appwrapper_watch_up", "jobs.batch")))
 
 
 def test_metrics_need_the_reader_role(team):

@@ -7,9 +7,11 @@ import socket
 import ssl
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from appwrapper.api import names
-from tests.manifests import appwrapper, pod
+from tests.manifests import annotated, appwrapper, declared, job, pod
 
 HOST = "appwrapper-webhook-service.appwrapper-system.svc"
 PATHS = [names.MUTATE_PATH, names.VALIDATE_PATH]
@@ -86,3 +88,45 @@ def test_bottomless_nesting_is_denied(post):
     body = json.dumps(review(object="HERE")).replace('"HERE"', "[" * 200_000 + "]" * 200_000).encode()
     response = json.loads(post(names.VALIDATE_PATH, body)[1])["response"]
     assert (response["uid"], response["allowed"]) == ("1", False)
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.sampled_from([0, -1, 2**63, 1.5, "", "Pod", "v1", "UPDATE", "../x"]) | st.text(),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["name", "spec", "path"]), inner),
+    max_leaves=4,
+)
+
+
+def places(tree):
+    """Every (container, key) in it."""
+    for key, child in tree.items() if isinstance(tree, dict) else enumerate(tree) if isinstance(tree, list) else ():
+        yield tree, key
+        yield from places(child)
+
+
+@pytest.mark.parametrize("operation", ["CREATE", "UPDATE"])
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@given(data=st.data())
+def test_no_damage_to_a_review_gets_a_forbidden_pod_through(post, operation, data):
+    """The caller may create nothing, and the update swaps the templates."""
+    new = appwrapper(
+        declared(job(), "template.spec.template"), annotated(pod(), helper="true"), queue="q", retryLimit=1
+    )
+    old = appwrapper(job("other"), pod("other"), pod("third"), queue="q")
+    options, user = {"fieldManager": "kubectl-client-side-apply"}, {"username": "nobody", "groups": ["none"]}
+    body = review(operation=operation, object=new, oldObject=old, userInfo=user, options=options)
+    for _ in range(data.draw(st.integers(1, 3))):
+        if spots := list(places(body["request"])):
+            container, key = spots[data.draw(st.integers(0, len(spots) - 1))]
+            if data.draw(st.booleans()):
+                container[key] = data.draw(VALUES)
+            else:
+                del container[key]
+    (mutation_status, mutation), (status, verdict) = (post(path, body) for path in PATHS)
+    uid = body["request"].get("uid")
+    assert mutation_status == status == (200 if uid and isinstance(uid, str) else 400)
+    if status == 200:
+        patch = base64.b64decode(json.loads(mutation)["response"].get("patch", ""))
+        assert all(step["path"].startswith(("/metadata/labels", "/spec/")) for step in json.loads(patch or "[]"))
+        response = json.loads(verdict)["response"]
+        assert (response["uid"], response["allowed"]) == (uid, False)
