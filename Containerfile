@@ -7,6 +7,7 @@ RUN python3 -m venv /opt/appwrapper \
 COPY . /src/
 RUN /opt/appwrapper/bin/pip install --no-cache-dir --no-deps /src \
  && rm -r /opt/appwrapper/lib/python3*/site-packages/appwrapper/sandbox \
+          /opt/appwrapper/lib/python3*/site-packages/appwrapper/bench \
  && /opt/appwrapper/bin/pip uninstall --yes pip
 
 FROM ${BASE}

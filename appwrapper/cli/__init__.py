@@ -2,7 +2,7 @@
 
 import typer
 
-from appwrapper.cli import demo, manifests, run, sandbox
+from appwrapper.cli import bench, demo, manifests, run, sandbox
 
 app = typer.Typer(
     help="Runs AppWrappers: any Kubernetes objects as one workload that Kueue admits as a unit.",
@@ -14,6 +14,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(manifests.manifests)
 app.command()(demo.demo)
+app.command()(bench.bench)
 app.add_typer(sandbox.app, name="sandbox")
 
 

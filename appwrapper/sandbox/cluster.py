@@ -1,7 +1,9 @@
 """Starting and stopping a whole sandbox."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,7 +12,7 @@ from appwrapper.api.config_file import config_text, load_config
 from appwrapper.api.documents import decoded, read_file
 from appwrapper.api.problems import SetupError
 from appwrapper.api.text import counted
-from appwrapper.sandbox import catalog, control_plane, controller, kueue, nodes
+from appwrapper.sandbox import catalog, control_plane, controller, kueue, nodes, peer
 from appwrapper.sandbox.install import Say, Toolbox, cache_directory
 from appwrapper.sandbox.operators import Operator, start_operator
 from appwrapper.sandbox.processes import Processes, signals_as_interrupts
@@ -27,6 +29,8 @@ class Shape:
     config_file: Path | None = None
     operators: tuple[Operator, ...] = ()
     api_server_flags: tuple[str, ...] = ()
+    pods_per_node: int = 110
+    peer: Path | None = None  # A binary of the Go controller, to run in place of ours.
 
     @property
     def tools(self) -> list[catalog.Tool]:
@@ -110,19 +114,27 @@ def _clear(site: Site) -> None:
     kubectl.symlink_to(site.tools.program(catalog.KUBERNETES, "kubectl"))
 
 
+def _install_controller(site: Site, shape: Shape, config: str) -> Callable[[], None]:
+    """Returns what starts it."""
+    if shape.peer:
+        peer.install_peer(site)
+        return partial(peer.start_peer, site, shape.peer)
+    return partial(controller.start_controller, site, controller.install_controller(site, config))
+
+
 def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     say("Starting etcd and the API server")
     control_plane.start_api_server(site, shape.api_server_flags)
     kueue.install_kueue(site, [framework for each in shape.operators for framework in each.kueue_frameworks])
-    webhook_port = controller.install_controller(site, config)
+    start_controller = _install_controller(site, shape, config)
     if shape.operators:
         say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")
     waits = [start_operator(site, each) for each in shape.operators]  # Kueue looks for their CRDs as it starts.
     say(f"Starting the scheduler and {counted(shape.nodes, 'simulated node')}")
     control_plane.start_controllers(site)
-    nodes.start_nodes(site, shape.nodes, shape.gpus_per_node)
+    nodes.start_nodes(site, shape.nodes, shape.gpus_per_node, shape.pods_per_node)
     say("Starting Kueue and the AppWrapper controller")
-    controller.start_controller(site, webhook_port)
+    start_controller()
     kueue.start_kueue(site)
     kueue.await_kueue(site)
     kueue.create_queues(site, nodes.capacity(shape.nodes, shape.gpus_per_node))

@@ -4,6 +4,7 @@ import sys
 
 from appwrapper.api import names
 from appwrapper.api.config_file import load_config
+from appwrapper.api.trees import Json
 from appwrapper.manifests import installation
 from appwrapper.sandbox.access import answers
 from appwrapper.sandbox.files import write_private
@@ -16,22 +17,24 @@ def install_controller(site: Site, config: str) -> int:
     objects = on_loopback(installation(), webhooks)
     if not load_config(config.encode(), "--config").config.webhooks_enabled:
         objects = [each for each in objects if "webhooks" not in each]
-    metadata = {"name": names.CONFIG_MAP, "namespace": names.NAMESPACE}
-    config_map = {
-        "apiVersion": "v1",
-        "kind": "ConfigMap",
-        "metadata": metadata,
-        "data": {names.CONFIG_KEY: config},
-    }
-    site.install([*objects, config_map])
+    site.install([*objects, config_map(config)])
     return webhooks
+
+
+def config_map(config: str) -> Json:
+    metadata = {"name": names.CONFIG_MAP, "namespace": names.NAMESPACE}
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {names.CONFIG_KEY: config}}
+
+
+def probe_address(site: Site) -> str:
+    """Chosen on first use."""
+    path = site.state / "controller-probes"
+    return (path if path.exists() else write_private(path, f"127.0.0.1:{next(site.ports)}")).read_text()
 
 
 def start_controller(site: Site, webhooks: int) -> None:
     role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/appwrapper-manager-role"
     site.processes.wait_until("the controller's aggregated role", lambda: site.access.get(role).get("rules"))
-    probes = f"127.0.0.1:{next(site.ports)}"
-    write_private(site.state / "controller-probes", probes)
     site.processes.start(
         "controller",
         [
@@ -39,7 +42,7 @@ def start_controller(site: Site, webhooks: int) -> None:
             *("-m", "appwrapper", "run"),
             f"--kubeconfig={site.access.kubeconfig_for(names.NAMESPACE, names.SERVICE_ACCOUNT)}",
             f"--webhook-address=127.0.0.1:{webhooks}",
-            f"--health-address={probes}",
+            f"--health-address={probe_address(site)}",
             f"--metrics-address=127.0.0.1:{next(site.ports)}",
         ],
         {"TMPDIR": str(site.state)},  # It is killed, so it cannot remove its temporary files.
@@ -48,7 +51,7 @@ def start_controller(site: Site, webhooks: int) -> None:
 
 def await_controller(site: Site) -> None:
     """Until an AppWrapper passes every webhook, ours and Kueue's."""
-    probes = (site.state / "controller-probes").read_text()
+    probes = probe_address(site)
     site.processes.wait_until("the controller", lambda: answers(f"http://{probes}/readyz"))
     pod = {
         "apiVersion": "v1",

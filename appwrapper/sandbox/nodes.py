@@ -19,8 +19,8 @@ def capacity(nodes: int, gpus_per_node: int) -> dict[str, str]:
     }
 
 
-def node(name: str, gpus: int) -> Json:
-    resources = {**capacity(1, gpus), "pods": "110"}
+def node(name: str, gpus: int, pods: int = 110) -> Json:
+    resources = {**capacity(1, gpus), "pods": str(pods)}
     labels = {NODE_LABEL: "true", "kubernetes.io/hostname": name, "kubernetes.io/os": "linux"}
     return {
         "apiVersion": "v1",
@@ -30,8 +30,8 @@ def node(name: str, gpus: int) -> Json:
     }
 
 
-def start_nodes(site: Site, count: int, gpus_per_node: int) -> None:
-    site.access.apply(node(f"node-{index}", gpus_per_node) for index in range(count))
+def start_nodes(site: Site, count: int, gpus_per_node: int, pods_per_node: int = 110) -> None:
+    site.access.apply(node(f"node-{index}", gpus_per_node, pods_per_node) for index in range(count))
     site.processes.start(
         "kwok",
         [

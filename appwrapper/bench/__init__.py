@@ -1,0 +1,1 @@
+"""The scale benchmark. Like the sandbox, it is not part of the controller."""

@@ -1,0 +1,42 @@
+"""What the benchmark measures. The keys appear in its JSON, and are public."""
+
+from enum import Enum
+
+
+class Figure(Enum):
+    START_RATE = "Submitted to Running, per second"
+    START_WRITES = "AppWrapper writes to get there, each"
+    ALL_READY_SECONDS = "Until all pods are ready, s"
+    FAILURE_IN_BURST_SECONDS = "A failure meanwhile to Unhealthy, worst, s"
+    DELETE_SECONDS = "Deleting them all, s"
+    SUCCESS_RATE = "Submitted to Succeeded, per second"
+    READY_MEDIAN_SECONDS = "Last pod ready to PodsReady, median, s"
+    READY_P99_SECONDS = "Last pod ready to PodsReady, p99, s"
+    FAILURE_MEDIAN_SECONDS = "Pod failure to Unhealthy, median, s"
+    FAILURE_P99_SECONDS = "Pod failure to Unhealthy, p99, s"
+    PREEMPTION_MEDIAN_SECONDS = "Submitted to Running by preemption, median, s"
+    PREEMPTION_WORST_SECONDS = "Submitted to Running by preemption, worst, s"
+    ALL_QUEUED_SECONDS = "Until all are queued, s"
+    STATUS_WRITES = "AppWrapper writes until then, each"
+    CONTROLLER_CPU_SECONDS = "Controller CPU, s"
+    IDLE_MEBIBYTES = "Memory before the load, MiB"
+    MEBIBYTES = "Memory, MiB"
+    REST_CPU_PERCENT = "CPU at rest, % of a core"
+    REST_WRITES = "AppWrapper writes at rest"
+    RESTART_SECONDS = "Restart to the first correct action, s"
+    RESTART_WRITES = "AppWrappers rewritten after it"
+    RESTART_WEBHOOK_SECONDS = "Slowest admission meanwhile, s"
+    RESTART_MEBIBYTES = "Memory after it, MiB"
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    def advantage(self, ours: float, theirs: float) -> float | None:
+        """How many times better ours is. None where a zero leaves no ratio."""
+        if not ours or not theirs:
+            return None
+        return ours / theirs if self in (Figure.START_RATE, Figure.SUCCESS_RATE) else theirs / ours
+
+
+Figures = dict[Figure, float]

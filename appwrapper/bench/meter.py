@@ -1,0 +1,59 @@
+"""What only a sandbox can show: its processes' memory and CPU time, and a restart."""
+
+import asyncio
+import time
+
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
+
+from appwrapper.api import names
+from appwrapper.sandbox.site import Site
+
+CONTROLLER = "controller"
+
+_QUIET_SHARE = 0.1  # Of a core.
+_QUIET_PATIENCE = 120
+
+
+class Meter:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._of_the_dead = dict[str, float]()
+
+    def cpu_seconds(self) -> dict[str, float]:
+        processes = {**self._site.processes.running(), "bench": psutil.Process()}
+        return {name: sum(each.cpu_times()[:2]) + self._of_the_dead.get(name, 0) for name, each in processes.items()}
+
+    def mebibytes(self) -> float:
+        """The controller's resident size."""
+        return self._site.processes.running()[CONTROLLER].memory_info().rss / 2**20
+
+    def write_requests(self) -> float:
+        """To AppWrappers, as the API server counts them: also those that failed or changed nothing."""
+        access = self._site.access
+        lines = access.session.get(f"{access.server}/metrics", timeout=60).text.splitlines()
+        text = "\n".join(line for line in lines if line.startswith("apiserver_request_total{"))
+        return sum(
+            sample.value
+            for family in text_string_to_metric_families(text)
+            for sample in family.samples
+            if sample.labels["resource"] == names.PLURAL and sample.labels["verb"] in ("PATCH", "PUT", "APPLY")
+        )
+
+    async def quiet(self, *processes: str) -> None:
+        """Waits until these have little to do. One that never rests is measured as it is."""
+        deadline = time.monotonic() + _QUIET_PATIENCE
+        while time.monotonic() < deadline:
+            before = self.cpu_seconds()
+            await asyncio.sleep(1)
+            after = self.cpu_seconds()
+            if all(after[name] - before[name] < _QUIET_SHARE for name in processes):
+                return
+
+    async def kill_controller(self) -> None:
+        spent = self.cpu_seconds()[CONTROLLER]
+        await asyncio.to_thread(self._site.processes.kill, CONTROLLER)
+        self._of_the_dead[CONTROLLER] = spent
+
+    def start_controller(self) -> None:
+        self._site.processes.start_again(CONTROLLER)
