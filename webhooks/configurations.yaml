@@ -5,6 +5,7 @@ metadata:
   name: appwrapper-mutating-webhook-configuration
 webhooks:
 - name: mappwrapper.kb.io
+  reinvocationPolicy: IfNeeded  # Kueue's webhook may set managedBy after ours has run.
   admissionReviewVersions: [v1]
   failurePolicy: Fail
   sideEffects: None
@@ -18,6 +19,11 @@ webhooks:
     apiVersions: [v1beta2]
     resources: [appwrappers]
     operations: [CREATE, UPDATE]
+  matchConditions:
+  - name: more-than-finalizers
+    expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels
+      || object.metadata.?annotations != oldObject.metadata.?annotations
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -38,3 +44,8 @@ webhooks:
     apiVersions: [v1beta2]
     resources: [appwrappers]
     operations: [CREATE, UPDATE]
+  matchConditions:
+  - name: more-than-finalizers
+    expression: >-
+      oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels
+      || object.metadata.?annotations != oldObject.metadata.?annotations

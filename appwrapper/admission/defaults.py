@@ -22,7 +22,14 @@ def create_defaults(wrapper: Json, user: Json, config: Config) -> list[Json]:
         labels[names.QUEUE_LABEL] = config.default_queue
     labels[names.USER_LABEL] = label_value(text_at(user, "username"))
     labels[names.USER_ID_LABEL] = label_value(text_at(user, "uid"))
-    return [{"op": "add", "path": "/metadata/labels", "value": labels}]
+    # This saves a write. If a later webhook hands it to MultiKueue, we are called again and take the finalizer back.
+    finalizers = [each for each in dig(wrapper, "metadata", "finalizers") or () if each != names.FINALIZER]
+    if dig(wrapper, "spec", "managedBy") in (None, names.CONTROLLER):
+        finalizers.append(names.FINALIZER)
+    return [
+        {"op": "add", "path": "/metadata/labels", "value": labels},
+        {"op": "add", "path": "/metadata/finalizers", "value": finalizers},
+    ]
 
 
 def update_defaults(old: Json, new: Json, field_manager: str) -> list[Json]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from appwrapper.api import names
+from appwrapper.api.sharing import shared, shared_mapping
 from appwrapper.api.status import PodSet, Status
 from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, nests_too_deeply, number_at, text_at
 
@@ -51,13 +52,13 @@ class Component:
     def parse(cls, raw: Json) -> Self:
         template = mapping_at(raw, "template")
         return cls(
-            api_version=text_at(template, "apiVersion"),
-            kind=text_at(template, "kind"),
+            api_version=shared(text_at(template, "apiVersion")),
+            kind=shared(text_at(template, "kind")),
             name=text_at(template, "metadata", "name"),
             generate_name=text_at(template, "metadata", "generateName"),
             declared=PodSet.parse_all(raw),
             assignments=tuple(mappings_at(raw, "podSetInfos")),
-            settings=settings_in(mapping_at(raw, "annotations")),
+            settings=shared_mapping(settings_in(mapping_at(raw, "annotations"))),
             packed_template=None if nests_too_deeply(template) else json.dumps(template, separators=(",", ":")),
         )
 
@@ -90,15 +91,15 @@ class AppWrapper:
     def parse(cls, raw: Json) -> Self:
         metadata = mapping_at(raw, "metadata")
         return cls(
-            namespace=text_at(metadata, "namespace"),
+            namespace=shared(text_at(metadata, "namespace")),
             name=text_at(metadata, "name"),
             uid=text_at(metadata, "uid"),
             version=version_of(raw),
             generation=number_at(metadata, "generation"),
             deleting=bool(metadata.get("deletionTimestamp")),
-            finalizers=tuple(metadata.get("finalizers") or ()),
-            queue=text_at(metadata, "labels", names.QUEUE_LABEL),
-            settings=settings_in(mapping_at(metadata, "annotations")),
+            finalizers=tuple(shared(str(each)) for each in metadata.get("finalizers") or ()),
+            queue=shared(text_at(metadata, "labels", names.QUEUE_LABEL)),
+            settings=shared_mapping(settings_in(mapping_at(metadata, "annotations"))),
             suspend=dig(raw, "spec", "suspend") is True,
             managed_by=dig(raw, "spec", "managedBy"),
             components=tuple(map(Component.parse, mappings_at(raw, "spec", "components"))),

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Self
 
 from appwrapper.api.durations import format_time, parse_time
+from appwrapper.api.sharing import shared, shared_mapping
 from appwrapper.api.trees import Json, mapping_at, mappings_at, number_at, text_at
 
 
@@ -104,12 +105,12 @@ class Conditions(dict[str, Condition]):
     def parse(cls, parent: Json) -> Self:
         return cls(
             (
-                text_at(raw, "type"),
+                shared(text_at(raw, "type")),
                 Condition(
-                    status=text_at(raw, "status"),
-                    reason=text_at(raw, "reason"),
-                    message=text_at(raw, "message"),
-                    since=parse_time(text_at(raw, "lastTransitionTime")),
+                    status=shared(text_at(raw, "status")),
+                    reason=shared(text_at(raw, "reason")),
+                    message=shared(text_at(raw, "message")),
+                    since=shared(parse_time(text_at(raw, "lastTransitionTime"))),
                     generation=raw.get("observedGeneration"),
                 ),
             )
@@ -140,9 +141,9 @@ class PodSet:
     def parse_all(cls, parent: Json) -> tuple[Self, ...]:
         return tuple(
             cls(
-                text_at(raw, "path"),
+                shared(text_at(raw, "path")),
                 1 if raw.get("replicas") is None else number_at(raw, "replicas"),
-                mapping_at(raw, "annotations"),
+                shared_mapping(mapping_at(raw, "annotations")),
             )
             for raw in mappings_at(parent, "podSets")
         )
@@ -181,8 +182,8 @@ class ComponentStatus:
         return cls(
             pod_sets=PodSet.parse_all(raw),
             name=text_at(raw, "name"),
-            kind=text_at(raw, "kind"),
-            api_version=text_at(raw, "apiVersion"),
+            kind=shared(text_at(raw, "kind")),
+            api_version=shared(text_at(raw, "apiVersion")),
             conditions=Conditions.parse(raw),
             uid=text_at(raw, "uid"),
         )
@@ -261,6 +262,12 @@ class Status:
         return self.conditions.since(ConditionType.RESOURCES_DEPLOYED)
 
     @property
+    def is_warm(self) -> bool:
+        """Whether the expected pods have all been ready at some time."""
+        ready = ConditionType.PODS_READY
+        return self.conditions.holds(ready) or self.conditions.reason(ready) == Reason.INSUFFICIENT_PODS_READY
+
+    @property
     def reason(self) -> str:
         """The one word that best says why it is where it is."""
         if self.conditions.holds(ConditionType.UNHEALTHY) and self.phase is not Phase.TERMINATING:
@@ -275,7 +282,7 @@ class Status:
         return cls(
             disruptions=number_at(raw, "disruptionCount"),
             attempts=tuple(map(Attempt.parse, mappings_at(raw, "attempts"))),
-            ready_pods=text_at(raw, "readyPods"),
+            ready_pods=shared(text_at(raw, "readyPods")),
             phase=_PHASES.get(text_at(raw, "phase")),
             retries=number_at(raw, "resettingCount"),
             conditions=Conditions.parse(raw),

@@ -59,12 +59,6 @@ def tally(census: list[Census]) -> tuple[int, int]:
     return sum(each.ready for each in census), sum(each.expected for each in census)
 
 
-def is_warm(draft: Draft) -> bool:
-    """Whether the expected pods have all been ready at some time."""
-    ready = ConditionType.PODS_READY
-    return draft.conditions.holds(ready) or draft.conditions.reason(ready) == Reason.INSUFFICIENT_PODS_READY
-
-
 def stage_started(draft: Draft) -> float:
     """The attempt's start, or the last time that a component began a further stage."""
     stages = (each.conditions.since(ConditionType.STAGED) for each in draft.status.components)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from appwrapper.api.durations import format_duration
 from appwrapper.api.status import ConditionType, Reason
 from appwrapper.api.text import counted
-from appwrapper.lifecycle.census import Census, is_crashing, is_stranded, is_warm, stage_started
+from appwrapper.lifecycle.census import Census, is_crashing, is_stranded, stage_started
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.obstacles import cannot_create, example_of, obstacle_of, refused_creates
 from appwrapper.lifecycle.records import Pod
@@ -87,7 +87,7 @@ def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 def _late(draft: Draft, census: Census) -> Iterator[Trouble]:
     # With a failed pod the failure grace period is running, and gives the better reason.
-    if is_warm(draft) or census.ready >= census.expected or census.failed:
+    if draft.status.is_warm or census.ready >= census.expected or census.failed:
         return
     # Where each pod waits for the one before, the first is all that can be asked for this early.
     if census.present < (1 if census.progress.ordered else census.expected):
@@ -135,7 +135,7 @@ def _failed_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 
 def _lost_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
-    if is_warm(draft) and census.sound < census.expected:
+    if draft.status.is_warm and census.sound < census.expected:
         message = f"{census.recorded} is down to {census.sound} of {counted(census.expected, 'pod')} ready"
         trouble = replace(_explained(draft, census, message), may_heal=True)
         yield replace(trouble, reason=Reason.FOUND_FAILED_PODS) if trouble.pod and is_crashing(trouble.pod) else trouble

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from sys import intern
 from typing import Self
 
 from appwrapper.api import names
@@ -12,6 +11,7 @@ from appwrapper.api.durations import parse_time
 from appwrapper.api.problems import InvalidError
 from appwrapper.api.quantities import requested_resources
 from appwrapper.api.resource import Key, version_of
+from appwrapper.api.sharing import shared, shared_mapping
 from appwrapper.api.text import printable
 from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
 from appwrapper.kinds import kind_of
@@ -58,11 +58,11 @@ def _identity(raw: Json) -> Json:
         "name": text_at(metadata, "name"),
         "uid": text_at(metadata, "uid"),
         "version": version_of(raw),
-        "wrapper": Key(intern(text_at(metadata, "namespace")), intern(text_at(metadata, "labels", names.NAME_LABEL))),
-        "stamp": intern(text_at(metadata, "labels", names.UID_LABEL)),
-        "controller": intern(text_at(controller_of(raw), "uid")),
+        "wrapper": shared(Key(shared(text_at(metadata, "namespace")), text_at(metadata, "labels", names.NAME_LABEL))),
+        "stamp": shared(text_at(metadata, "labels", names.UID_LABEL)),
+        "controller": shared(text_at(controller_of(raw), "uid")),
         "deletion_grace": number_at(metadata, "deletionGracePeriodSeconds") if deleting else None,
-        "finalizers": tuple(map(intern, metadata.get("finalizers") or ())),
+        "finalizers": shared(tuple(metadata.get("finalizers") or ())),
     }
 
 
@@ -91,19 +91,19 @@ class Pod(Labelled):
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        api_version, kind, name = (intern(text_at(controller_of(raw), key)) for key in ("apiVersion", "kind", "name"))
+        owner = controller_of(raw)
         phase, disruption = text_at(raw, "status", "phase") or "Pending", symptoms.disruption(raw)
         return cls(
             **_identity(raw),
             component=_index(raw, names.COMPONENT_LABEL),
             pod_set=_index(raw, names.POD_SET_LABEL),
-            parent=(api_version, kind, name),
+            parent=shared((text_at(owner, "apiVersion"), text_at(owner, "kind"), text_at(owner, "name"))),
             created=parse_time(text_at(raw, "metadata", "creationTimestamp")),
-            node=intern(text_at(raw, "spec", "nodeName")),
+            node=shared(text_at(raw, "spec", "nodeName")),
             # A process that exits 0 when it is told to stop has not done its work.
-            phase="Failed" if disruption and phase == "Succeeded" else intern(phase),
+            phase="Failed" if disruption and phase == "Succeeded" else shared(phase),
             ready=symptoms.is_ready(raw),
-            resources=tuple(map(intern, sorted(requested_resources(mapping_at(raw, "spec"))))),
+            resources=shared(tuple(sorted(requested_resources(mapping_at(raw, "spec"))))),
             exits=tuple(symptoms.exits(raw)),
             failure=printable(text_at(raw, "status", "message") or text_at(raw, "status", "reason"), 300),
             disruption=disruption,
@@ -133,7 +133,7 @@ class Deployed(Labelled):
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        api_version, kind_name = intern(text_at(raw, "apiVersion")), intern(text_at(raw, "kind"))
+        api_version, kind_name = shared(text_at(raw, "apiVersion")), shared(text_at(raw, "kind"))
         kind = kind_of(api_version, kind_name)
         size, progress = None, Progress()
         if kind:
@@ -144,7 +144,7 @@ class Deployed(Labelled):
             api_version=api_version,
             kind=kind_name,
             verdict=kind.verdict(raw) if kind and kind.verdict else None,
-            conditions={} if kind and kind.verdict else true_conditions(raw),
+            conditions=shared_mapping({} if kind and kind.verdict else true_conditions(raw)),
             size=size,
             progress=progress,
         )
@@ -226,9 +226,9 @@ class Workload:
             uid=text_at(raw, "metadata", "uid"),
             version=version_of(raw),
             job_uid=text_at(raw, "metadata", "labels", names.JOB_UID_LABEL),
-            queue=intern(text_at(raw, "spec", "queueName")),
+            queue=shared(text_at(raw, "spec", "queueName")),
             admitted="Admitted" in conditions and not revoked and not deleting,
-            counts=tuple(assigned.get(name, count) for name, count in asked.items()),
+            counts=shared(tuple(assigned.get(name, count) for name, count in asked.items())),
             undercharged=any(assigned.get(name, count) < count for name, count in asked.items()),
             deleting=deleting,
             eviction=conditions.get("Evicted", ""),

@@ -3,7 +3,7 @@
 from appwrapper.api.durations import format_duration
 from appwrapper.api.status import ConditionType, Reason
 from appwrapper.api.text import counted
-from appwrapper.lifecycle.census import Census, is_warm, take_census, tally
+from appwrapper.lifecycle.census import Census, take_census, tally
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health import Trouble, find_trouble, terminal_exit
 from appwrapper.lifecycle.obstacles import main_obstacle
@@ -51,7 +51,7 @@ def set_readiness(draft: Draft, census: list[Census], *, may_be_ready: bool = Tr
     obstacle = main_obstacle(draft, census)
     reason = obstacle.reason if obstacle else Reason.WAITING_FOR_PODS
     message += f"; {obstacle.text}" if obstacle else ""
-    draft.set(READY, False, Reason.INSUFFICIENT_PODS_READY if is_warm(draft) else reason, message)
+    draft.set(READY, False, Reason.INSUFFICIENT_PODS_READY if draft.status.is_warm else reason, message)
 
 
 def _record_stage(draft: Draft, census: Census) -> None:

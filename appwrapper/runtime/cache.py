@@ -8,6 +8,7 @@ from dataclasses import replace
 from appwrapper.api import names
 from appwrapper.api.config import Autopilot
 from appwrapper.api.resource import AppWrapper, Key
+from appwrapper.api.status import ConditionType, Phase
 from appwrapper.api.trees import Json, mappings_at, text_at
 from appwrapper.lifecycle.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod, Workload, controller_of
 from appwrapper.runtime.store import Store
@@ -18,15 +19,18 @@ _DEPARTED_PODS_KEPT = 20
 
 
 class Cache:
-    def __init__(self, autopilot: Autopilot, wake: Callable[[Key], None]) -> None:
+    def __init__(self, autopilot: Autopilot, wake: Callable[[Key, bool], None]) -> None:
+        """`wake` also hears whether running work is waiting for the answer."""
         self._wake = wake
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
-        self.wrappers = Store[Key, AppWrapper](AppWrapper.parse, lambda each: each.key, self._changed)
+        self.wrappers = Store[Key, AppWrapper](
+            AppWrapper.parse, lambda each: each.key, lambda each: self._changed(each.key)
+        )
         self.pods = Store[Key, Pod](
             Pod.parse,
             lambda each: each.wrapper,
-            self._changed,
+            lambda each: self._changed(each.wrapper, alarming=bool(each.exits or each.disruption)),
             epitaph=_departed_pod,
             inherit=lambda old, new: (
                 replace(new, exits=old.exits, disruption=new.disruption or old.disruption) if new.leaving else new
@@ -40,7 +44,7 @@ class Cache:
             epitaph=lambda each: replace(each, lost=True, gone=True),
         )
         self.create_failures = Store[str, CreateFailure](
-            self._create_failure, lambda each: each.subject.namespace, lambda _: None
+            CreateFailure.parse, lambda each: each.subject.namespace, self._create_failure_changed
         )
         self.troubled_nodes: dict[str, Node] = {}
 
@@ -49,7 +53,7 @@ class Cache:
             self._components[group_kind] = Store(
                 _component,
                 lambda each: each.wrapper,
-                self._changed,
+                lambda each: self._changed(each.wrapper),
                 # A Job can finish and delete itself between two decisions. Its verdict must not go with it.
                 epitaph=lambda each: replace(each, gone=True),
                 inherit=lambda old, new: replace(new, verdict=old.verdict) if new.leaving and old.verdict else new,
@@ -86,13 +90,14 @@ class Cache:
         finally:
             del self._waiters[key]
 
-    def _changed(self, key: Key) -> None:
+    def _changed(self, key: Key, *, alarming: bool = False) -> None:
         if key in self._waiters:
             self._waiters[key].set()
-        self._wake(key)
+        wrapper = self.wrapper(key)
+        self._wake(key, wrapper is not None and is_urgent(wrapper, alarming))
 
-    def _workload_changed(self, job_uid: str) -> None:
-        if wrapper := self.wrappers.get(job_uid):
+    def _workload_changed(self, workload: Workload) -> None:
+        if wrapper := self.wrappers.get(workload.job_uid):
             self._changed(wrapper.key)
 
     def _create_failure_changed(self, failure: CreateFailure) -> None:
@@ -102,13 +107,8 @@ class Cache:
                 if component and failure.is_about(component):
                     self._changed(component.wrapper)
 
-    def _create_failure(self, raw: Json) -> CreateFailure | None:
-        failure = CreateFailure.parse(raw)
-        if failure:
-            self._create_failure_changed(failure)  # No worker runs before the record is stored.
-        return failure
-
-    def _node_changed(self, name: str) -> None:
+    def _node_changed(self, changed: Node) -> None:
+        name = changed.name
         node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
         was_troubled = self.troubled_nodes.pop(name, None)
         if node and node.troubled:
@@ -117,13 +117,20 @@ class Cache:
             return
         living = [pod for pod in self.pods if not pod.gone]
         for key in {pod.wrapper for pod in living if pod.node == name}:
-            self._changed(key)
+            self._changed(key, alarming=True)
         # A deleted node is remembered only for the pods that still name it.
         in_use = {pod.node for pod in living}
         for unused in [each for each in self.nodes if each.gone and each.name not in in_use]:
             self.nodes.discard(unused.uid, quietly=True)
             if self.troubled_nodes.get(unused.name) is unused:
                 del self.troubled_nodes[unused.name]
+
+
+def is_urgent(wrapper: AppWrapper, alarming: bool = False) -> bool:
+    """Whether it holds quota and is past starting, or in trouble. Floods of starts and deletions must not delay it."""
+    status = wrapper.status
+    starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not (status.is_warm or wrapper.suspend or alarming)
+    return status.conditions.holds(ConditionType.QUOTA_RESERVED) and not starting and not wrapper.deleting
 
 
 def _departed_pod(pod: Pod) -> Pod | None:

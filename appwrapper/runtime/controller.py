@@ -17,7 +17,7 @@ from appwrapper.api.problems import SetupError
 from appwrapper.api.resource import Key
 from appwrapper.api.trees import text_at
 from appwrapper.runtime import metrics, pki
-from appwrapper.runtime.cache import Cache
+from appwrapper.runtime.cache import Cache, is_urgent
 from appwrapper.runtime.certificates import Keeper, MountedKeeper, SharedKeeper, serve_with, server_context
 from appwrapper.runtime.client import ApiError, Client, Resource
 from appwrapper.runtime.connection import Connection, own_namespace
@@ -111,7 +111,7 @@ class _Process:
         def on_elected() -> None:
             reconciler.forget()
             for wrapper in cache.wrappers:
-                queue.add(wrapper.key)
+                queue.add(wrapper.key, is_urgent(wrapper))
 
         probes = options.health_address or config.health_address
         self._elector = Elector(client, self._namespace, identity_for(probes), on_elected)

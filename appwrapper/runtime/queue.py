@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 import time
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from typing import Generic, TypeVar
@@ -16,12 +17,16 @@ log = logging.getLogger(__name__)
 K = TypeVar("K", bound=Hashable)
 
 _LONGEST_BACKOFF = 30
+_URGENT_IN_A_ROW = 4  # Then an ordinary key has a turn, so that neither kind starves.
 
 
 class WorkQueue(Generic[K]):
     def __init__(self) -> None:
-        self._ready: asyncio.Queue[K] = asyncio.Queue()
-        self._wanted: set[K] = set()
+        self._urgent = OrderedDict[K, None]()
+        self._ordinary = OrderedDict[K, None]()
+        self._waiting = asyncio.Semaphore(0)  # Counts the keys in those two.
+        self._urgent_turns = 0
+        self._wanted_again: dict[K, bool] = {}  # Added during their turn, and whether urgently.
         self._working: set[K] = set()
         self._timers: dict[K, asyncio.TimerHandle] = {}
         self._failures: dict[K, int] = {}
@@ -29,7 +34,7 @@ class WorkQueue(Generic[K]):
         self._idle = asyncio.Event()
 
     def depth(self) -> int:
-        return self._ready.qsize()
+        return len(self._urgent) + len(self._ordinary)
 
     async def finish(self, patience: float) -> bool:
         """Hands out no more keys. Says whether the turns under way ended in time."""
@@ -41,19 +46,22 @@ class WorkQueue(Generic[K]):
                     await self._idle.wait()
         return not self._working
 
-    def add(self, key: K) -> None:
-        if key not in self._wanted:
-            self._wanted.add(key)
-            if key not in self._working:
-                self._ready.put_nowait(key)
+    def add(self, key: K, urgent: bool = False) -> None:
+        if key in self._working:
+            self._wanted_again[key] = urgent or self._wanted_again.get(key, False)
+        elif key in self._ordinary:
+            if urgent:
+                self._urgent[key] = self._ordinary.pop(key)
+        elif key not in self._urgent:
+            (self._urgent if urgent else self._ordinary)[key] = None
+            self._waiting.release()
 
     async def work(self, handle: Callable[[K], Awaitable[float | None]]) -> None:
         """One worker. `handle` returns the time at which it wants the key again, if any."""
         while True:
-            key = await self._ready.get()
+            key, urgent = await self._next()
             if self._finishing:
                 continue
-            self._wanted.discard(key)
             self._working.add(key)
             if timer := self._timers.pop(key, None):
                 timer.cancel()
@@ -64,12 +72,18 @@ class WorkQueue(Generic[K]):
             except Exception as error:
                 wake_at = time.time() + self._back_off(key, error)
             if wake_at is not None:
-                self._timers[key] = asyncio.get_running_loop().call_later(wake_at - time.time(), self.add, key)
+                self._timers[key] = asyncio.get_running_loop().call_later(wake_at - time.time(), self.add, key, urgent)
             self._working.discard(key)
             self._idle.set()
-            if key in self._wanted:
-                self._ready.put_nowait(key)
+            if key in self._wanted_again:
+                self.add(key, self._wanted_again.pop(key))
             await asyncio.sleep(0)  # A long run of decisions that need no I/O must not hold up the webhooks.
+
+    async def _next(self) -> tuple[K, bool]:
+        await self._waiting.acquire()
+        urgent = bool(self._urgent) and (self._urgent_turns < _URGENT_IN_A_ROW or not self._ordinary)
+        self._urgent_turns = self._urgent_turns + 1 if urgent else 0
+        return (self._urgent if urgent else self._ordinary).popitem(last=False)[0], urgent
 
     def _back_off(self, key: K, error: Exception) -> float:
         failures = self._failures[key] = self._failures.get(key, 0) + 1

@@ -20,6 +20,9 @@ from appwrapper.runtime.observer import Observer
 _STEPS_PER_TURN = 8
 # The only polling: for an AppWrapper with a component that no watch covers.
 _UNWATCHED_INTERVAL = 10
+# A decision costs time in proportion to the pods, and they cause events in proportion too. With a pause in the same
+# proportion between turns, the total stays linear.
+_PAUSE_PER_POD = 50e-6
 
 
 @dataclass(slots=True)
@@ -29,6 +32,7 @@ class _Notes:
     uid: str
     creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
     last_write: float = 0
+    paused_until: float = 0
     doubtful: bool = False  # A write failed, or perhaps only its answer did.
     verified: bool = False  # In this term, the API server has confirmed the cached status.
 
@@ -57,6 +61,14 @@ class Reconciler:
 
     async def reconcile(self, key: Key) -> float | None:
         """Returns when to look again if no event comes first."""
+        if (notes := self._notes.get(key)) and (pause := notes.paused_until - time.monotonic()) > 0.005:
+            return time.time() + pause
+        wake_at = await self._take_turn(key)
+        if notes := self._notes.get(key):
+            notes.paused_until = time.monotonic() + _PAUSE_PER_POD * len(self._cache.pods.group(key))
+        return wake_at
+
+    async def _take_turn(self, key: Key) -> float | None:
         for _ in range(_STEPS_PER_TURN):
             wrapper = self._cache.wrapper(key)
             self._cache.forget_the_gone(key, attempt_over=wrapper is None or not wrapper.status.deployed)

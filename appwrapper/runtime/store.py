@@ -26,7 +26,7 @@ class Store(Generic[K, R]):
         self,
         parse: Callable[[Json], R | None],
         group_of: Callable[[R], K],
-        on_change: Callable[[K], None],
+        on_change: Callable[[R], None],
         *,
         epitaph: Callable[[R], R | None] = lambda _: None,
         inherit: Callable[[R, R], R] = lambda _, new: new,
@@ -50,18 +50,19 @@ class Store(Generic[K, R]):
         return self._records.get(uid)
 
     def put(self, raw: Json) -> None:
+        uid = text_at(raw, "metadata", "uid")
+        known = self._records.get(uid)
+        if known is not None and known.version >= version_of(raw):  # The echo of our own write, or a relist.
+            return
         record = self._parse(raw)
         if record is None:
-            self.discard(text_at(raw, "metadata", "uid"))
+            self.discard(uid)
         else:
             self.offer(record)
 
     def remove(self, raw: Json) -> None:
-        uid = text_at(raw, "metadata", "uid")
-        known = self._records.get(uid)
-        if known is None or known.version < version_of(raw):
-            self.put(raw)
-        self.bury(uid)
+        self.put(raw)
+        self.bury(text_at(raw, "metadata", "uid"))
 
     def keep_only(self, uids: set[str], version: int) -> None:
         for record in self:
@@ -91,7 +92,7 @@ class Store(Generic[K, R]):
             self.discard(record.uid)
         self._records[record.uid] = self._groups.setdefault(key, {})[record.uid] = record
         if record != known:
-            self._on_change(key)
+            self._on_change(record)
 
     def bury(self, uid: str) -> None:
         known = self._records.get(uid)
@@ -110,4 +111,4 @@ class Store(Generic[K, R]):
         if not self._groups[key]:
             del self._groups[key]
         if not quietly:
-            self._on_change(key)
+            self._on_change(known)

@@ -127,6 +127,7 @@ class Watch:
     def _settings(self) -> kopf.OperatorSettings:
         settings = kopf.OperatorSettings()
         settings.scanning.disabled = True
+        settings.persistence.diffbase_storage = _NoDiffs()
         settings.posting.enabled = False
         settings.process.ultimate_exiting_timeout = None  # Or kopf kills the process some time after it stops.
         settings.networking.request_timeout = 60
@@ -178,6 +179,16 @@ class Watch:
             to(raw)
         except Exception:  # One bad object must not cost the others their watch.
             log.exception("Cannot read %s %r", self.resource, text_at(raw, "metadata", "name"))
+
+
+class _NoDiffs(kopf.AnnotationsDiffBaseStorage):
+    """kopf copies and compares every object for its change handlers, even when there are none."""
+
+    def build(self, **_: Any) -> kopf.BodyEssence:
+        return {}
+
+    def fetch(self, **_: Any) -> None:
+        return None
 
 
 class _Response(aiohttp.ClientResponse):

@@ -3,8 +3,8 @@
 import pytest
 
 from appwrapper.kinds.base import true_conditions
-from tests.integration.harness import eventually, version
-from tests.manifests import SCRIPTED, deployment, job, pod
+from tests.integration.harness import KUEUE, eventually, version
+from tests.manifests import SCRIPTED, appwrapper, deployment, job, pod, typed
 
 
 def gpu_job(name, gpus, command="sleep infinity"):
@@ -154,3 +154,12 @@ def test_wait_for_pods_ready(team):
     assert (team.finished("Suspended").retries, team.pods()) == (0, [])
     assert team.phases()[-3:] == ["Running", "Suspending", "Suspended"]
     assert team.phases("prompt")[-1] == "Running"
+
+
+def test_one_that_kueue_hands_to_multikueue_keeps_no_finalizer_of_ours(team):
+    team.add_queue()
+    team.create(typed(KUEUE, "AdmissionCheck", team.namespace, spec={"controllerName": "kueue.x-k8s.io/multikueue"}))
+    checks = {"admissionChecks": [{"name": team.namespace}]}
+    team.patch("ClusterQueue", team.namespace, spec={"admissionChecksStrategy": checks})
+    eventually(lambda: team.create(appwrapper(job(), queue="q"), dryRun="All")["spec"].get("managedBy"))
+    assert "finalizers" not in team.submit(job(), queue="q")["metadata"]

@@ -127,6 +127,6 @@ def test_no_damage_to_a_review_gets_a_forbidden_pod_through(post, operation, dat
     assert mutation_status == status == (200 if uid and isinstance(uid, str) else 400)
     if status == 200:
         patch = base64.b64decode(json.loads(mutation)["response"].get("patch", ""))
-        assert all(step["path"].startswith(("/metadata/labels", "/spec/")) for step in json.loads(patch or "[]"))
+        assert all(step["path"].startswith(("/metadata/", "/spec/")) for step in json.loads(patch or "[]"))
         response = json.loads(verdict)["response"]
         assert (response["uid"], response["allowed"]) == (uid, False)

@@ -60,7 +60,7 @@ def test_label_values(text, value):
 )
 def test_defaults(given_queue, default, queue):
     raw = appwrapper(pod(), queue=given_queue, labels={names.USER_LABEL: "forged"})
-    [patch] = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
+    patch, _ = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
     expected = {names.USER_LABEL: "ann", names.USER_ID_LABEL: "7", **({names.QUEUE_LABEL: queue} if queue else {})}
     assert patch["value"] == expected
 
@@ -267,3 +267,16 @@ def test_junk_is_refused_in_printable_words(kind, spec, metadata):
     problems = findings(appwrapper({"template": template})).problems
     assert problems
     assert all(str(each).isprintable() for each in problems)
+
+
+@pytest.mark.parametrize(
+    ("managed_by", "given", "result"),
+    [
+        (None, None, [names.FINALIZER]),
+        (names.CONTROLLER, [names.FINALIZER, "a/b"], ["a/b", names.FINALIZER]),
+        ("kueue.x-k8s.io/multikueue", ["a/b", names.FINALIZER], ["a/b"]),
+    ],
+)
+def test_our_own_get_the_finalizer_as_they_are_created(managed_by, given, result):
+    raw = {"metadata": {"finalizers": given}, "spec": {"managedBy": managed_by}}
+    assert create_defaults(raw, {}, Config())[1] == {"op": "add", "path": "/metadata/finalizers", "value": result}
