@@ -25,8 +25,8 @@ def installation(namespace: str = names.NAMESPACE, image: str | None = None) -> 
         for place in (each["metadata"], *mappings_at(each, "subjects"), *services):
             if "namespace" in place:
                 place["namespace"] = namespace
-        if each["kind"] == "Namespace":
-            each["metadata"]["name"] = namespace
+        if each["kind"] == "Namespace" and namespace != names.NAMESPACE:  # It may be shared, so it gets no policy.
+            each["metadata"] = {"name": namespace, "labels": {"kubernetes.io/metadata.name": namespace}}
         for container in mappings_at(each, "spec", "template", "spec", "containers"):
             container["image"] = image or container["image"]
     return objects

@@ -2,6 +2,9 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: appwrapper-system
+  labels:
+    kubernetes.io/metadata.name: appwrapper-system  # So that uninstalling can select everything else.
+    pod-security.kubernetes.io/enforce: restricted
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -23,7 +26,8 @@ spec:
   template:
     metadata:
       labels:
-        control-plane: controller-manager
+        control-plane: controller-manager  # The Go controller's selector, which cannot change. Kueue has it too.
+        app.kubernetes.io/name: appwrapper-controller
     spec:
       serviceAccountName: appwrapper-controller-manager
       topologySpreadConstraints:
@@ -32,7 +36,7 @@ spec:
         whenUnsatisfiable: ScheduleAnyway
         labelSelector:
           matchLabels:
-            control-plane: controller-manager
+            app.kubernetes.io/name: appwrapper-controller
       terminationGracePeriodSeconds: 30
       securityContext:
         runAsNonRoot: true
@@ -78,4 +82,4 @@ spec:
   maxUnavailable: 1
   selector:
     matchLabels:
-      control-plane: controller-manager
+      app.kubernetes.io/name: appwrapper-controller

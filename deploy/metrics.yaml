@@ -8,7 +8,7 @@ metadata:
     control-plane: controller-manager
 spec:
   selector:
-    control-plane: controller-manager
+    app.kubernetes.io/name: appwrapper-controller
   ports:
   - {name: https, port: 8443, targetPort: 8443}
 ---

@@ -5,7 +5,7 @@ metadata:
   namespace: appwrapper-system
 spec:
   selector:
-    control-plane: controller-manager
+    app.kubernetes.io/name: appwrapper-controller
   ports:
   - port: 443
     targetPort: 9443

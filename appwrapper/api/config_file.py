@@ -23,14 +23,23 @@ class Loaded(NamedTuple):
 
 def config_text(content: bytes, source: str) -> bytes:
     """The configuration in a file that holds either it or the ConfigMap around it."""
-    for document in load_documents(content, source):
-        text = dig(document, "data", names.CONFIG_KEY)
-        if dig(document, "kind") == "ConfigMap" and names.CONFIG_KEY in mapping_at(document, "data"):
-            if not isinstance(text, str | None):
-                fix = f'must be text, not {quoted(text)}; write "{names.CONFIG_KEY}: |" above it'
-                raise InvalidError([Problem(f"{source}: data[{names.CONFIG_KEY}]", fix)])
-            return (text or "").encode()
-    return content
+    maps = [each for each in load_documents(content, source) if dig(each, "kind") == "ConfigMap"]
+    ours = [each for each in maps if names.CONFIG_KEY in mapping_at(each, "data")]
+    ours += (each for each in maps if dig(each, "metadata", "name") == names.CONFIG_MAP)
+    return text_in(ours[0], source) if ours else content
+
+
+def text_in(config_map: object, source: str) -> bytes:
+    """The Go controller reads the only key, whatever its name."""
+    data = mapping_at(config_map, "data")
+    key = next(iter(data)) if len(data) == 1 else names.CONFIG_KEY
+    if data and key not in data:
+        raise InvalidError([Problem(f"{source}: data", f"has {len(data)} keys; name the one to read {key}")])
+    text = data.get(key)
+    if not isinstance(text, str | None):
+        fix = f'must be text, not {quoted(text)}; write "{key}: |" above it'
+        raise InvalidError([Problem(f"{source}: data[{key}]", fix)])
+    return (text or "").encode()
 
 
 def load_config(content: bytes, source: str) -> Loaded:

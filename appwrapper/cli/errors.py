@@ -1,6 +1,6 @@
 """Turning expected errors into a message and an exit code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import typer
@@ -8,8 +8,12 @@ import typer
 from appwrapper.api.problems import InvalidError, SetupError
 
 
+def _print(line: str) -> None:
+    typer.echo(f"error: {line}", err=True)
+
+
 @contextmanager
-def reported() -> Iterator[None]:
+def reported(say: Callable[[str], None] = _print) -> Iterator[None]:
     try:
         yield
     except InvalidError as error:
@@ -17,9 +21,9 @@ def reported() -> Iterator[None]:
     except SetupError as error:
         lines = [str(error)]
     except ModuleNotFoundError as error:
-        lines = [f"{error}; the sandbox needs the extra: pip install 'appwrapper-controller[sandbox]'"]
+        lines = [f"{error}; install this package again with its extra, as in: pip install '.[sandbox]'"]
     else:
         return
     for line in lines:
-        typer.echo(f"error: {line}", err=True)
+        say(line)
     raise typer.Exit(1)

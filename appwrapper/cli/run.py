@@ -1,5 +1,6 @@
 """`appwrapper run`"""
 
+import logging
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -76,5 +77,5 @@ def run(
         workers=workers,
     )
     configure_logging(log_level, as_json=log_format is LogFormat.JSON)
-    with reported():
+    with reported(logging.getLogger("appwrapper").error) if log_format is LogFormat.JSON else reported():
         uvloop.run(controller.run(options))

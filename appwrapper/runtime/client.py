@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -88,10 +89,17 @@ class Client:
         self._server = connection.server
         self._session = connection.session()
         self._time_allowed = time_allowed
+        self._in_flight = 0
+        self._doubtful_until = 0.0  # A request that got no answer may be carried out until then.
         self._discovered: dict[tuple[str, str], Resource] = {("v1", "Pod"): PODS}
 
     async def close(self) -> None:
         await self._session.close()
+
+    async def settled(self) -> None:
+        """Returns once no request that was sent can still take effect."""
+        while self._in_flight or time.monotonic() < self._doubtful_until:  # noqa: ASYNC110 - once, at the exit
+            await asyncio.sleep(0.02)
 
     async def call(
         self,
@@ -125,6 +133,8 @@ class Client:
         # The server is told too, so that it does not carry out a write that we have given up on.
         url = URL(self._server + path, encoded=True).with_query({**query, "timeout": f"{seconds}s"})
         headers = {"Content-Type": content_type, "Accept": "application/json"}
+        deadline = time.monotonic() + seconds
+        self._in_flight += 1
         try:
             async with (
                 asyncio.timeout(seconds),
@@ -135,7 +145,10 @@ class Client:
                 answer: Json = decode(await response.read())
                 return answer
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            self._doubtful_until = max(self._doubtful_until, deadline)
             raise ApiError(0, f"no answer from the API server: {str(error) or type(error).__name__}") from error
+        finally:
+            self._in_flight -= 1
 
     async def get(self, path: str) -> Json | None:
         try:

@@ -33,6 +33,7 @@ class Connection:
         self._configuration = configuration
         self._reload = reload
         self._reload_at = time.monotonic() + _CREDENTIALS_LIFETIME
+        configuration.disable_strict_ssl_verification = True  # Python 3.13 would refuse older clusters' authorities.
         self._tls = RESTClientObject(configuration).ssl_context
 
     @classmethod

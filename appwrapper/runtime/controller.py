@@ -11,11 +11,10 @@ from pathlib import Path
 
 from appwrapper.api import names
 from appwrapper.api.config import Address, Config
-from appwrapper.api.config_file import load_config
+from appwrapper.api.config_file import load_config, text_in
 from appwrapper.api.documents import read_file
 from appwrapper.api.problems import SetupError
 from appwrapper.api.resource import Key
-from appwrapper.api.trees import text_at
 from appwrapper.runtime import metrics, pki
 from appwrapper.runtime.cache import Cache, is_urgent
 from appwrapper.runtime.certificates import Keeper, MountedKeeper, SharedKeeper, serve_with, server_context
@@ -37,7 +36,8 @@ log = logging.getLogger(__name__)
 
 _CONFIG_MAPS = Resource("v1", "configmaps", "ConfigMap")
 _ADVICE = {0: "check the server's address", 401: "check the credentials", 403: "grant the roles in deploy/"}
-_WRITES_PATIENCE = 1
+_TURNS_PATIENCE = 0.5
+_EVENTS_PATIENCE = 1
 _WEBHOOK_DRAIN = 5  # The API server goes on calling a pod until it hears that the pod has left the Service.
 
 
@@ -92,6 +92,7 @@ class _Process:
         connection = await Connection.open(options.kubeconfig, options.context)
         # The leader's writes have a client of their own, which refuses them when the Lease runs out.
         client, writer = Client(connection), Client(connection, self._time_to_write)
+        self._writer = writer
         self._stack.push_async_callback(client.close)
         self._stack.push_async_callback(writer.close)
         self._stack.push_async_callback(self._end_tasks)
@@ -152,11 +153,12 @@ class _Process:
         log.info("Stopping")
         if self._election:
             self._election.cancel()
-        quiet = await self._queue.finish(_WRITES_PATIENCE)
+        await self._queue.finish(_TURNS_PATIENCE)
         self._elector.step_down()
-        if self._election and quiet:  # Otherwise a write may still land, and the Lease must run out.
+        if self._election:
+            await self._writer.settled()
             await self._elector.release()
-        await self._events.flush(_WRITES_PATIENCE)
+        await self._events.flush(_EVENTS_PATIENCE)
         if self._serves_webhooks:
             await asyncio.sleep(_WEBHOOK_DRAIN)
 
@@ -194,7 +196,8 @@ async def _load_config(client: Client, namespace: str, file: Path | None) -> Con
         config_map = await client.get(_CONFIG_MAPS.path(namespace, names.CONFIG_MAP))
         if config_map is None:
             log.info("No ConfigMap %s in namespace %s; using the defaults", names.CONFIG_MAP, namespace)
-        loaded = load_config(text_at(config_map, "data", names.CONFIG_KEY).encode(), f"ConfigMap {names.CONFIG_MAP}")
+        source = f"ConfigMap {names.CONFIG_MAP}"
+        loaded = load_config(text_in(config_map or {}, source), source)
     for warning in loaded.warnings:
         log.warning("Configuration: %s", warning)
     return loaded.config

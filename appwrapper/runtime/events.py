@@ -17,6 +17,12 @@ log = logging.getLogger(__name__)
 _BACKLOG = 5000
 
 
+def log_event(wrapper: AppWrapper, event: Event) -> None:
+    fields = {"namespace": wrapper.namespace, "appwrapper": wrapper.name, "phase": wrapper.status.phase}
+    level = logging.WARNING if event.warning else logging.INFO
+    log.log(level, "%s %s: %s", wrapper.key, event.reason, event.message, extra={**fields, "reason": event.reason})
+
+
 class EventSender:
     """An Event that cannot be sent is dropped: the status and the log say the same."""
 
@@ -25,9 +31,7 @@ class EventSender:
         self._backlog: asyncio.Queue[Json] = asyncio.Queue(_BACKLOG)
 
     def send(self, wrapper: AppWrapper, event: Event) -> None:
-        fields = {"namespace": wrapper.namespace, "appwrapper": wrapper.name, "phase": wrapper.status.phase}
-        level = logging.WARNING if event.warning else logging.INFO
-        log.log(level, "%s %s: %s", wrapper.key, event.reason, event.message, extra={**fields, "reason": event.reason})
+        log_event(wrapper, event)
         if self._backlog.full():
             return
         now = format_time(time.time())

@@ -69,6 +69,8 @@ class Executor:
             self._watches.components(resource)
             raw = await self._create_or_find(resource, wrapper.namespace, action.body)
         except ApiError as error:
+            if error.code == 429:  # Not the job's fault, and the queue honours Retry-After.
+                raise
             if error.code == 404 and not await self._client.discover(api_version, kind, fresh=True):
                 return unknown
             return Refusal(str(error), permanent=_is_invalid(error))

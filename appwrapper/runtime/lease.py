@@ -74,12 +74,14 @@ class Elector:
 
     async def release(self) -> None:
         """For after `step_down`, once no write is in flight. If it fails, the Lease expires."""
-        with suppress(ApiError, TimeoutError):
-            async with asyncio.timeout(2):
-                lease = await self._client.get(self._path)
-                if lease and text_at(lease, "spec", "holderIdentity") == self._identity:
-                    lease["spec"].update(holderIdentity="", leaseDurationSeconds=1, renewTime=_now())
-                    await self._client.call("PUT", self._path, lease)
+        for _ in range(3):  # A renewal that was cancelled may still get in between.
+            with suppress(ApiError, TimeoutError):
+                async with asyncio.timeout(2):
+                    lease = await self._client.get(self._path)
+                    if lease and text_at(lease, "spec", "holderIdentity") == self._identity:
+                        lease["spec"].update(holderIdentity="", leaseDurationSeconds=1, renewTime=_now())
+                        await self._client.call("PUT", self._path, lease)
+                    return
 
     async def _claim(self) -> None:
         lease = await self._client.get(self._path)

@@ -1,4 +1,4 @@
-"""The Prometheus metrics. Their names and labels are public: see docs/operations.md."""
+"""The Prometheus metrics. Their names and labels are public: see docs/operating.md."""
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Mapping

@@ -36,15 +36,14 @@ class WorkQueue(Generic[K]):
     def depth(self) -> int:
         return len(self._urgent) + len(self._ordinary)
 
-    async def finish(self, patience: float) -> bool:
-        """Hands out no more keys. Says whether the turns under way ended in time."""
+    async def finish(self, patience: float) -> None:
+        """Hands out no more keys, and gives the turns under way some time to end."""
         self._finishing = True
         with suppress(TimeoutError):
             async with asyncio.timeout(patience):
                 while self._working:
                     self._idle.clear()
                     await self._idle.wait()
-        return not self._working
 
     def add(self, key: K, urgent: bool = False) -> None:
         if key in self._working:
@@ -91,7 +90,7 @@ class WorkQueue(Generic[K]):
         if isinstance(error, ApiError):
             delay += error.retry_after
             # A conflict only means that someone else wrote first.
-            level = logging.DEBUG if error.code in (404, 409) else logging.WARNING
+            level = logging.DEBUG if error.code in (404, 409) or self._finishing else logging.WARNING
             log.log(level, "%s: %s; trying again in %.1fs", key, error, delay)
         else:
             log.error("%s: unexpected error; trying again in %.1fs", key, delay, exc_info=error)

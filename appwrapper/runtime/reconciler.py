@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from appwrapper.api.config import Config
 from appwrapper.api.resource import AppWrapper, Key
-from appwrapper.api.status import Phase
+from appwrapper.api.status import ConditionType, Phase
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
-from appwrapper.lifecycle.plan import Create, Delete, DeleteSelf, Live, Plan, Refusal, SetFinalizers, SuspendSelf
+from appwrapper.lifecycle.plan import Create, Delete, DeleteSelf, Event, Live, Plan, Refusal, SetFinalizers, SuspendSelf
 from appwrapper.lifecycle.records import Deployed
 from appwrapper.runtime import metrics
 from appwrapper.runtime.cache import Cache
-from appwrapper.runtime.events import EventSender
+from appwrapper.runtime.events import EventSender, log_event
 from appwrapper.runtime.executor import Executor
 from appwrapper.runtime.observer import Observer
 
@@ -128,6 +128,9 @@ class Reconciler:
             before, wrapper = wrapper.status, await self._executor.write_status(wrapper, plan.status)
             notes.last_write, notes.verified = time.time(), True
             metrics.count_change(wrapper.namespace, before, plan.status, notes.last_write)
+            if before.phase is None and not plan.events:  # Being queued is not worth an Event beside Kueue's own.
+                quota = plan.status.conditions[ConditionType.QUOTA_RESERVED]
+                log_event(wrapper, Event(quota.reason, quota.message))
         for event in plan.events:
             self._events.send(wrapper, event)
         await self._executor.delete(wrapper, [each for each in plan.actions if isinstance(each, Delete)])

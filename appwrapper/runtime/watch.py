@@ -85,7 +85,11 @@ class Watch:
         self._requested.clear()
         async with self._connection.session(self._intercept, response_class=_Response) as session:
             tasks = await kopf.spawn_tasks(
-                registry=self._registry(session), settings=self._settings(), clusterwide=True, standalone=True
+                registry=self._registry(session),
+                settings=self._settings(),
+                clusterwide=True,
+                standalone=True,
+                identity=cast(Any, "appwrapper"),  # Or kopf looks up the user's name, and a pod's UID has none.
             )
             self._reclaim_signals()  # kopf has just taken SIGINT and SIGTERM.
             tasks = [*tasks, asyncio.create_task(self._expect_request())]

@@ -12,6 +12,8 @@ from appwrapper.runtime.client import APPWRAPPERS, EVENTS, NODES, PODS, Client, 
 from appwrapper.runtime.connection import Connection
 from appwrapper.runtime.watch import Selector, Sink, Watch
 
+_PERMANENT = (APPWRAPPERS, PODS, NODES)
+
 
 class Watches:
     def __init__(
@@ -29,17 +31,17 @@ class Watches:
         self._reclaim_signals = reclaim_signals
         self._watches: dict[GroupKind, Watch] = {}
         self._tasks: dict[Watch, asyncio.Task[None]] = {}
-        self._permanent: list[Watch] = []
+        self._essential: list[Watch] = []
         self._state_changed = asyncio.Event()
 
     async def start(self) -> None:
         """Returns once the cache is complete enough to decide on."""
         cache = self._cache
-        self._permanent = [
+        self._essential = [
             self._ensure(APPWRAPPERS, Selector(), cache.wrappers),
             self._ensure(PODS, Selector(names.NAME_LABEL), _Both(cache.pods, cache.components(("", "Pod")))),
-            self._ensure(NODES, Selector(), cache.nodes),
         ]
+        self._ensure(NODES, Selector(), cache.nodes)  # Without it, only lost and flagged nodes go unnoticed.
         await self.workloads()
         while not self.ready or any(not (each.synced or each.error) for each in self._watches.values()):
             await self._state_changed.wait()
@@ -55,7 +57,7 @@ class Watches:
 
     @property
     def ready(self) -> bool:
-        return bool(self._permanent) and all(each.synced for each in self._permanent)
+        return bool(self._essential) and all(each.synced for each in self._essential)
 
     def states(self) -> dict[str, bool]:
         return {str(each.resource): each.synced for each in self._watches.values()}
@@ -85,7 +87,7 @@ class Watches:
         users = [each for each in self._cache.wrappers if _concerns(resource, each)]
         is_wrapped = resource != EVENTS and resource.group != names.KUEUE_GROUP
         needless = watch.error and is_wrapped and not any(each.status.deployed for each in users)
-        if (watch.uninstalled or needless) and watch not in self._permanent:  # Its next use starts it again.
+        if (watch.uninstalled or needless) and resource not in _PERMANENT:  # Its next use starts it again.
             del self._watches[resource.group, resource.kind]
             self._tasks[watch].cancel()
             self._client.forget(resource)

@@ -12,6 +12,7 @@ import aiohttp
 from aiohttp import web
 from yarl import URL
 
+FAULTS = ("429", "500", "500 after", "nothing after")
 EXPIRED = {"type": "ERROR", "object": {"kind": "Status", "code": 410, "reason": "Expired"}}
 
 
@@ -19,6 +20,7 @@ class FaultyProxy:
     def __init__(self, sandbox, random):
         self.port = next(sandbox.site.ports)
         self.error_rate = 0
+        self.faults = FAULTS
         self.injected = Counter()
         self._upstream = sandbox.access.server
         self._tls = ssl.create_default_context(cafile=sandbox.site.state / "ca.crt")
@@ -55,7 +57,7 @@ class FaultyProxy:
             await asyncio.sleep(self._gap_until - time.monotonic())
             self.injected["410"] += 1
             return web.Response(text=json.dumps(EXPIRED) + "\n")
-        fault = self._random.choice(["429", "500", "500 after", "nothing after"])
+        fault = self._random.choice(self.faults)
         fault = fault if not is_watch and self._random.random() < self.error_rate else None
         self.injected.update(filter(None, [fault]))
         if fault in ("429", "500"):

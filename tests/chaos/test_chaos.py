@@ -16,7 +16,7 @@ import yaml
 from appwrapper.api.resource import AppWrapper
 from appwrapper.lifecycle.records import Pod
 from appwrapper.sandbox import cluster, control_plane
-from tests.chaos.proxy import FaultyProxy
+from tests.chaos.proxy import FAULTS, FaultyProxy
 from tests.chaos.record import Record, violations
 from tests.integration.harness import RefusedError, Sandbox, Team, eventually
 from tests.manifests import appwrapper, deployment, helper, job, pod, service
@@ -32,6 +32,7 @@ PATIENT = {
     "failureGracePeriodDuration": "1h",
     "retryPausePeriodDuration": "1s",
 }
+VICTIMS = ["gap-0", "gap-1"][: 1 if IS_SHORT else 2]  # Each loses its Service while the watches have expired.
 UNANSWERED = (RefusedError, requests.RequestException, ValueError)
 
 
@@ -64,11 +65,15 @@ def case(name, rng, urgent):
 
 
 class Storm:
-    def __init__(self, team, rng):
+    def __init__(self, team, rng, urgent):
         self.team, self.rng, self.sandbox = team, rng, team.sandbox
         self.processes = self.sandbox.site.processes
         self.proxy = FaultyProxy(self.sandbox, random.Random(rng.random()))
         self._start_replicas()
+        self.victims = list(VICTIMS)
+        for name in VICTIMS:
+            team.submit(service(name), deployment(name), name=name, queue="q", labels=urgent, **PATIENT)
+            team.ready(name)
 
     def _start_replicas(self):
         """Two, behind the proxy. The API server calls the first one's webhooks."""
@@ -88,9 +93,10 @@ class Storm:
         return "replica" if self.sandbox.leader().endswith(self._second) else "controller"
 
     def kill_the_leader(self):
-        name = self.leader()
+        name, before = self.leader(), self.sandbox.leader()
         self.processes.kill(name)
-        time.sleep(self.rng.choice([0, 0, 2]))
+        if not IS_SHORT and self.rng.random() < 0.3:  # Otherwise it is back in time to take its own Lease again.
+            eventually(lambda: self.revive(name) or self.sandbox.leader() != before)
         self.processes.start_again(name)
 
     def freeze_the_leader(self):
@@ -115,10 +121,11 @@ class Storm:
 
     def expire_the_watches(self):
         self.proxy.break_watches(gap=3)
+        self.team.delete("Service", self.victims.pop())
 
-    def revive(self):
+    def revive(self, but=None):
         """As a kubelet would, for a process that gave up because the API server was away."""
-        for name in {"controller", "replica", "kueue", "kwok"} - self.processes.running().keys():
+        for name in {"controller", "replica", "kueue", "kwok"} - {but} - self.processes.running().keys():
             self.processes.start_again(name)
 
     def blow(self):
@@ -141,7 +148,8 @@ def act_as_users(team, cases, done):
         with suppress(*UNANSWERED):
             stored = {each["metadata"]["name"]: AppWrapper.parse(each) for each in team.list("AppWrapper")}
             due = len(cases) * min(1, (time.monotonic() - began) / SUBMISSION_TIME)
-            for name, wrapper in stored.items():
+            for name in stored.keys() & cases.keys():
+                wrapper = stored[name]
                 pending.pop(name, None)
                 if wrapper.status.phase == "Running" and cases[name].outcome is None:
                     team.delete("AppWrapper", name)
@@ -167,7 +175,8 @@ def test_no_invariant_breaks(sandbox, seed):
     urgent = team.urgent()
     cases = {(name := f"aw-{index}"): case(name, rng, urgent) for index in range(SIZE)}
     expected = {name: each.outcome for name, each in cases.items() if each.outcome}
-    storm, done = Storm(team, rng), threading.Event()
+    expected |= dict.fromkeys(VICTIMS, ("Failed", 0))
+    storm, done = Storm(team, rng, urgent), threading.Event()
     users = threading.Thread(target=act_as_users, args=[team, cases, done])
     users.start()
 
@@ -202,7 +211,9 @@ def test_no_invariant_breaks(sandbox, seed):
         users.join()
         storm.proxy.close()
     print(Counter(raw["kind"] for _, _, raw in record.changes), storm.proxy.injected)
-    assert {raw["metadata"]["name"] for _, _, raw in record.changes if raw["kind"] == "AppWrapper"} == cases.keys()
+    recorded = {raw["metadata"]["name"] for _, _, raw in record.changes if raw["kind"] == "AppWrapper"}
+    assert recorded == {*cases, *VICTIMS}
+    assert IS_SHORT or storm.proxy.injected.keys() == {*FAULTS, "410"}
     assert list(violations(record.changes)) == []
     undying = [change for change in record.changes if change[2]["kind"] != "Pod" or not Pod.parse(change[2]).finished]
     assert any(violations(undying)), "the check must notice pods that never end"

@@ -197,9 +197,9 @@ class Team:
     def delete(self, kind, name, **options):
         return self.call("DELETE", self.path(kind, name), options)
 
-    def record(self, kind):
+    def record(self, kind, path=None):
         """A list that fills with (event type, object) from now on."""
-        url, events = self._access.server + self.path(kind), []
+        url, events = self._access.server + (path or self.path(kind)), []
         stream = self._access.session.get(url, params={"watch": "true"}, stream=True, timeout=(30, None))
         self._streams.append(stream)
 

@@ -59,3 +59,18 @@ def test_the_standard_roles_cover_appwrappers(team, role, may_create):
     caller = {"Impersonate-User": "ann"}
     eventually(lambda: not team.is_refused(lambda: team.call("GET", team.path("AppWrapper"), headers=caller)))
     assert team.is_refused(lambda: team.create(appwrapper(pod()), headers=caller)) is not may_create
+
+
+def test_no_selector_takes_the_pods_of_kueue_or_of_the_go_controller_for_ours():
+    objects = by_name(installation())
+    ours = objects["Deployment", "appwrapper-controller-manager"]["spec"]["template"]["metadata"]["labels"]
+    theirs = {"control-plane": "controller-manager", "app.kubernetes.io/name": "appwrapper"}
+    selectors = [each["spec"]["selector"] for (kind, _), each in objects.items() if kind == "Service"]
+    selectors.append(objects["PodDisruptionBudget", "appwrapper-controller-manager"]["spec"]["selector"]["matchLabels"])
+    assert [(each.items() <= ours.items(), each.items() <= theirs.items()) for each in selectors] == [(True, False)] * 3
+
+
+def test_the_documented_uninstall_keeps_the_namespace(sandbox):
+    flags = ["--dry-run=client", "--ignore-not-found", "--selector=!kubernetes.io/metadata.name", "--filename=-"]
+    deleted = sandbox.access.kubectl("delete", "--output=name", *flags, stdin=printed()).stdout
+    assert ("customresourcedefinition" in deleted, "namespace/" in deleted) == (True, False)

@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -16,6 +17,7 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from appwrapper.api import names
+from appwrapper.api.durations import parse_time
 from appwrapper.runtime import pki
 from appwrapper.sandbox.access import answers
 from tests.integration.harness import eventually
@@ -23,13 +25,20 @@ from tests.manifests import SCRIPTED, appwrapper, job, pod, typed
 
 SECRET = f"/api/v1/namespaces/{names.NAMESPACE}/secrets/appwrapper-webhook-server-cert"
 HOST = f"appwrapper-webhook-service.{names.NAMESPACE}.svc"
+# As in a pod, whose UID has no name.
+AS_NOBODY = """
+import getpass
+getpass.getuser = lambda: {}["no such user"]
+from appwrapper.cli import main
+main()
+"""
 
 
 class Replica:
     def __init__(self, sandbox, log, *flags):
         self.log = log
         self.webhooks, self.probes, self.metrics = (f"127.0.0.1:{next(sandbox.site.ports)}" for _ in range(3))
-        command = [sys.executable, "-m", "appwrapper", "run", "--log-format=json"]
+        command = [sys.executable, "-c", AS_NOBODY, "run", "--log-format=json"]
         command += [f"--kubeconfig={sandbox.argument('controller', '--kubeconfig')}"]
         command += [
             f"--webhook-address={self.webhooks}",
@@ -136,6 +145,24 @@ def test_a_leader_that_cannot_renew_stops_writing_before_its_lease_ends(team):
     team.finished("Succeeded")
 
 
+@pytest.mark.exclusive
+def test_a_leader_that_is_stopped_in_the_middle_of_a_write_still_gives_its_lease_up(team, replica):
+    sandbox, second = team.sandbox, replica()
+    with sandbox.frozen("controller"):
+        eventually(lambda: second.leads(sandbox))
+    leases = team.record("Lease", f"/apis/coordination.k8s.io/v1/namespaces/{names.NAMESPACE}/leases")
+    team.submit(job(command="sleep 1; exit 1"), retryLimit=1, retryPausePeriodDuration="2s")
+    team.until("Resetting", ResourcesDeployed=False)
+    with sandbox.frozen("kueue"):  # Its webhook for Jobs holds the create up.
+        team.until("Resuming")
+        second.process.terminate()
+        eventually(lambda: not answers(f"http://{second.probes}/readyz"))
+        eventually(lambda: leases and time.time() > parse_time(leases[-1][1]["spec"]["renewTime"]) + 3)
+        assert second.leads(sandbox)
+    assert team.finished("Failed").retries == 1
+    assert "" in [raw["spec"]["holderIdentity"] for _, raw in leases]
+
+
 @contextmanager
 def submitting(team):
     """Yields the refusals that a stream of dry runs meets."""
@@ -208,6 +235,22 @@ def test_a_replica_outlives_its_token(team, replica, tmp_path):
     eventually(lambda: team.is_refused(lambda: team.call("GET", team.path("AppWrapper"), headers=first)))
     team.submit(job())  # A scrape needs an API call, and this kind a new watch.
     eventually(lambda: samples(sandbox, second.metrics).get(("appwrapper_watch_up", "jobs.batch")))
+
+
+def test_a_replica_that_may_not_watch_nodes_is_ready_and_says_so(team, replica):
+    sandbox, rules = team.sandbox, team.get("ClusterRole", "appwrapper-manager-base-role")["rules"]
+    user = f"system:serviceaccount:{team.namespace}:default"
+    kubeconfig = sandbox.access.kubeconfig_for(team.namespace, "default")
+    others = [each for each in rules if each["resources"] != ["nodes"]]
+    others += team.get("ClusterRole", "appwrapper-metrics-auth-role")["rules"]
+    team.grant(
+        user,
+        [*others, {"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["get"]}],
+        scope="Cluster",
+    )
+    blind = replica(f"--kubeconfig={kubeconfig}", "--no-webhooks")
+    assert samples(sandbox, blind.metrics)["appwrapper_watch_up", "nodes"] == 0
+    assert [line for line in blind.lines() if line["message"].startswith("Cannot watch nodes")]
 
 
 def test_metrics_need_the_reader_role(team):

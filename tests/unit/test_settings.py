@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appwrapper.api.config import Address, Config, Taint
-from appwrapper.api.config_file import load_config
+from appwrapper.api.config_file import load_config, text_in
 from appwrapper.api.durations import format_duration, parse_duration
 from appwrapper.api.policy import HOUR, Policy, policy_for
 from appwrapper.api.problems import InvalidError
@@ -171,3 +171,9 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
 def test_wrong_configuration(text, message):
     with pytest.raises(InvalidError, match=message):
         load_config(text.encode(), "file")
+
+
+def test_a_config_map_may_call_its_only_key_anything():
+    assert text_in({"data": {"operator.yaml": "a"}}, "map") == text_in({"data": {"config.yaml": "a", "b": ""}}, "map")
+    with pytest.raises(InvalidError, match="has 2 keys; name the one to read config"):
+        text_in({"data": {"a": "", "b": ""}}, "map")
