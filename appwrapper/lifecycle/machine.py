@@ -128,13 +128,16 @@ def _terminating(draft: Draft) -> None:
     if not (tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)):
         return
     release(draft, Phase.TERMINATING, "Nothing is deployed")
+    others = tuple(each for each in draft.wrapper.finalizers if each != names.FINALIZER)
+    if not others and draft.wrapper.status.phase is Phase.TERMINATING:
+        draft.status = draft.wrapper.status  # The next write removes it, so nobody would read this one.
     # After an orphan deletion nobody else would remove the Workload, and it would hold its quota for ever.
     workload = draft.observed.workload
     if workload is None and (draft.wrapper.queue or draft.wrapper.generation > 2):
         draft.confirmed(Live.WORKLOAD)
     if workload and not workload.deleting:
         draft.actions.append(Delete(workload))
-    draft.actions.append(SetFinalizers(tuple(each for each in draft.wrapper.finalizers if each != names.FINALIZER)))
+    draft.actions.append(SetFinalizers(others))
 
 
 _STEPS: dict[Phase, Callable[[Draft], None]] = {

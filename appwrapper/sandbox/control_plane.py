@@ -54,6 +54,7 @@ def start_api_server(site: Site, extra_flags: tuple[str, ...]) -> None:
             "--allow-privileged",
             *extra_flags,
         ],
+        {"GOGC": "300"},  # It is the busiest process, and a sandbox has more memory to spare than time.
     )
     await_api_server(site)
 

@@ -232,7 +232,14 @@ def test_deletion_removes_everything_before_the_finalizer(start):
     scenario.facts["workload"] = Workload(name="workload", uid="w", job_uid=UID)
     scenario.vanish()
     assert (scenario.deletions, scenario.plan.actions[-1]) == ([("workload", False)], SetFinalizers(()))
-    assert not scenario.holds_quota
+    assert scenario.plan.status is None
+
+
+@pytest.mark.parametrize("start", STATES)
+def test_a_deleted_one_that_another_finalizer_keeps_shows_that_it_holds_nothing(start):
+    scenario = start().change(deleting=True, finalizers=("example.com/keep", names.FINALIZER))
+    scenario.step(pods=[pod_record(deletion_grace=30)]).vanish()
+    assert (scenario.holds_quota, scenario.plan.actions[-1]) == (False, SetFinalizers(("example.com/keep",)))
 
 
 @pytest.mark.parametrize("start", [suspended, running, pausing, succeeded, lambda: failed().vanish()])
