@@ -21,6 +21,7 @@ class Record:
 
     def __init__(self, sandbox):
         self.changes = []  # (revision, deleted, object)
+        self._latest = {}
         keys = {"key": base64.b64encode(b"/registry/").decode(), "range_end": base64.b64encode(b"/registry0").decode()}
         url = f"{sandbox.argument('etcd', '--listen-client-urls')}/v3/watch"
         stream = loopback_session().post(url, json={"create_request": {**keys, "prev_kv": True}}, stream=True)
@@ -34,6 +35,12 @@ class Record:
                     value = base64.b64decode(event["prev_kv" if deleted else "kv"]["value"])
                     if value.startswith(b"{") and (raw := json.loads(value)).get("kind") in KINDS:
                         self.changes.append((int(event["kv"]["mod_revision"]), deleted, raw))
+                        if raw["kind"] == "AppWrapper":
+                            self._latest[raw["metadata"]["uid"]] = None if deleted else AppWrapper.parse(raw)
+
+    def wrappers(self):
+        """As they are now. Listing them again and again would cost more than the controller's own work."""
+        return list(filter(None, self._latest.copy().values()))
 
 
 def violations(changes):

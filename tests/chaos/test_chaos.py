@@ -141,12 +141,12 @@ class Storm:
         self.proxy.error_rate = 0
 
 
-def act_as_users(team, cases, done):
+def act_as_users(team, record, cases, done):
     """Submits the cases one by one, and meddles with those that run. Every call may fail, and is repeated."""
     pending, began = dict(cases), time.monotonic()
     while not done.wait(0.5):
         with suppress(*UNANSWERED):
-            stored = {each["metadata"]["name"]: AppWrapper.parse(each) for each in team.list("AppWrapper")}
+            stored = {each.name: each for each in record.wrappers()}
             due = len(cases) * min(1, (time.monotonic() - began) / SUBMISSION_TIME)
             for name in stored.keys() & cases.keys():
                 wrapper = stored[name]
@@ -177,19 +177,18 @@ def test_no_invariant_breaks(sandbox, seed):
     expected = {name: each.outcome for name, each in cases.items() if each.outcome}
     expected |= dict.fromkeys(VICTIMS, ("Failed", 0))
     storm, done = Storm(team, rng, urgent), threading.Event()
-    users = threading.Thread(target=act_as_users, args=[team, cases, done])
+    users = threading.Thread(target=act_as_users, args=[team, record, cases, done])
     users.start()
 
-    def outcomes():
-        storm.revive()
-        wrappers = map(AppWrapper.parse, team.list("AppWrapper"))
+    def outcomes(wrappers):
         return {
             w.name: (w.status.phase, w.status.retries) if not w.status.conditions.holds("QuotaReserved") else "busy"
             for w in wrappers
         }
 
     def unfinished():
-        found = outcomes()
+        storm.revive()
+        found = outcomes(record.wrappers())
         names = found.keys() | expected.keys()
         return {
             name: found.get(name)
@@ -201,7 +200,7 @@ def test_no_invariant_breaks(sandbox, seed):
         storm.blow()
         control_plane.await_api_server(sandbox.site)
         eventually(lambda: not unfinished(), unfinished, patience=300, interval=1)
-        assert outcomes() == expected
+        assert outcomes(map(AppWrapper.parse, team.list("AppWrapper"))) == expected
         eventually(lambda: team.charged() == 0)
         succeeded = {name for name, outcome in expected.items() if outcome[0] == "Succeeded"}
         left = [each for kind in ("Pod", "Job", "Deployment", "Service") for each in team.list(kind)]
