@@ -70,6 +70,10 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
         deletions = [Delete(each, force=True) for each in stubborn if each.deletion_grace != 0]
     else:
         deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
+    interrupted = [pod for pod in pods if pod.deletion_grace == 0 and not pod.finalizers]
+    if interrupted and draft.is_over(since, COLLECTOR_PATIENCE):
+        # The API server marks a pod and removes it in two writes. If it dies between them, nobody need ask again.
+        deletions += [Delete(pod, force=True) for pod in interrupted]
     draft.actions += deletions
     draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
     return False
@@ -93,7 +97,7 @@ def _hidden_parents(draft: Draft, pods: Sequence[Pod], since: float | None) -> l
 
 def _is_husk(pod: Pod) -> bool:
     """Nothing runs in it any more; only someone's finalizer keeps the record."""
-    return pod.finished and pod.deletion_grace == 0
+    return pod.finished and pod.deletion_grace == 0 and bool(pod.finalizers)
 
 
 def _remainder(components: Sequence[Deployed], pods: Sequence[Pod]) -> str:

@@ -153,6 +153,15 @@ def test_a_finalizer_holds_quota_only_for_a_pod_that_may_be_alive(phase, release
     scenario = running().suspend().step().step(after=20, pods=[held], components=[])
     assert "held by finalizer example.com/hold" in scenario.message("DeletingResources")
     assert scenario.step(after=600).holds_quota is not released
+    assert scenario.deletions == []
+
+
+@pytest.mark.parametrize("phase", ["Running", "Failed"])
+@pytest.mark.parametrize("after", [3, 700])
+def test_a_deletion_that_the_api_server_left_half_done_is_finished(phase, after):
+    scenario = running().suspend().step().step(pods=[pod_record(phase=phase, deletion_grace=0)], components=[])
+    assert scenario.deletions == []
+    assert scenario.step(after=after).deletions == [("p", True)]
 
 
 def test_an_orphaned_pod_is_deleted_without_waiting():
