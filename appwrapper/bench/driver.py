@@ -98,6 +98,7 @@ class Driver:
 
     async def await_pending(self, count: int) -> None:
         """Until Kueue has so many Workloads waiting."""
+        self._say("  Waiting for Kueue to make their Workloads")
         path = (await self._kueue("LocalQueue")).path(self.namespace, QUEUE)
         await self._await_object(path, lambda raw: dig(raw, "status", "pendingWorkloads") == count, _STALL + count / 10)
 

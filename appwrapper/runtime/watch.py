@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_REQUEST_TIMEOUT = 30
 _LONGEST_BACKOFF = 30
+_ITEMS_IN_A_ROW = 20  # Then the webhooks, which share the event loop, have a turn.
 
 
 class Sink(Protocol):
@@ -158,18 +159,20 @@ class Watch:
         if ours and response.status == 200 and "watch" not in request.url.query:
             assert isinstance(response, _Response)
             page = decode(await response.read())
-            self._take_page(page, first="continue" not in request.url.query)
+            await self._take_page(page, first="continue" not in request.url.query)
             response.replacement = {**page, "items": []}
         elif response.status == 200 and ours and self.resource == APPWRAPPERS:
             response.content = cast(aiohttp.StreamReader, _PrunedLines(response.content))
         return response
 
-    def _take_page(self, page: Json, *, first: bool) -> None:
+    async def _take_page(self, page: Json, *, first: bool) -> None:
         if first:
             self._listed, self._listed_version = set(), version_of(page)
-        for item in listed_items(self.resource, page):
+        for count, item in enumerate(listed_items(self.resource, page), 1):
             self._listed.add(text_at(item, "metadata", "uid"))
             self._deliver(self._sink.put, item)
+            if count % _ITEMS_IN_A_ROW == 0:
+                await asyncio.sleep(0)
         if not text_at(page, "metadata", "continue"):
             self._sink.keep_only(self._listed, self._listed_version)
             self._listed = set()
