@@ -20,3 +20,10 @@ def configure_logging(level: str, *, as_json: bool) -> None:
     logging.getLogger("appwrapper").setLevel(level.upper())
     # We report a watch's errors ourselves, once; kopf would print a traceback for each of its tasks.
     logging.getLogger("kopf").setLevel(logging.WARNING if level == "debug" else logging.CRITICAL)
+    logging.getLogger("asyncio").addFilter(is_worth_logging)
+
+
+def is_worth_logging(record: logging.LogRecord) -> bool:
+    """kopf drops the error of a watch that fails just as it is stopped. Nobody needs it, but asyncio would print it."""
+    message = record.getMessage()
+    return not (message.startswith("Task exception was never retrieved") and "name='watcher for " in message)

@@ -277,7 +277,8 @@ class World(RuleBasedStateMachine):
                 self.now = plan.wake_at
         else:
             raise AssertionError(f"9: no rest in {self.wrapper.status}")
-        assert not self.wrapper.status.conditions.holds("QuotaReserved"), "2"
+        gone = self.wrapper.deleting and not self.wrapper.finalizers  # The API server has removed it, status and all.
+        assert gone or not self.wrapper.status.conditions.holds("QuotaReserved"), "2"
         assert not self.ours(object)
         assert not (self.wrapper.deleting and self.wrapper.finalizers), "2"
         assert self.wrapper.deleting or self.wrapper.suspend or self.wrapper.status.phase in ("Succeeded", "Failed")
