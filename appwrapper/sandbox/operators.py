@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from appwrapper.api.problems import SetupError
 from appwrapper.api.text import quoted, suggestion
@@ -13,17 +14,22 @@ from appwrapper.sandbox import catalog
 from appwrapper.sandbox.access import answers
 from appwrapper.sandbox.catalog import GoTool
 from appwrapper.sandbox.files import write_private
-from appwrapper.sandbox.site import Site, mount_secret, on_loopback
+from appwrapper.sandbox.site import Site, await_secret, mount_secret, on_loopback
 
-# The training operator waits for a file at this fixed path, though it serves the certificate under its TMPDIR.
-_KUBEFLOW_SENTINEL = Path("/tmp/k8s-webhook-server/serving-certs/tls.crt")
+# JobSet and the training operator wait for a file at this fixed path, wherever their certificates really are.
+_SENTINEL = Path("/tmp/k8s-webhook-server/serving-certs/tls.crt")
+
+
+class Certificates(NamedTuple):
+    secret: str  # The operator fills it.
+    folder: Path  # Where it looks for the files.
 
 
 @dataclass(frozen=True)
 class Launch:
     arguments: list[str]
     settings: dict[str, str]
-    certificates: tuple[str, Path] | None = None  # The Secret that it fills, and where it looks for the files.
+    certificates: Certificates | None = None
     trial: tuple[str, str] | None = None  # A kind that passes through its webhook.
 
 
@@ -48,27 +54,17 @@ def _jobset(site: Site, port: int) -> Launch:
     return Launch(
         [f"--config={path}", "--metrics-bind-address=0"],
         {},
-        ("jobset-webhook-server-cert", certificates),
+        Certificates("jobset-webhook-server-cert", certificates),
         trial=("jobset.x-k8s.io/v1alpha2", "JobSet"),
     )
 
 
 def _kubeflow(site: Site, port: int) -> Launch:
-    try:
-        if not _KUBEFLOW_SENTINEL.exists():
-            _KUBEFLOW_SENTINEL.parent.mkdir(parents=True, exist_ok=True)
-            _KUBEFLOW_SENTINEL.touch()
-    except OSError as error:
-        raise SetupError(f"the training operator needs a file at {_KUBEFLOW_SENTINEL}: {error.strerror}") from error
-    # With that file there it does not wait for the real certificate, so it needs some certificate to start with.
     certificates = site.state / "kubeflow" / "k8s-webhook-server" / "serving-certs"
-    interim = pki.issue("interim", ["localhost"])
-    write_private(certificates / "tls.crt", interim.certificate)
-    write_private(certificates / "tls.key", interim.key)
     return Launch(
         [f"--webhook-server-port={port}", "--metrics-bind-address=0"],
         {"TMPDIR": str(site.state / "kubeflow"), "MY_POD_NAMESPACE": "kubeflow", "KUBEFLOW_NAMESPACE": ""},
-        ("training-operator-webhook-cert", certificates),
+        Certificates("training-operator-webhook-cert", certificates),
         trial=("kubeflow.org/v1", "PyTorchJob"),
     )
 
@@ -113,14 +109,33 @@ def start_operator(site: Site, operator: Operator) -> Callable[[], None]:
     launch = operator.launch(site, port)
     kubeconfig = site.access.kubeconfig_for(operator.namespace, operator.account)
     common = [f"--kubeconfig={kubeconfig}", f"--health-probe-bind-address={probes}"]
+    if launch.certificates:
+        _plant_interim_certificate(tool.name, launch.certificates.folder)
     site.processes.start(tool.name, [site.tools.program(tool), *common, *launch.arguments], launch.settings)
     if launch.certificates:
+        # It reads the files at a moment of its own choosing, and dies of half a pair. So they change while it is down.
+        await_secret(site, operator.namespace, launch.certificates.secret)
+        site.processes.kill(tool.name)
         mount_secret(site, operator.namespace, *launch.certificates)
+        site.processes.start_again(tool.name)
 
     def is_serving() -> bool:
         return answers(f"http://{probes}/readyz") and (not launch.trial or _webhooks_answer(site, *launch.trial))
 
     return lambda: site.processes.wait_until(tool.name, is_serving)
+
+
+def _plant_interim_certificate(name: str, folder: Path) -> None:
+    """Once the sentinel is there, an operator does not wait for the real certificate, so it needs some other."""
+    try:
+        if not _SENTINEL.exists():
+            _SENTINEL.parent.mkdir(parents=True, exist_ok=True)
+            _SENTINEL.touch()
+    except OSError as error:
+        raise SetupError(f"{name} needs a file at {_SENTINEL}: {error.strerror}") from error
+    interim = pki.issue("interim", ["localhost"])
+    write_private(folder / "tls.crt", interim.certificate)
+    write_private(folder / "tls.key", interim.key)
 
 
 def _webhooks_answer(site: Site, api_version: str, kind: str) -> bool:

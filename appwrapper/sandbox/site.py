@@ -1,6 +1,7 @@
 """What every step of a sandbox's start works with."""
 
 import base64
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,16 +64,17 @@ def on_loopback(objects: list[Json], webhook_port: int) -> list[Json]:
     return sorted(kept, key=lambda each: each["kind"] != "Namespace")
 
 
-def mount_secret(site: Site, namespace: str, name: str, folder: Path) -> None:
-    """Does a kubelet's part for a program that fills its own Secret and then waits for the files."""
+def await_secret(site: Site, namespace: str, name: str) -> Json:
+    """Returns its data, once that holds a certificate."""
     path = f"/api/v1/namespaces/{namespace}/secrets/{name}"
     site.processes.wait_until(f"Secret {name}", lambda: text_at(site.access.get(path), "data", "tls.crt"))
-    data = mapping_at(site.access.get(path), "data")
-    if folder.exists():  # A server is watching these very files.
-        for key in ("tls.key", "tls.crt"):
-            (folder / key).write_bytes(base64.b64decode(data[key]))
-        return
+    return mapping_at(site.access.get(path), "data")
+
+
+def mount_secret(site: Site, namespace: str, name: str, folder: Path) -> None:
+    """Does a kubelet's part for a program that fills its own Secret and then waits for the files."""
     staged = folder.with_suffix(".new")
-    for key, value in data.items():
+    for key, value in await_secret(site, namespace, name).items():
         write_private(staged / key, base64.b64decode(value))
+    shutil.rmtree(folder, ignore_errors=True)
     staged.rename(folder)
