@@ -24,6 +24,9 @@ class Meter:
         processes = {**self._site.processes.running(), "bench": psutil.Process()}
         return {name: sum(each.cpu_times()[:2]) + self._of_the_dead.get(name, 0) for name, each in processes.items()}
 
+    def cpu_seconds_since(self, before: dict[str, float]) -> dict[str, float]:
+        return {name: seconds - before[name] for name, seconds in self.cpu_seconds().items()}
+
     def mebibytes(self) -> float:
         """The controller's resident size."""
         return self._site.processes.running()[CONTROLLER].memory_info().rss / 2**20
@@ -46,8 +49,8 @@ class Meter:
         while time.monotonic() < deadline:
             before = self.cpu_seconds()
             await asyncio.sleep(1)
-            after = self.cpu_seconds()
-            if all(after[name] - before[name] < _QUIET_SHARE for name in processes):
+            spent = self.cpu_seconds_since(before)
+            if all(spent[name] < _QUIET_SHARE for name in processes):
                 return
 
     async def kill_controller(self) -> None:

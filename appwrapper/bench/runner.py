@@ -101,7 +101,7 @@ class Bench:
                 await meter.quiet(CONTROLLER, "kube-controller-manager")
             before = meter.cpu_seconds() if meter else {}
             figures = await scenario.play(Trial(driver, load, timeline, meter))
-            after = meter.cpu_seconds() if meter else {}
+            spent = meter.cpu_seconds_since(before) if meter else {}
         began = min(timeline.submitted.values())
         samples = [Sample(0, {}), *(Sample(each.at - began, each.phases) for each in timeline.samples)]
-        return Run(figures, {name: after[name] - before[name] for name in after}, samples)
+        return Run(figures, spent, samples)

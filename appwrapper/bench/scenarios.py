@@ -73,14 +73,18 @@ async def start(trial: Trial) -> Figures:
                 await asyncio.sleep(0.05)
             failures[name] = await driver.play(name, "Failed")
 
-    failing = asyncio.create_task(fail_probes())
+    failing, before = asyncio.create_task(fail_probes()), trial.meter.cpu_seconds() if trial.meter else {}
     await trial.submit(trial.work)
     await trial.until(Phase.RUNNING)
-    await failing
     figures = {
         Figure.START_RATE: count / timeline.seconds_until(Phase.RUNNING),
         Figure.START_WRITES: trial.mean_writes(Phase.RUNNING),
     }
+    if trial.meter:
+        spent = trial.meter.cpu_seconds_since(before)
+        figures[Figure.START_CONTROLLER_MILLISECONDS] = 1000 * spent.pop(CONTROLLER) / count
+        figures[Figure.START_CLUSTER_MILLISECONDS] = 1000 * sum(spent.values()) / count
+    await failing
     if trial.load.pods <= await driver.room(trial.load.gpus_per_pod):
         await trial.until(READY)
         figures[Figure.ALL_READY_SECONDS] = timeline.seconds_until(READY)
@@ -174,7 +178,7 @@ async def steady(trial: Trial) -> Figures:
 
 
 async def _at_rest(meter: Meter) -> Figures:
-    await meter.quiet(CONTROLLER)
+    await meter.quiet(CONTROLLER, "kube-controller-manager")  # It is still counting ready pods into the Jobs.
     writes, cpu, began = meter.write_requests(), meter.cpu_seconds()[CONTROLLER], time.monotonic()
     await asyncio.sleep(_REST)
     return {

@@ -1,8 +1,10 @@
-"""JSON from the API server, which stores ten times the nesting that Python's parser can follow."""
+"""JSON from the API server, which stores ten times the nesting that our parsers can follow."""
 
 import json
 import re
 from typing import Any
+
+import orjson
 
 from appwrapper.api.trees import MAX_NESTING
 
@@ -31,8 +33,8 @@ def pruned(text: bytes) -> bytes:
 
 def decode(text: bytes) -> Any:
     try:
-        return json.loads(text)
-    except RecursionError:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:  # Too deep, or not JSON, or merely odd. The slower parser takes more.
         try:
             return json.loads(pruned(text))
         except RecursionError:

@@ -2,38 +2,31 @@
 
 kopf stops the whole operator when one watch fails, and cannot add a kind once it runs. So each resource has an
 operator of its own, which is restarted alone. kopf also says neither when a list is complete nor what vanished
-during a gap. So we read the list pages on their way to it, and leave it the stream of events.
+during a gap, and spends more on an event than we do on deciding about it. So we take the objects out of each answer
+on its way to kopf, and leave it the paging, resuming and retrying.
 """
 
 import asyncio
 import logging
 import random
 from collections.abc import AsyncIterator, Callable
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, cast
 
 import aiohttp
 import kopf
 
 from appwrapper.api.resource import version_of
-from appwrapper.api.trees import Json, text_at
-from appwrapper.runtime.client import APPWRAPPERS, EVENTS, PAGE_SIZE, ApiError, Resource, listed_items
+from appwrapper.api.trees import Json
+from appwrapper.runtime.client import EVENTS, PAGE_SIZE, ApiError, Resource
 from appwrapper.runtime.connection import Connection
-from appwrapper.runtime.decoding import decode, pruned
+from appwrapper.runtime.decoding import decode
+from appwrapper.runtime.intake import ITEMS_IN_A_ROW, Intake, Sink
 
 log = logging.getLogger(__name__)
 
 _FIRST_REQUEST_TIMEOUT = 30
 _LONGEST_BACKOFF = 30
-_ITEMS_IN_A_ROW = 20  # Then the webhooks, which share the event loop, have a turn.
-
-
-class Sink(Protocol):
-    def put(self, raw: Json) -> None: ...
-
-    def remove(self, raw: Json) -> None: ...
-
-    def keep_only(self, uids: set[str], version: int) -> None:
-        """A list is complete: at that resourceVersion, nothing else existed."""
+_BOOKMARK = b'{"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": "%d"}}}\n'
 
 
 class Selector(NamedTuple):
@@ -58,12 +51,10 @@ class Watch:
         self.error: Exception | None = None
         self._connection = connection
         self._selector = selector
-        self._sink = sink
+        self._intake = Intake(resource, sink)
         self._on_state = on_state
         self._reclaim_signals = reclaim_signals
         self._requested = asyncio.Event()
-        self._listed: set[str] = set()
-        self._listed_version = 0
 
     @property
     def uninstalled(self) -> bool:
@@ -97,6 +88,7 @@ class Watch:
             try:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
+                self._intake.abandon_list()
                 for task in tasks:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
@@ -119,10 +111,8 @@ class Watch:
             return kopf.AiohttpSession(server=self._connection.server, aiohttp_session=session)
 
         @kopf.on.event(*self._triple(), registry=registry)
-        async def record(event: Any, **_: Any) -> None:  # It must return None, or kopf writes to the object.
-            raw = event["object"]
-            if version_of(raw) > self._listed_version:  # Else it was queued in kopf while a new list came in.
-                self._deliver(self._sink.remove if event["type"] == "DELETED" else self._sink.put, raw)
+        async def be_watched(**_: Any) -> None:
+            """kopf watches only what has a handler. No object reaches it."""
 
         return registry
 
@@ -132,12 +122,10 @@ class Watch:
     def _settings(self) -> kopf.OperatorSettings:
         settings = kopf.OperatorSettings()
         settings.scanning.disabled = True
-        settings.persistence.diffbase_storage = _NoDiffs()
         settings.posting.enabled = False
         settings.process.ultimate_exiting_timeout = None  # Or kopf kills the process some time after it stops.
         settings.networking.request_timeout = 60
         settings.networking.error_backoffs = (0.2, 0.5, 1, 1, 2, 2)
-        settings.queueing.idle_timeout = 0.5
         settings.watching.chunk_size = PAGE_SIZE
         if self._selector.labels:
             settings.watching.label_selectors[self._triple()] = self._selector.labels
@@ -156,46 +144,22 @@ class Watch:
         response = await send(request)
         if response.status == 401 or (ours and response.status in (403, 404, 410)):
             raise await ApiError.of(response)  # Past kopf's retries, and its fatal second login.
-        if ours and response.status == 200 and "watch" not in request.url.query:
+        if ours and response.status == 200:
             assert isinstance(response, _Response)
-            page = decode(await response.read())
-            await self._take_page(page, first="continue" not in request.url.query)
-            response.replacement = {**page, "items": []}
-        elif response.status == 200 and ours and self.resource == APPWRAPPERS:
-            response.content = cast(aiohttp.StreamReader, _PrunedLines(response.content))
+            if "watch" in request.url.query:
+                response.content = cast(aiohttp.StreamReader, _Events(response.content, self._intake))
+            else:
+                response.replacement = await self._take_page(await response.read(), "continue" in request.url.query)
         return response
 
-    async def _take_page(self, page: Json, *, first: bool) -> None:
-        if first:
-            self._listed, self._listed_version = set(), version_of(page)
-        for count, item in enumerate(listed_items(self.resource, page), 1):
-            self._listed.add(text_at(item, "metadata", "uid"))
-            self._deliver(self._sink.put, item)
-            if count % _ITEMS_IN_A_ROW == 0:
-                await asyncio.sleep(0)
-        if not text_at(page, "metadata", "continue"):
-            self._sink.keep_only(self._listed, self._listed_version)
-            self._listed = set()
-            if not self.synced:
-                log.info("Watching %s", self.resource)
-                self.synced, self.error = True, None
-                self._on_state(self)
-
-    def _deliver(self, to: Callable[[Json], None], raw: Json) -> None:
-        try:
-            to(raw)
-        except Exception:  # One bad object must not cost the others their watch.
-            log.exception("Cannot read %s %r", self.resource, text_at(raw, "metadata", "name"))
-
-
-class _NoDiffs(kopf.AnnotationsDiffBaseStorage):
-    """kopf copies and compares every object for its change handlers, even when there are none."""
-
-    def build(self, **_: Any) -> kopf.BodyEssence:
-        return {}
-
-    def fetch(self, **_: Any) -> None:
-        return None
+    async def _take_page(self, body: bytes, continued: bool) -> Json:
+        """Returns the page without its items."""
+        page = decode(body)
+        if await self._intake.take_page(page, first=not continued) and not self.synced:
+            log.info("Watching %s", self.resource)
+            self.synced, self.error = True, None
+            self._on_state(self)
+        return {**page, "items": []}
 
 
 class _Response(aiohttp.ClientResponse):
@@ -205,11 +169,12 @@ class _Response(aiohttp.ClientResponse):
         return self.replacement or await super().json(**options)
 
 
-class _PrunedLines:
-    """kopf parses and copies each event recursively, so one bottomless AppWrapper would end the watch of all."""
+class _Events:
+    """A watch's stream as kopf sees it: errors, and bookmarks that say how far we have read."""
 
-    def __init__(self, stream: aiohttp.StreamReader) -> None:
+    def __init__(self, stream: aiohttp.StreamReader, intake: Intake) -> None:
         self._stream = stream
+        self._intake = intake
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -218,5 +183,12 @@ class _PrunedLines:
         rest = b""
         async for chunk in self._stream.iter_chunked(size):
             *lines, rest = (rest + chunk).split(b"\n")
-            for line in lines:
-                yield pruned(line) + b"\n"
+            for count, line in enumerate(filter(None, lines), 1):
+                event = decode(line)
+                if event["type"] == "ERROR":
+                    yield line + b"\n"
+                    continue
+                self._intake.take_event(event)
+                yield _BOOKMARK % version_of(event["object"])
+                if count % ITEMS_IN_A_ROW == 0:
+                    await asyncio.sleep(0)

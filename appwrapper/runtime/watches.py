@@ -10,7 +10,8 @@ from appwrapper.api.trees import Json
 from appwrapper.runtime.cache import Cache, GroupKind
 from appwrapper.runtime.client import APPWRAPPERS, EVENTS, NODES, PODS, Client, Resource
 from appwrapper.runtime.connection import Connection
-from appwrapper.runtime.watch import Selector, Sink, Watch
+from appwrapper.runtime.intake import Sink
+from appwrapper.runtime.watch import Selector, Watch
 
 _PERMANENT = (APPWRAPPERS, PODS, NODES)
 

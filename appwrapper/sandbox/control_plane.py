@@ -6,6 +6,7 @@ from appwrapper.runtime import pki
 from appwrapper.sandbox import catalog
 from appwrapper.sandbox.access import answers, write_kubeconfig
 from appwrapper.sandbox.files import write_private
+from appwrapper.sandbox.processes import LAZY_COLLECTOR
 from appwrapper.sandbox.site import Site
 
 
@@ -26,6 +27,7 @@ def start_api_server(site: Site, extra_flags: tuple[str, ...]) -> None:
             "--unsafe-no-fsync",
             "--log-level=warn",
         ],
+        LAZY_COLLECTOR,
     )
     port, token = next(site.ports), secrets.token_hex(24)
     issued = pki.issue("sandbox", ["localhost", "127.0.0.1"])
@@ -54,7 +56,7 @@ def start_api_server(site: Site, extra_flags: tuple[str, ...]) -> None:
             "--allow-privileged",
             *extra_flags,
         ],
-        {"GOGC": "300"},  # It is the busiest process, and a sandbox has more memory to spare than time.
+        LAZY_COLLECTOR,
     )
     await_api_server(site)
 
@@ -76,4 +78,4 @@ def start_controllers(site: Site) -> None:
         ("kube-controller-manager", [f"--root-ca-file={site.state / 'ca.crt'}"]),
         ("kube-scheduler", []),
     ):
-        site.processes.start(name, [site.tools.program(catalog.KUBERNETES, name), *common, *extra])
+        site.processes.start(name, [site.tools.program(catalog.KUBERNETES, name), *common, *extra], LAZY_COLLECTOR)

@@ -10,6 +10,7 @@ from appwrapper.manifests import parse_objects
 from appwrapper.sandbox import catalog
 from appwrapper.sandbox.access import answers
 from appwrapper.sandbox.files import write_private
+from appwrapper.sandbox.processes import LAZY_COLLECTOR
 from appwrapper.sandbox.site import Site, mount_secret, on_loopback
 
 API_VERSION = "kueue.x-k8s.io/v1beta2"
@@ -46,7 +47,7 @@ def start_kueue(site: Site) -> None:
         f"--kubeconfig={kubeconfig}",
         f"--config={config_path(site.directory)}",
     ]
-    site.processes.start("kueue", [str(each) for each in command], {"NAMESPACE": NAMESPACE})
+    site.processes.start("kueue", [str(each) for each in command], {"NAMESPACE": NAMESPACE, **LAZY_COLLECTOR})
     mount_secret(site, NAMESPACE, "kueue-webhook-server-cert", site.state / "kueue-certs")
 
 

@@ -5,6 +5,7 @@ from appwrapper.api.trees import Json, dig, mappings_at
 from appwrapper.kinds.base import true_conditions
 from appwrapper.sandbox import catalog
 from appwrapper.sandbox.files import STAGES
+from appwrapper.sandbox.processes import LAZY_COLLECTOR
 from appwrapper.sandbox.site import Site
 
 NODE_LABEL = f"{names.GROUP}/sandbox-node"
@@ -42,7 +43,7 @@ def start_nodes(site: Site, count: int, gpus_per_node: int, pods_per_node: int =
             "--node-lease-duration-seconds=40",
             "--cidr=10.128.0.0/10",
         ],
-        {"KWOK_WORKDIR": str(site.state / "kwok")},
+        {"KWOK_WORKDIR": str(site.state / "kwok"), **LAZY_COLLECTOR},
     )
 
 

@@ -18,6 +18,8 @@ import psutil
 
 from appwrapper.api.problems import SetupError
 
+LAZY_COLLECTOR = {"GOGC": "300"}  # For the busy Go programs: a sandbox has more memory to spare than time.
+
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # These would point a program at some other cluster or store.
 _FOREIGN_SETTINGS = ("KUBECONFIG", "KUBERNETES_", "ETCD_", "KWOK_")

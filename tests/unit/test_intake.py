@@ -1,0 +1,70 @@
+import asyncio
+
+import pytest
+
+from appwrapper.lifecycle.records import Pod
+from appwrapper.runtime.client import PODS
+from appwrapper.runtime.intake import ITEMS_IN_A_ROW, Intake
+from appwrapper.runtime.store import Store
+
+MANY = [f"p{index}" for index in range(5 * ITEMS_IN_A_ROW)]
+
+
+def pod(uid, version=1):
+    return {"metadata": {"uid": uid, "resourceVersion": str(version)}}
+
+
+def page(uids, *, more=False):
+    return {"metadata": {"resourceVersion": "9", "continue": "next" if more else ""}, "items": list(map(pod, uids))}
+
+
+@pytest.fixture
+def store():
+    return Store(Pod.parse, lambda each: each.wrapper, lambda _: None)
+
+
+@pytest.fixture
+def intake(store):
+    return Intake(PODS, store)
+
+
+def uids(store):
+    return [each.uid for each in store]
+
+
+def test_a_list_is_complete_only_when_every_page_is_stored(store, intake):
+    async def run():
+        store.put(pod("vanished"))
+        assert not await intake.take_page(page(MANY, more=True), first=True)
+        assert uids(store) == ["vanished"]  # So the next page can be asked for at once.
+        assert await intake.take_page(page(["last"]), first=False)
+        assert uids(store) == [*MANY, "last"]
+
+    asyncio.run(run())
+
+
+def test_a_broken_list_leaves_nothing_behind_the_next(store, intake):
+    async def run():
+        await intake.take_page(page(MANY, more=True), first=True)
+        await asyncio.sleep(0)
+        assert 0 < len(uids(store)) < len(MANY)
+        await intake.take_page(page(["only"]), first=True)
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
+        assert uids(store) == ["only"]
+
+    asyncio.run(run())
+
+
+@pytest.mark.parametrize(
+    ("type_", "raw", "left"),
+    [
+        ("ADDED", pod("b"), ["a", "b"]),
+        ("DELETED", pod("a", 2), []),
+        ("BOOKMARK", {"metadata": {"resourceVersion": "2"}}, ["a"]),
+        ("ADDED", pod("b", "unreadable"), ["a"]),
+    ],
+)
+def test_events(store, intake, type_, raw, left):
+    store.put(pod("a"))
+    intake.take_event({"type": type_, "object": raw})
+    assert uids(store) == left
