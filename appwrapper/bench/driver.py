@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +14,7 @@ from appwrapper.api import names
 from appwrapper.api.problems import SetupError
 from appwrapper.api.quantities import parse_quantity
 from appwrapper.api.trees import Json, dig, mappings_at, text_at
-from appwrapper.bench.load import GPU, GROUP_LABEL, Work, pod_status
+from appwrapper.bench.load import GPU, GROUP_LABEL, KWOK_TAINT, Work, pod_status
 from appwrapper.bench.timeline import GONE, Timeline
 from appwrapper.kinds.base import true_conditions
 from appwrapper.runtime.client import APPWRAPPERS, NODES, PODS, ApiError, Client, Resource
@@ -59,7 +59,7 @@ class Driver:
         await self.client.call("POST", _NAMESPACES.path(), {"metadata": {"name": self.namespace}})
         await self._await_object(f"{_NAMESPACES.path(name=self.namespace)}/serviceaccounts/default", bool)
 
-    async def move_out(self) -> None:
+    async def move_out(self, pods: int) -> None:
         """Returns once the namespace is gone."""
         self._say(f"Deleting namespace {self.namespace}")
         paths = [_NAMESPACES.path(name=self.namespace)]
@@ -67,15 +67,18 @@ class Driver:
             if resource := await self.client.discover_kueue(kind):
                 paths.append(resource.path(name=self.namespace))
         for path in paths:
-            with suppress(ApiError):  # Never made. If it was, the wait below says so.
+            if await self.client.get(path):
                 await self.client.call("DELETE", path)
         for path in paths:
-            await self._await_object(path, lambda raw: raw is None)
+            await self._await_object(path, lambda raw: raw is None, _STALL + pods / 2)
 
     async def room(self, gpus_per_pod: int) -> int:
         """How many pods the nodes could hold if they were empty."""
 
         def holds(node: Json) -> int:
+            taints = [each for each in mappings_at(node, "spec", "taints") if each.get("effect") != "PreferNoSchedule"]
+            if any(each.get("key") != KWOK_TAINT for each in taints):  # A cordon is a taint too.
+                return 0
             pods, gpus = (int(parse_quantity(dig(node, "status", "allocatable", each) or 0)) for each in ("pods", GPU))
             return min(pods, gpus // gpus_per_pod) if gpus_per_pod else pods
 

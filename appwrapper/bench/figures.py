@@ -23,12 +23,13 @@ class Figure(Enum):
     CONTROLLER_CPU_SECONDS = "Controller CPU, s"
     IDLE_MEBIBYTES = "Memory before the load, MiB"
     MEBIBYTES = "Memory, MiB"
+    PEAK_MEBIBYTES = "Memory at its peak, MiB"
     REST_CPU_PERCENT = "CPU at rest, % of a core"
     REST_WRITES = "AppWrapper writes at rest"
     RESTART_SECONDS = "Restart to the first correct action, s"
     RESTART_WRITES = "AppWrappers rewritten after it"
     RESTART_WEBHOOK_SECONDS = "Slowest admission meanwhile, s"
-    RESTART_MEBIBYTES = "Memory after it, MiB"
+    RESTART_PEAK_MEBIBYTES = "Memory at its peak meanwhile, MiB"
 
     @property
     def key(self) -> str:

@@ -6,6 +6,7 @@ from appwrapper.api import names
 from appwrapper.api.trees import Json
 
 GPU = "nvidia.com/gpu"
+KWOK_TAINT = "kwok.x-k8s.io/node"  # Customary on simulated nodes.
 GROUP_LABEL = f"{names.GROUP}/bench-group"
 
 # A slow controller must show as slow, not as a wave of resets.
@@ -66,7 +67,7 @@ class Work:
             "restartPolicy": "Never",
             "terminationGracePeriodSeconds": 1,
             "containers": [container],
-            "tolerations": [{"key": "kwok.x-k8s.io/node", "operator": "Exists"}],  # KWOK's customary taint.
+            "tolerations": [{"key": KWOK_TAINT, "operator": "Exists"}],
             **({"schedulerName": "appwrapper-bench"} if self.scripted else {}),
         }
         if self.pods == 1 and not self.as_job:

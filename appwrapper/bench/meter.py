@@ -1,12 +1,15 @@
 """What only a sandbox can show: its processes' memory and CPU time, and a restart."""
 
 import asyncio
+import re
 import time
+from pathlib import Path
 
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from appwrapper.api import names
+from appwrapper.api.problems import SetupError
 from appwrapper.sandbox.site import Site
 
 CONTROLLER = "controller"
@@ -29,19 +32,28 @@ class Meter:
 
     def mebibytes(self) -> float:
         """The controller's resident size."""
-        return self._site.processes.running()[CONTROLLER].memory_info().rss / 2**20
+        return self._controller().memory_info().rss / 2**20
+
+    def peak_mebibytes(self) -> float:
+        """Only Linux remembers it. Elsewhere this is the present size."""
+        status = Path(f"/proc/{self._controller().pid}/status")
+        found = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
+        return int(found[1]) / 2**10 if found else self.mebibytes()
 
     def write_requests(self) -> float:
         """To AppWrappers, as the API server counts them: also those that failed or changed nothing."""
         access = self._site.access
         lines = access.session.get(f"{access.server}/metrics", timeout=60).text.splitlines()
         text = "\n".join(line for line in lines if line.startswith("apiserver_request_total{"))
-        return sum(
+        total = sum(
             sample.value
             for family in text_string_to_metric_families(text)
             for sample in family.samples
             if sample.labels["resource"] == names.PLURAL and sample.labels["verb"] in ("PATCH", "PUT", "APPLY")
         )
+        if not total:  # Starting the load took some.
+            raise SetupError("the API server's metrics show no write to an AppWrapper, so writes cannot be counted")
+        return total
 
     async def quiet(self, *processes: str) -> None:
         """Waits until these have little to do. One that never rests is measured as it is."""
@@ -60,3 +72,8 @@ class Meter:
 
     def start_controller(self) -> None:
         self._site.processes.start_again(CONTROLLER)
+
+    def _controller(self) -> psutil.Process:
+        if process := self._site.processes.running().get(CONTROLLER):
+            return process
+        raise SetupError("the controller has stopped")

@@ -84,14 +84,17 @@ class Bench:
 
         async def clean_up() -> None:
             async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
-                await driver.move_out()
+                await driver.move_out(load.pods)
 
         asyncio.run(check())  # A cluster that cannot be used needs no cleaning up.
         try:
             with signals_as_interrupts():
                 return asyncio.run(self._play(scenario, load, kubeconfig, namespace, None))
         finally:
-            asyncio.run(clean_up())
+            try:
+                asyncio.run(clean_up())
+            except SetupError as error:  # It must cost neither the figures nor an earlier error.
+                self.say(f"warning: {error}; delete the namespace and the Kueue objects named {namespace} yourself")
 
     async def _play(self, scenario: Scenario, load: Load, kubeconfig: Path, namespace: str, meter: Meter | None) -> Run:
         async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:

@@ -21,7 +21,7 @@ from appwrapper.runtime.client import APPWRAPPERS, ApiError
 READY, UNHEALTHY = ConditionType.PODS_READY, ConditionType.UNHEALTHY
 
 _PROBES = 5
-_REST = 20
+_LONGEST_REST = 60  # The Go controller polls once a minute.
 
 
 @dataclass(frozen=True)
@@ -143,6 +143,7 @@ async def preempt(trial: Trial) -> Figures:
 
 async def backlog(trial: Trial) -> Figures:
     await trial.driver.add_queue(pods=0)
+    probes = await trial.add_probes(1)
     idle = trial.meter.mebibytes() if trial.meter else 0
     await trial.submit(replace(trial.work, queue=QUEUE))
     await trial.until(Phase.SUSPENDED)
@@ -150,7 +151,8 @@ async def backlog(trial: Trial) -> Figures:
     figures = {Figure.ALL_QUEUED_SECONDS: time.monotonic() - min(trial.timeline.submitted.values())}
     if trial.meter:
         await trial.meter.quiet(CONTROLLER)
-        figures |= {Figure.IDLE_MEBIBYTES: idle, Figure.MEBIBYTES: trial.meter.mebibytes()}
+        figures |= {Figure.IDLE_MEBIBYTES: idle, **_memory(trial.meter)}
+        figures |= await _restart(trial, trial.meter, probes)
     return figures
 
 
@@ -172,17 +174,21 @@ async def steady(trial: Trial) -> Figures:
     probes = await trial.add_probes(1)
     figures = await wide(trial)
     if trial.meter:
-        figures |= await _at_rest(trial.meter)
+        figures |= await _at_rest(trial.meter, min(_LONGEST_REST, 5 + trial.load.appwrappers / 2))
         figures |= await _restart(trial, trial.meter, probes)
     return figures
 
 
-async def _at_rest(meter: Meter) -> Figures:
+def _memory(meter: Meter) -> Figures:
+    return {Figure.MEBIBYTES: meter.mebibytes(), Figure.PEAK_MEBIBYTES: meter.peak_mebibytes()}
+
+
+async def _at_rest(meter: Meter, seconds: float) -> Figures:
     await meter.quiet(CONTROLLER, "kube-controller-manager")  # It is still counting ready pods into the Jobs.
     writes, cpu, began = meter.write_requests(), meter.cpu_seconds()[CONTROLLER], time.monotonic()
-    await asyncio.sleep(_REST)
+    await asyncio.sleep(seconds)
     return {
-        Figure.MEBIBYTES: meter.mebibytes(),
+        **_memory(meter),
         Figure.REST_CPU_PERCENT: 100 * (meter.cpu_seconds()[CONTROLLER] - cpu) / (time.monotonic() - began),
         Figure.REST_WRITES: meter.write_requests() - writes,
     }
@@ -196,9 +202,10 @@ async def _restart(trial: Trial, meter: Meter, probes: Timeline) -> Figures:
         path, body = APPWRAPPERS.path(driver.namespace), trial.work.appwrapper("trial", "trial")
         while True:
             asked = time.monotonic()
-            with suppress(ApiError):  # Until the webhooks listen. In production another replica answers meanwhile.
+            # Until the webhooks listen it is refused at once; in production another replica answers meanwhile.
+            with suppress(ApiError):
                 await driver.client.call("POST", path, body, query={"dryRun": "All"})
-                admissions.append(time.monotonic() - asked)
+            admissions.append(time.monotonic() - asked)
             await asyncio.sleep(0.2)
 
     await meter.kill_controller()
@@ -212,7 +219,7 @@ async def _restart(trial: Trial, meter: Meter, probes: Timeline) -> Figures:
         Figure.RESTART_SECONDS: probes.seconds_until(UNHEALTHY, began),
         Figure.RESTART_WRITES: len(trial.timeline.writes - before),
         **({Figure.RESTART_WEBHOOK_SECONDS: max(admissions)} if admissions else {}),
-        Figure.RESTART_MEBIBYTES: meter.mebibytes(),
+        Figure.RESTART_PEAK_MEBIBYTES: meter.peak_mebibytes(),
     }
 
 

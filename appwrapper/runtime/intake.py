@@ -38,13 +38,14 @@ class Intake:
         """Whether the list is complete and stored. Any other page is stored while the server prepares the next."""
         if first:
             self.abandon_list()
-        elif self._storing:
+        listed = self._listed
+        if self._storing:
             await asyncio.shield(self._storing)
-        self._storing = asyncio.create_task(self._store(listed_items(self._resource, page)))
+        self._storing = asyncio.create_task(self._store(listed_items(self._resource, page), listed))
         if text_at(page, "metadata", "continue"):
             return False
         await asyncio.shield(self._storing)
-        self._sink.keep_only(self._listed, version_of(page))  # Every page has the version of the first.
+        self._sink.keep_only(listed, version_of(page))  # Every page has the version of the first.
         self.abandon_list()
         return True
 
@@ -53,11 +54,11 @@ class Intake:
             self._storing.cancel()
         self._listed, self._storing = set(), None
 
-    async def _store(self, items: list[Json]) -> None:
+    async def _store(self, items: list[Json], listed: set[str]) -> None:
         items.reverse()
         while items:  # Each is freed once it is stored.
             item = items.pop()
-            self._listed.add(text_at(item, "metadata", "uid"))
+            listed.add(text_at(item, "metadata", "uid"))
             self._deliver(self._sink.put, item)
             if len(items) % ITEMS_IN_A_ROW == 0:
                 await asyncio.sleep(0)

@@ -88,10 +88,10 @@ class Watch:
             try:
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
-                self._intake.abandon_list()
                 for task in tasks:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
+                self._intake.abandon_list()
         errors = (task.exception() for task in done if not task.cancelled())
         raise next(filter(None, errors), RuntimeError("kopf stopped"))
 
@@ -147,7 +147,7 @@ class Watch:
         if ours and response.status == 200:
             assert isinstance(response, _Response)
             if "watch" in request.url.query:
-                response.content = cast(aiohttp.StreamReader, _Events(response.content, self._intake))
+                response.content = cast(aiohttp.StreamReader, EventStream(response.content, self._intake))
             else:
                 response.replacement = await self._take_page(await response.read(), "continue" in request.url.query)
         return response
@@ -169,7 +169,7 @@ class _Response(aiohttp.ClientResponse):
         return self.replacement or await super().json(**options)
 
 
-class _Events:
+class EventStream:
     """A watch's stream as kopf sees it: errors, and bookmarks that say how far we have read."""
 
     def __init__(self, stream: aiohttp.StreamReader, intake: Intake) -> None:

@@ -28,7 +28,8 @@ def test_a_scenario_on_an_existing_cluster_leaves_nothing(team, tmp_path, scenar
     assert bench(tmp_path, *flags)[scenario]["ours"]["medians"][figure] > 0
     namespace = re.search(r"Deleting namespace (\S+)", (tmp_path / "progress").read_text())[1]
     assert f"{namespace}/load-1 Running" in team.sandbox.site.processes.log("controller").read_text()
-    assert [team.get(kind, namespace) for kind in ("Namespace", "ClusterQueue", "ResourceFlavor")] == [None] * 3
+    kinds = ("Namespace", "ClusterQueue", "ResourceFlavor", "WorkloadPriorityClass")
+    assert [kind for kind in kinds if team.get(kind, namespace)] == []
 
 
 def test_starting_takes_two_writes(team, tmp_path):

@@ -1,4 +1,6 @@
 import asyncio
+import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,6 +8,7 @@ from appwrapper.lifecycle.records import Pod
 from appwrapper.runtime.client import PODS
 from appwrapper.runtime.intake import ITEMS_IN_A_ROW, Intake
 from appwrapper.runtime.store import Store
+from appwrapper.runtime.watch import EventStream
 
 MANY = [f"p{index}" for index in range(5 * ITEMS_IN_A_ROW)]
 
@@ -53,6 +56,39 @@ def test_a_broken_list_leaves_nothing_behind_the_next(store, intake):
         assert uids(store) == ["only"]
 
     asyncio.run(run())
+
+
+def test_abandoning_a_list_that_is_all_but_complete_buries_nothing(store, intake):
+    async def run():
+        taking = asyncio.create_task(intake.take_page(page(["a"]), first=True))
+        while not uids(store):  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        await asyncio.sleep(0)
+        assert not taking.done()
+        intake.abandon_list()
+        await asyncio.gather(taking, return_exceptions=True)
+        assert uids(store) == ["a"]
+
+    asyncio.run(run())
+
+
+@pytest.mark.parametrize("size", [1, 7, 10**6])
+def test_kopf_hears_of_errors_and_of_the_last_whole_event(store, intake, size):
+    error = {"type": "ERROR", "object": {"code": 410}}
+    events = [{"type": "ADDED", "object": pod("a", 3)}, {"type": "ADDED", "object": pod("b", 4)}, error]
+    body = "".join(f"{json.dumps(each)}\n" for each in events).encode() + b'{"type": "DELETED", "obj'
+
+    async def chunks(_):
+        for start in range(0, len(body), size):
+            yield body[start : start + size]
+
+    async def run():
+        stream = EventStream(SimpleNamespace(iter_chunked=chunks), intake)
+        return [json.loads(line) async for line in stream.iter_chunked(size)]
+
+    bookmarks = [{"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": each}}} for each in "34"]
+    assert asyncio.run(run()) == [*bookmarks, error]
+    assert uids(store) == ["a", "b"]
 
 
 @pytest.mark.parametrize(
