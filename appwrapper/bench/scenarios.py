@@ -184,7 +184,7 @@ def _memory(meter: Meter) -> Figures:
 
 
 async def _at_rest(meter: Meter, seconds: float) -> Figures:
-    await meter.quiet(CONTROLLER, "kube-controller-manager")  # It is still counting ready pods into the Jobs.
+    await meter.quiet(CONTROLLER, "kube-controller-manager", "kwok")  # They write on after the last pod is ready.
     writes, cpu, began = meter.write_requests(), meter.cpu_seconds()[CONTROLLER], time.monotonic()
     await asyncio.sleep(seconds)
     return {
