@@ -2,7 +2,7 @@
 
 kopf stops the whole operator when one watch fails, and cannot add a kind once it runs. So each resource has an
 operator of its own, which is restarted alone. kopf also says neither when a list is complete nor what vanished
-during a gap, and spends more on an event than we do on deciding about it. So we take the objects out of each answer
+during a gap, and its handling of each event is costly. So we take the objects out of each answer
 on its way to kopf, and leave it the paging, resuming and retrying.
 """
 
