@@ -3,7 +3,9 @@
 import asyncio
 import re
 import time
+from collections.abc import Awaitable
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
@@ -11,6 +13,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from appwrapper.api import names
 from appwrapper.api.problems import SetupError
 from appwrapper.sandbox.site import Site
+
+T = TypeVar("T")
 
 CONTROLLER = "controller"
 
@@ -22,6 +26,19 @@ class Meter:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._of_the_dead = dict[str, float]()
+        self._killing = asyncio.Lock()
+
+    async def while_alive(self, work: Awaitable[T]) -> T:
+        """Gives up on the work as soon as one of the sandbox's processes dies."""
+        task = asyncio.ensure_future(work)
+        try:
+            while not task.done():
+                async with self._killing:
+                    self._site.processes.require_alive()
+                await asyncio.wait([task], timeout=2)
+            return task.result()
+        finally:
+            task.cancel()
 
     def cpu_seconds(self) -> dict[str, float]:
         processes = {**self._site.processes.running(), "bench": psutil.Process()}
@@ -67,7 +84,8 @@ class Meter:
 
     async def kill_controller(self) -> None:
         spent = self.cpu_seconds()[CONTROLLER]
-        await asyncio.to_thread(self._site.processes.kill, CONTROLLER)
+        async with self._killing:
+            await asyncio.to_thread(self._site.processes.kill, CONTROLLER)
         self._of_the_dead[CONTROLLER] = spent
 
     def start_controller(self) -> None:

@@ -28,6 +28,7 @@ class Result:
     load: Load
     nodes: int | None  # None on someone else's cluster.
     runs: dict[str, list[Run]] = field(default_factory=dict)  # By controller, ours first.
+    failures: dict[str, str] = field(default_factory=dict)  # By peer, why it has no runs.
 
     def medians(self, controller: str) -> Figures:
         runs = self.runs[controller]
@@ -77,6 +78,7 @@ def to_json(results: list[Result]) -> Json:
                 }
                 for name, runs in result.runs.items()
             },
+            "failures": result.failures,
         }
         for result in results
     ]

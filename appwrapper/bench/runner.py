@@ -43,14 +43,26 @@ class Bench:
             result = Result(scenario.name, load, None if self.kubeconfig else self.sizing.nodes_for(scenario))
             for turn in range(1, self.runs + 1):
                 for name, peer in self._controllers().items():
+                    if name in result.failures:
+                        continue
                     self.say(f"{scenario.name}, {name}, run {turn} of {self.runs}")
-                    if self.kubeconfig:
-                        run = self._on_cluster(scenario, load, self.kubeconfig)
+                    try:
+                        run = self._run(scenario, load, peer)
+                    except SetupError as error:
+                        if peer is None:
+                            raise
+                        self.say(f"warning: {scenario.name} goes on without {name}: {error}")
+                        result.failures[name] = str(error)
+                        result.runs.pop(name, None)  # Its good runs alone would flatter it.
                     else:
-                        with signals_as_interrupts():
-                            run = self._on_sandbox(scenario, load, peer)
-                    result.runs.setdefault(name, []).append(run)
+                        result.runs.setdefault(name, []).append(run)
             yield result
+
+    def _run(self, scenario: Scenario, load: Load, peer: Path | None) -> Run:
+        if self.kubeconfig:
+            return self._on_cluster(scenario, load, self.kubeconfig)
+        with signals_as_interrupts():
+            return self._on_sandbox(scenario, load, peer)
 
     def _controllers(self) -> dict[str, Path | None]:
         short = len({OURS, *(each.name for each in self.peers)}) == len(self.peers) + 1
@@ -63,7 +75,8 @@ class Bench:
         )
         try:
             site = cluster.up(directory, shape, lambda _: None)
-            run = asyncio.run(self._play(scenario, load, site.kubeconfig, "bench", Meter(site)))
+            meter = Meter(site)
+            run = asyncio.run(meter.while_alive(self._play(scenario, load, site.kubeconfig, "bench", meter)))
         except SetupError as error:
             raise SetupError(f"{error}\nThe sandbox's logs are in {directory}") from error
         except KeyboardInterrupt:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from appwrapper.api.problems import SetupError
 from appwrapper.api.text import quoted, suggestion
 from appwrapper.cli.errors import reported
 
@@ -79,3 +80,5 @@ def bench(
                 json_file.write_text(json.dumps(results.to_json(found), indent=1) + "\n")
             if chart:
                 chart.write_text(report.as_svg(found), encoding="utf-8")
+        if failed := [f"{name} in {result.scenario}" for result in found for name in result.failures]:
+            raise SetupError(f"the report lacks {', '.join(failed)}; the warnings above say why")

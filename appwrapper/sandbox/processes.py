@@ -89,13 +89,16 @@ class Processes:
     def kill_all(self) -> None:
         self.kill(*_read(self._pids))
 
+    def require_alive(self) -> None:
+        for name in _read(self._pids).keys() - self.running().keys():
+            tail = "\n".join(self.log(name).read_text(errors="replace").splitlines()[-10:])
+            raise SetupError(f"{name} stopped. The end of {self.log(name)}:\n{tail}")
+
     def wait_until(self, what: str, condition: Callable[[], object], patience: float = 120) -> None:
         """Fails at once, with the log, if a process has died meanwhile."""
         deadline = time.monotonic() + patience
         while not condition():
-            for name in _read(self._pids).keys() - self.running().keys():
-                tail = "\n".join(self.log(name).read_text(errors="replace").splitlines()[-10:])
-                raise SetupError(f"{name} stopped. The end of {self.log(name)}:\n{tail}")
+            self.require_alive()
             if time.monotonic() > deadline:
                 raise SetupError(f"gave up waiting for {what} after {patience:.0f}s; see the logs in {self._directory}")
             time.sleep(0.1)
