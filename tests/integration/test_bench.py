@@ -42,7 +42,8 @@ def test_an_interrupted_run_leaves_nothing(team):
     flags = [f"--kubeconfig={team.sandbox.site.kubeconfig}", "--scenario=preempt", "--appwrappers=1001"]
     with subprocess.Popen([*BENCH, *flags], stderr=subprocess.PIPE, text=True) as process:
         try:
-            eventually(lambda: team.kubectl("get", "appwrappers", "-A", "-oname").count("victim-3"))
+            # Other tests stop at victim-1.
+            eventually(lambda: re.search(r"victim-[2-9]", team.kubectl("get", "appwrappers", "-A", "-oname")))
         finally:
             process.terminate()
         namespace = re.search(r"Deleting namespace (\S+)", process.communicate()[1])[1]
