@@ -8,6 +8,7 @@ class Figure(Enum):
     START_WRITES = "AppWrapper writes to get there, each"
     START_CONTROLLER_MILLISECONDS = "The controller's CPU to get there, ms each"
     START_CLUSTER_MILLISECONDS = "All other processes' CPU to get there, ms each"
+    PODS_WITHOUT_ROOM = "Pods that stayed Pending, for want of nodes"
     ALL_READY_SECONDS = "Until all pods are ready, s"
     FAILURE_IN_BURST_SECONDS = "A failure meanwhile to Unhealthy, worst, s"
     DELETE_SECONDS = "Deleting them all, s"

@@ -36,6 +36,8 @@ class Meter:
                 async with self._killing:
                     self._site.processes.require_alive()
                 await asyncio.wait([task], timeout=2)
+            if task.exception():  # A request to a dead process fails sooner than we look.
+                self._site.processes.require_alive()
             return task.result()
         finally:
             task.cancel()

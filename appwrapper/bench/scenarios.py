@@ -85,7 +85,9 @@ async def start(trial: Trial) -> Figures:
         figures[Figure.START_CONTROLLER_MILLISECONDS] = 1000 * spent.pop(CONTROLLER) / count
         figures[Figure.START_CLUSTER_MILLISECONDS] = 1000 * sum(spent.values()) / count
     await failing
-    if trial.load.pods <= await driver.room(trial.load.gpus_per_pod):
+    if (surplus := trial.load.pods - await driver.room(trial.load.gpus_per_pod)) > 0:
+        figures[Figure.PODS_WITHOUT_ROOM] = surplus
+    else:
         await trial.until(READY)
         figures[Figure.ALL_READY_SECONDS] = timeline.seconds_until(READY)
     await driver.until(probes, UNHEALTHY)

@@ -51,8 +51,11 @@ class Timeline:
             ]
         for state in states:
             self.reached[state].setdefault(name, Arrival(now, self.writes[name]))
-        if len(self.samples) > 1 and self.samples[-1].at - self.samples[-2].at < _SAMPLE_INTERVAL:
-            self.samples.pop()
+        if len(self.samples) > 1:
+            before, last = self.samples[-2:]
+            # The only sign of a short phase must stay.
+            if last.at - before.at < _SAMPLE_INTERVAL and last.phases.keys() <= before.phases.keys():
+                self.samples.pop()
         self.samples.append(Sample(now, dict(+self.tally)))
 
     def seconds_until(self, state: str, since: float | None = None) -> float:

@@ -57,6 +57,13 @@ def bench(
         )
     if context and not kubeconfig:
         raise typer.BadParameter("name its file with --kubeconfig", param_hint="--context")
+    for program in peer or ():
+        if not os.access(program, os.X_OK):
+            raise typer.BadParameter(
+                f"{program} is not executable; name the Go controller's binary", param_hint="--peer"
+            )
+    if json_file and chart and json_file.resolve() == chart.resolve():
+        raise typer.BadParameter("it would replace the JSON report; name another file", param_hint="--chart")
     if not 0 < scale <= 100:
         raise typer.BadParameter("must be above 0 and at most 100", param_hint="--scale")
     with reported():

@@ -54,7 +54,8 @@ class Connection:
             return cls(configuration, lambda: loader.load_and_set(configuration))
         except Exception as error:  # The loader raises whatever a malformed file happens to cause.
             source = chosen or "~/.kube/config or the pod's service account"
-            raise SetupError(f"cannot load {source}: {error}; name a working file with --kubeconfig") from error
+            fix = f"{'correct --context, or ' if context else ''}name a working file with --kubeconfig"
+            raise SetupError(f"cannot load {source}: {error}; {fix}") from error
 
     def session(self, *middlewares: aiohttp.ClientMiddlewareType, **options: Any) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(

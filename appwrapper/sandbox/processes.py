@@ -92,7 +92,7 @@ class Processes:
     def require_alive(self) -> None:
         for name in _read(self._pids).keys() - self.running().keys():
             tail = "\n".join(self.log(name).read_text(errors="replace").splitlines()[-10:])
-            raise SetupError(f"{name} stopped. The end of {self.log(name)}:\n{tail}")
+            raise SetupError(f"{name} stopped. The end of {self.log(name)}:\n{tail or '(it is empty)'}")
 
     def wait_until(self, what: str, condition: Callable[[], object], patience: float = 120) -> None:
         """Fails at once, with the log, if a process has died meanwhile."""

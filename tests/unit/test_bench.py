@@ -79,9 +79,18 @@ def test_a_report_has_medians_ratios_and_charts():
         ("--kubeconfig=x --nodes=3", "--nodes: it needs a sandbox"),
         ("--context=x", "name its file"),
         ("--json=/no/such/folder/x", "cannot write"),
+        ("--json=x --chart=./x", "would replace"),
+        ("--peer=README.md", "is not executable"),
         ("--gpus-per-node=1 --appwrappers=9000", "needs 9000 nodes"),
     ],
 )
 def test_a_wrong_flag_is_refused_before_anything_starts(flags, words):
     result = CliRunner().invoke(app, ["bench", *flags.split()])
     assert (result.exit_code > 0, words in result.stderr) == (True, True)
+
+
+def test_a_timeline_keeps_a_phase_however_short():
+    timeline = Timeline("load")
+    for now, phase in enumerate(["Suspended", "Resuming", "Running", "Terminating"]):
+        timeline.record("MODIFIED", {"metadata": {"name": "a"}, "status": {"phase": phase}}, now / 1000)
+    assert {"Running": 1} in [each.phases for each in timeline.samples]
