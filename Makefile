@@ -3,6 +3,7 @@ BIN := .venv/bin
 
 SEEDS ?= 1
 SIZE ?= 200
+MODES ?= built-in,own
 
 .PHONY: demo test chaos kind lint install lock
 
@@ -16,7 +17,7 @@ test: install
 
 chaos: install
 	$(BIN)/appwrapper sandbox install
-	CHAOS_SEEDS=$(SEEDS) CHAOS_SIZE=$(SIZE) $(BIN)/pytest tests/chaos $(ARGS)
+	CHAOS_SEEDS=$(SEEDS) CHAOS_SIZE=$(SIZE) CHAOS_MODES=$(MODES) $(BIN)/pytest tests/chaos $(ARGS)
 
 kind: install
 	$(BIN)/pytest tests/kind $(ARGS)

@@ -73,6 +73,37 @@ rules:
   resources: [podgroups]
   verbs: [get, list, watch, create, delete]
 ---
+# Needed only for enableKueueIntegrations and slackQueueName.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: appwrapper-manager-kueue-role
+  labels:
+    workload.codeflare.dev/aggregate-to-manager: "true"
+rules:
+- apiGroups: [kueue.x-k8s.io]
+  resources: [workloads]
+  verbs: [create, patch]
+- apiGroups: [kueue.x-k8s.io]
+  resources: [workloads/status]
+  verbs: [patch]
+- apiGroups: [kueue.x-k8s.io]
+  resources: [resourceflavors, workloadpriorityclasses]
+  verbs: [get]
+- apiGroups: [scheduling.k8s.io]
+  resources: [priorityclasses]
+  verbs: [get, list]
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get]
+# For the dry run that shows whether Kueue's built-in integration is on.
+- apiGroups: [workload.codeflare.dev]
+  resources: [appwrappers]
+  verbs: [create]
+- apiGroups: [kueue.x-k8s.io]
+  resources: [clusterqueues]
+  verbs: [list, watch, patch]
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:

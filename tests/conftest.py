@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """The first process names the folder of the sandbox that all workers share. It is started on first use."""
+    """The first process names the folder of the sandboxes that all workers share."""
     if not hasattr(config, "workerinput"):
         os.environ["APPWRAPPER_TEST_DIR"] = tempfile.mkdtemp(prefix="appwrapper-tests-")
 
@@ -24,8 +24,10 @@ def pytest_collection_modifyitems(items):
 def pytest_sessionfinish(session):
     if not hasattr(session.config, "workerinput"):
         directory = Path(os.environ["APPWRAPPER_TEST_DIR"])
-        cluster.down(directory / "sandbox")
-        if session.testsfailed and (directory / "sandbox").exists():
-            print(f"\nThe sandbox's logs are in {directory / 'sandbox'}")
+        sandboxes = [each for each in directory.iterdir() if each.is_dir()]
+        for each in sandboxes:
+            cluster.down(each)
+        if session.testsfailed and sandboxes:
+            print(f"\nThe sandboxes' logs are in {directory}")
         else:
             shutil.rmtree(directory)

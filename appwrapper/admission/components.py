@@ -41,7 +41,7 @@ def check_component(raw: Json, component: Component, resolved: Resolved, wrapper
         )
     for path in dict.fromkeys(each.path for each in resolved.pod_sets[: MAX_POD_SETS + 1]):
         with suppress(ValueError):  # `resolved` has said so.
-            findings.add(check_pod_template(pod_template_at(template, path), path, facts.definitions))
+            findings.add(check_pod_template(pod_template_at(template, path), path, facts))
     return findings
 
 

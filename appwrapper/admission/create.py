@@ -6,6 +6,7 @@ from appwrapper.admission.annotations import check_settings
 from appwrapper.admission.components import check_component, is_typed
 from appwrapper.admission.facts import Facts
 from appwrapper.admission.limits import MAX_COMPONENTS, MAX_POD_SETS, size_problems
+from appwrapper.admission.queueing import label_problems
 from appwrapper.api import names
 from appwrapper.api.policy import role_for
 from appwrapper.api.problems import Findings, Problem
@@ -26,6 +27,8 @@ def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
     findings = Findings([*_shape_problems(raw), *size_problems(raw)])
     findings.add(_check_name(wrapper))
     findings.add(check_settings(mapping_at(raw, "metadata", "annotations"), facts.defaults))
+    if facts.own_workloads:
+        findings.problems += label_problems(mapping_at(raw, "metadata", "labels"))
     if facts.queue_missing:
         message = f"there is no LocalQueue {quoted(wrapper.queue)} in this namespace; create it, or correct the label"
         findings.warnings.append(Problem(f"metadata.labels[{names.QUEUE_LABEL}]", message))

@@ -15,6 +15,10 @@ def label_value(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]", "_", text[:63]).strip("-_.")
 
 
+def is_ours(wrapper: Json) -> bool:
+    return dig(wrapper, "spec", "managedBy") in (None, names.CONTROLLER)
+
+
 def create_defaults(wrapper: Json, user: Json, config: Config) -> list[Json]:
     """As a JSON Patch."""
     labels = dict(mapping_at(wrapper, "metadata", "labels"))
@@ -24,7 +28,7 @@ def create_defaults(wrapper: Json, user: Json, config: Config) -> list[Json]:
     labels[names.USER_ID_LABEL] = label_value(text_at(user, "uid"))
     # This saves a write. If a later webhook hands it to MultiKueue, we are called again and take the finalizer back.
     finalizers = [each for each in dig(wrapper, "metadata", "finalizers") or () if each != names.FINALIZER]
-    if dig(wrapper, "spec", "managedBy") in (None, names.CONTROLLER):
+    if is_ours(wrapper):
         finalizers.append(names.FINALIZER)
     return [
         {"op": "add", "path": "/metadata/labels", "value": labels},

@@ -23,4 +23,5 @@ class Facts:
     kinds: Mapping[tuple[str, str], KindFacts]  # By apiVersion and kind.
     definitions: Json  # The OpenAPI definitions of a pod spec.
     queue_missing: bool = False
+    own_workloads: bool = False
     defaults: Policy = field(default_factory=Policy)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from appwrapper.admission.facts import Facts
 from appwrapper.admission.schema import POD_SPEC, violations
 from appwrapper.api.problems import Findings, Problem
 from appwrapper.api.quantities import amounts
@@ -12,13 +13,13 @@ _STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
 _MOST_VIOLATIONS = 50
 
 
-def check_pod_template(pod: Json, path: str, definitions: Json) -> Findings:
+def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
     """Kueue silently skips a pod spec that it cannot parse, which would strand the job."""
-    spec = pod["spec"]
+    spec, definitions = pod["spec"], facts.definitions
     problems = list(islice(violations(spec, {"name": POD_SPEC}, f"{path}.spec", definitions), _MOST_VIOLATIONS))
     for field in ("labels", "annotations"):
         problems += violations(dig(pod, "metadata", field), _STRINGS, f"{path}.metadata.{field}", definitions)
-    warnings = list(_unseen_demand(spec, f"{path}.spec"))
+    warnings = [] if facts.own_workloads else list(_unseen_demand(spec, f"{path}.spec"))
     for group in ("initContainers", "containers"):
         for index, container in enumerate(mappings_at(spec, group)):
             problems += _impossible_amounts(container, f"{path}.spec.{group}[{index}].resources")
@@ -52,7 +53,7 @@ def _impossible_amounts(container: Json, path: str) -> Iterator[Problem]:
 
 
 def _unseen_demand(spec: Json, path: str) -> Iterator[Problem]:
-    """Kueue copies only some fields of an AppWrapper's pod spec into the Workload."""
+    """Kueue's built-in integration copies only some fields of a pod spec into the Workload."""
     for index, container in enumerate(mappings_at(spec, "initContainers")):
         if container.get("restartPolicy") == "Always":
             message = "is a sidecar, which Kueue charges as an ordinary init container; move it to containers"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from appwrapper.api.policy import Policy
+from appwrapper.api.selectors import Requirement
 from appwrapper.api.text import quoted
 
 
@@ -56,11 +57,23 @@ class Certificates:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnWorkloads:
+    manage_unlabelled: bool = True
+    namespaces: tuple[Requirement, ...] = (  # Where `manage_unlabelled` applies.
+        Requirement("kubernetes.io/metadata.name", "NotIn", ("kube-system", "kueue-system", "appwrapper-system")),
+    )
+    report_pods_ready: bool = True
+    labels_to_copy: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Config:
     policy: Policy = field(default_factory=Policy)
     autopilot: Autopilot = field(default_factory=Autopilot)
     certificates: Certificates = field(default_factory=Certificates)
+    own_workloads: OwnWorkloads | None = None  # None leaves the Workloads to Kueue's built-in integration.
     default_queue: str = ""
+    slack_queue: str = ""
     scheduler_name: str = ""
     check_user_rbac: bool = True
     webhooks_enabled: bool = True

@@ -1,19 +1,20 @@
 """Reading `config.yaml`, in the Go controller's spelling and in ours."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from appwrapper.api import names
-from appwrapper.api.config import Address, Autopilot, Certificates, Config, Taint
+from appwrapper.api.config import Address, Autopilot, Certificates, Config, OwnWorkloads, Taint
 from appwrapper.api.documents import load_documents
 from appwrapper.api.durations import parse_duration
 from appwrapper.api.policy import NEVER, Growth, Policy, ReadyWhen, one_of
 from appwrapper.api.problems import InvalidError, Problem
-from appwrapper.api.text import quoted, suggestion
-from appwrapper.api.trees import Json, dig, is_integer, mapping_at, text_at
-
-T = TypeVar("T")
+from appwrapper.api.sections import Section
+from appwrapper.api.selectors import OPERATORS, Requirement
+from appwrapper.api.text import quoted
+from appwrapper.api.trees import dig, is_integer, mapping_at, text_at
 
 
 class Loaded(NamedTuple):
@@ -48,68 +49,19 @@ def load_config(content: bytes, source: str) -> Loaded:
     if len(documents) > 1 or dig(next(iter(documents), None), "kind"):
         fix = f"must hold one configuration, or a ConfigMap that has it under the key {names.CONFIG_KEY}"
         raise InvalidError([Problem(source, fix)])
-    root = _Section(documents[0] if documents else None, "", [])
+    root = Section(documents[0] if documents else None, "", [])
     config = _config(root)
     if root.problems:
         raise InvalidError(root.problems)
     return Loaded(config, list(root.warnings()))
 
 
-class _Section:
-    """A mapping that remembers which keys were asked for."""
-
-    def __init__(self, value: object, path: str, problems: list[Problem]) -> None:
-        if value is not None and not isinstance(value, dict):
-            problems.append(Problem(path or "configuration", f"must be a mapping, not {quoted(value)}"))
-        self.values: Json = value if isinstance(value, dict) else {}
-        self.problems = problems
-        self._path = path
-        self._asked: set[str] = set()
-        self._warnings: list[Problem] = []
-        self._children: list[_Section] = []
-
-    def section(self, key: str) -> "_Section":
-        self._asked.add(key)
-        self._children.append(_Section(self.values.get(key), self._field(key), self.problems))
-        return self._children[-1]
-
-    def get(self, key: str, parse: Callable[[Any], T], default: T) -> T:
-        self._asked.add(key)
-        if self.values.get(key) is None:
-            return default
-        try:
-            return parse(self.values[key])
-        except ValueError as error:
-            self.problems.append(Problem(self._field(key), str(error)))
-            return default
-
-    def accept_without_effect(self, *keys: str) -> None:
-        self._asked.update(keys)
-        for key in filter(self.values.get, keys):
-            self.warn(key, "has no effect in this release")
-
-    def warn(self, key: str, message: str) -> None:
-        self._warnings.append(Problem(self._field(key), message))
-
-    def warnings(self) -> Iterator[Problem]:
-        yield from self._warnings
-        for key in self.values:
-            if key not in self._asked:
-                yield Problem(self._field(key), f"unknown key, ignored{suggestion(str(key), self._asked)}")
-        for child in self._children:
-            yield from child.warnings()
-
-    def _field(self, key: object) -> str:
-        return f"{self._path}.{key}" if self._path else str(key)
-
-
-def _config(root: _Section) -> Config:
+def _config(root: Section) -> Config:
     default = Config()
     main = root.section("appwrapper")
     if "Config" in main.values:  # OpenShift AI nests the same keys one level deeper.
         main.get("enabled", _boolean, True)
         main = main.section("Config")
-    main.accept_without_effect("slackQueueName", "enableKueueIntegrations", "kueueJobReconciller")
     manager = root.section("controllerManager")
     manager.accept_without_effect("enableHTTP2")
     if not manager.get("leaderElection", _boolean, True):
@@ -118,6 +70,8 @@ def _config(root: _Section) -> Config:
         policy=_policy(main.section("faultTolerance")),
         autopilot=_autopilot(main.section("autopilot")),
         certificates=_certificates(root.section("certManagement")),
+        own_workloads=_own_workloads(main),
+        slack_queue=main.get("slackQueueName", _object_name, default.slack_queue),
         default_queue=main.get("defaultQueueName", _text, default.default_queue),
         scheduler_name=main.get("schedulerName", _text, default.scheduler_name),
         check_user_rbac=main.get("userRBACAdmissionCheck", _boolean, default.check_user_rbac),
@@ -127,7 +81,7 @@ def _config(root: _Section) -> Config:
     )
 
 
-def _policy(section: _Section) -> Policy:
+def _policy(section: Section) -> Policy:
     default = Policy()
     return replace(
         default,
@@ -147,7 +101,7 @@ def _policy(section: _Section) -> Policy:
     )
 
 
-def _autopilot(section: _Section) -> Autopilot:
+def _autopilot(section: Section) -> Autopilot:
     default = Autopilot()
     taints = section.section("resourceTaints")
     # Entries are laid over the default one, as in the Go controller; an empty list removes it.
@@ -164,7 +118,25 @@ def _autopilot(section: _Section) -> Autopilot:
     )
 
 
-def _certificates(section: _Section) -> Certificates:
+def _own_workloads(main: Section) -> OwnWorkloads | None:
+    if not main.get("enableKueueIntegrations", _boolean, False):
+        main.accept_without_effect("kueueJobReconciller", why="without enableKueueIntegrations")
+        return None
+    default, section = OwnWorkloads(), main.section("kueueJobReconciller")
+    selector, readiness = section.section("manageJobsNamespaceSelector"), section.section("waitForPodsReady")
+    kueues = ("timeout", "blockAdmission", "requeuingStrategy", "recoveryTimeout")
+    readiness.accept_without_effect(*kueues, why="here; set it in Kueue's own configuration")
+    labels = selector.section("matchLabels")
+    matched = [Requirement(str(key), "In", (labels.get(key, _text, ""),)) for key in labels.values]
+    return OwnWorkloads(
+        manage_unlabelled=section.get("manageJobsWithoutQueueName", _boolean, default.manage_unlabelled),
+        namespaces=(*matched, *selector.get("matchExpressions", _requirements, default.namespaces)),
+        report_pods_ready=readiness.get("enable", _boolean, default.report_pods_ready),
+        labels_to_copy=section.get("labelKeysToCopy", _texts, default.labels_to_copy),
+    )
+
+
+def _certificates(section: Section) -> Certificates:
     section.accept_without_effect("certificateDir", "certificateOrg")
     keys = {
         "namespace": "namespace",
@@ -188,6 +160,32 @@ def _text(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError(f"must be a string, not {quoted(value)}; put it in quotes")
     return value
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        raise ValueError(f"must be a list of strings, not {quoted(value)}")
+    return tuple(map(_text, value))
+
+
+def _object_name(value: object) -> str:
+    if not re.fullmatch(r"[-a-z0-9.]{0,253}", name := _text(value)):
+        raise ValueError(f"{quoted(name)} cannot be a name; use lower-case letters, digits, dots and dashes")
+    return name
+
+
+def _requirements(value: object) -> tuple[Requirement, ...]:
+    if not isinstance(value, list):
+        raise ValueError(f"must be a list of {{key, operator, values}}, not {quoted(value)}")
+    for index, raw in enumerate(value):
+        operator, values = text_at(raw, "operator"), dig(raw, "values") or []
+        if not text_at(raw, "key") or operator not in OPERATORS:
+            raise ValueError(f"item [{index}] needs a key, and one of the operators {', '.join(OPERATORS)}")
+        if not isinstance(values, list) or not all(isinstance(each, str) for each in values):
+            raise ValueError(f"item [{index}] needs its values as a list of strings; put each in quotes")
+        if bool(values) != operator.endswith("In"):
+            raise ValueError(f"item [{index}] {'takes no' if values else 'needs'} values with {operator}")
+    return tuple(Requirement(raw["key"], raw["operator"], tuple(raw.get("values") or ())) for raw in value)
 
 
 def _between(lowest: int, highest: int) -> Callable[[Any], int]:

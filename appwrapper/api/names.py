@@ -25,6 +25,11 @@ SUB_GROUP_COUNT_ANNOTATION = f"{ANNOTATION_PREFIX}tas-sub-group-count"
 KUEUE_GROUP = "kueue.x-k8s.io"
 QUEUE_LABEL = f"{KUEUE_GROUP}/queue-name"
 JOB_UID_LABEL = f"{KUEUE_GROUP}/job-uid"
+PRIORITY_LABEL = f"{KUEUE_GROUP}/priority-class"
+TIME_LIMIT_LABEL = f"{KUEUE_GROUP}/max-exec-time-seconds"
+PROVISIONING_PREFIX = f"provreq.{KUEUE_GROUP}/"
+WORKLOAD_FINALIZER = f"{KUEUE_GROUP}/resource-in-use"
+MAKER_ANNOTATION = f"{GROUP}/created-by"  # On a Workload.
 
 NAMESPACE = "appwrapper-system"
 SERVICE_ACCOUNT = "appwrapper-controller-manager"

@@ -73,6 +73,8 @@ class AppWrapper:
     deleting: bool
     finalizers: tuple[str, ...]
     queue: str
+    labels: Mapping[str, str]
+    provisioning: Mapping[str, str]  # The annotations that are meant for a ProvisioningRequest.
     settings: Mapping[str, str]  # Our annotations, without their prefix.
     suspend: bool
     managed_by: str | None
@@ -89,7 +91,8 @@ class AppWrapper:
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        metadata = mapping_at(raw, "metadata")
+        metadata, annotations = mapping_at(raw, "metadata"), mapping_at(raw, "metadata", "annotations")
+        provisioning = {key: value for key, value in annotations.items() if key.startswith(names.PROVISIONING_PREFIX)}
         return cls(
             namespace=shared(text_at(metadata, "namespace")),
             name=text_at(metadata, "name"),
@@ -99,7 +102,9 @@ class AppWrapper:
             deleting=bool(metadata.get("deletionTimestamp")),
             finalizers=tuple(shared(str(each)) for each in metadata.get("finalizers") or ()),
             queue=shared(text_at(metadata, "labels", names.QUEUE_LABEL)),
-            settings=shared_mapping(settings_in(mapping_at(metadata, "annotations"))),
+            labels=shared_mapping(mapping_at(metadata, "labels")),
+            provisioning=shared_mapping(provisioning),
+            settings=shared_mapping(settings_in(annotations)),
             suspend=dig(raw, "spec", "suspend") is True,
             managed_by=dig(raw, "spec", "managedBy"),
             components=tuple(map(Component.parse, mappings_at(raw, "spec", "components"))),

@@ -29,6 +29,7 @@ class ConditionType(StrEnum):
     PODS_READY = "PodsReady"  # Kueue: waitForPodsReady.
     UNHEALTHY = "Unhealthy"
     DELETING_RESOURCES = "DeletingResources"
+    QUOTA_RETURNED = "QuotaReturned"  # The Workload may charge for fewer pods than an attempt needs.
     SUCCEEDED = "Succeeded"  # On components only.
     STAGED = "Staged"  # On components only: some pods wait for others to complete.
 
@@ -38,6 +39,8 @@ class Reason(StrEnum):
 
     NOT_ADMITTED = "NotAdmitted"
     WAITING_FOR_WORKLOAD = "WaitingForWorkload"
+    CANNOT_QUEUE = "CannotQueue"
+    PODS_FINISHED = "PodsFinished"
 
     COMPONENT_CREATED = "ComponentCreatedSuccessfully"
     COMPONENT_SUCCEEDED = "ComponentSucceeded"
@@ -256,6 +259,11 @@ class Status:
     @property
     def deployed(self) -> bool:
         return self.conditions.holds(ConditionType.RESOURCES_DEPLOYED)
+
+    @property
+    def pod_counts(self) -> tuple[int, ...]:
+        """By pod set, across the components."""
+        return tuple(pod_set.replicas for component in self.components for pod_set in component.pod_sets)
 
     @property
     def attempt_started(self) -> float:

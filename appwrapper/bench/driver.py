@@ -17,14 +17,13 @@ from appwrapper.api.trees import Json, dig, mappings_at, text_at
 from appwrapper.bench.load import GPU, GROUP_LABEL, KWOK_TAINT, Work, pod_status
 from appwrapper.bench.timeline import GONE, Timeline
 from appwrapper.kinds.base import true_conditions
-from appwrapper.runtime.client import APPWRAPPERS, NODES, PODS, ApiError, Client, Resource
+from appwrapper.runtime.client import APPWRAPPERS, NAMESPACES, NODES, PODS, ApiError, Client, Resource
 from appwrapper.runtime.connection import Connection
 from appwrapper.sandbox.install import Say
 
 SUBMITTERS = 16
 QUEUE = "bench"
 
-_NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
 _CLUSTER_KINDS = ("ClusterQueue", "ResourceFlavor", "WorkloadPriorityClass")  # Ours are named after the namespace.
 _STALL = 300
 _PROGRESS_INTERVAL = 5
@@ -56,13 +55,13 @@ class Driver:
     async def move_in(self) -> None:
         if await self.client.discover(names.API_VERSION, names.KIND) is None:
             raise SetupError("this cluster has no AppWrapper CRD; install the controller first")
-        await self.client.call("POST", _NAMESPACES.path(), {"metadata": {"name": self.namespace}})
-        await self._await_object(f"{_NAMESPACES.path(name=self.namespace)}/serviceaccounts/default", bool)
+        await self.client.call("POST", NAMESPACES.path(), {"metadata": {"name": self.namespace}})
+        await self._await_object(f"{NAMESPACES.path(name=self.namespace)}/serviceaccounts/default", bool)
 
     async def move_out(self, pods: int) -> None:
         """Returns once the namespace is gone."""
         self._say(f"Deleting namespace {self.namespace}")
-        paths = [_NAMESPACES.path(name=self.namespace)]
+        paths = [NAMESPACES.path(name=self.namespace)]
         for kind in _CLUSTER_KINDS:
             if resource := await self.client.discover_kueue(kind):
                 paths.append(resource.path(name=self.namespace))

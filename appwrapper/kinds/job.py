@@ -41,13 +41,15 @@ def _cautions(job: Json) -> Iterator[Problem]:
 
 
 def _progress(job: Json) -> Progress:
-    succeeded = number_at(job, "status", "succeeded")
+    succeeded, at_once = number_at(job, "status", "succeeded"), concurrent_pods(job, "template")
     if succeeded and dig(job, "spec", "completions") is None:  # A work queue starts no pod after its first success.
-        return Progress({_PATH: concurrent_pods(job, "template")}, tolerant=True)
+        return Progress({_PATH: at_once}, most_to_come={_PATH: max(0, at_once - succeeded)}, tolerant=True)
     # Indexes past their own backoff limit are given up, and the Job decides later what that means.
     ranges = re.findall(r"([0-9]+)(?:-([0-9]+))?", text_at(job, "status", "failedIndexes"))
     given_up = sum(int(last or first) - int(first) + 1 for first, last in ranges)
-    return Progress({_PATH: succeeded + given_up}, tolerant=bool(given_up))
+    progress = Progress({_PATH: succeeded + given_up}, tolerant=bool(given_up))
+    left = max(0, number_at(job, "spec", "completions") - succeeded - given_up)
+    return progress._replace(most_to_come={_PATH: left}) if succeeded + given_up and left < at_once else progress
 
 
 KINDS = [

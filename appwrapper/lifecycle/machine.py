@@ -11,8 +11,8 @@ from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
 from appwrapper.kinds.podsets import resolve
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health import Trouble
-from appwrapper.lifecycle.plan import Delete, DeleteSelf, Live, Observed, Plan, SetFinalizers
-from appwrapper.lifecycle.quota import may_start
+from appwrapper.lifecycle.plan import Delete, DeleteSelf, Live, Observed, Plan, ReleaseWorkload, SetFinalizers
+from appwrapper.lifecycle.quota import explain_wait, may_start
 from appwrapper.lifecycle.resuming import resuming
 from appwrapper.lifecycle.running import running
 from appwrapper.lifecycle.teardown import DELETING, begin_deletion, has_leftovers, tear_down
@@ -58,10 +58,9 @@ def _first_seen(draft: Draft) -> None:
 def _suspended(draft: Draft) -> None:
     if not _sweep_leftovers(draft):
         return
-    queue = draft.wrapper.queue
     if draft.wrapper.suspend:
-        message = f"Waiting for Kueue to admit it from LocalQueue {queue}" if queue else "suspend is true"
-        draft.set(QUOTA, False, Phase.SUSPENDED, message)
+        if not draft.observed.own_workloads or draft.conditions.reason(QUOTA) != Reason.CANNOT_QUEUE:
+            explain_wait(draft)
     elif may_start(draft):
         workload = draft.observed.workload
         admitted = workload and workload.admitted
@@ -82,6 +81,8 @@ def _resetting(draft: Draft) -> None:
     pause = draft.policy.pause(draft.status.retries)
     if draft.status.deployed:
         message = f"The next attempt starts after a pause of {format_duration(pause)}; the quota is kept"
+        if draft.conditions.holds(ConditionType.QUOTA_RETURNED):
+            message = f"It queues again after a pause of {format_duration(pause)}, because it has returned quota"
         draft.set(DEPLOYED, False, Phase.RESETTING, message)
     elif draft.is_over(draft.conditions.since(DEPLOYED), pause) and may_start(draft):
         begin_attempt(draft, f"Starting again after {draft.conditions.reason(ConditionType.UNHEALTHY) or 'a reset'}")
@@ -135,6 +136,8 @@ def _terminating(draft: Draft) -> None:
     workload = draft.observed.workload
     if workload is None and (draft.wrapper.queue or draft.wrapper.generation > 2):
         draft.confirmed(Live.WORKLOAD)
+    if workload and workload.is_held and draft.observed.own_workloads and draft.confirmed(Live.WORKLOAD):
+        draft.actions.append(ReleaseWorkload(workload))
     if workload and not workload.deleting:
         draft.actions.append(Delete(workload))
     draft.actions.append(SetFinalizers(others))

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from itertools import islice
+from typing import NamedTuple
 
 from appwrapper.api.status import Status
 from appwrapper.api.trees import Json
-from appwrapper.lifecycle.records import CreateFailure, Deployed, Node, Pod, Workload
+from appwrapper.api.workload import Workload
+from appwrapper.lifecycle.records import CreateFailure, Deployed, Node, Pod
 
 
 class Live(Flag):
@@ -16,6 +19,27 @@ class Live(Flag):
     OBJECTS = auto()  # Components and pods.
     WORKLOAD = auto()
     PARENTS = auto()  # Whatever could be keeping pods alive: their controllers, and the components.
+    # For our own Workloads. The first two need WORKLOAD.
+    PLACEMENT = auto()
+    PRIORITY = auto()
+    NAMESPACE = auto()
+
+
+class Placement(NamedTuple):
+    """What an admission means for the pods."""
+
+    pod_set_infos: tuple[Json, ...]
+    conflict: str = ""
+
+    def by_component(self, status: Status) -> tuple[tuple[Json, ...], ...]:
+        infos = iter(self.pod_set_infos)
+        return tuple(tuple(islice(infos, len(each.pod_sets))) for each in status.components)
+
+
+class Priority(NamedTuple):
+    kind: str
+    name: str  # Empty where no class applies.
+    value: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +64,12 @@ class Observed:
     creations: Mapping[int, Deployed | Refusal] = field(default_factory=dict)
     unreadable: Mapping[int, str] = field(default_factory=dict)  # By component, why. Not the same as absent.
     kueue_installed: bool = True
+    own_workloads: bool = False  # As configured, unless we stand down. The next five are only for that mode.
+    workload_api: str = ""
+    workload_refusal: str = ""  # Why the last create failed.
+    placement: Placement | None = None  # None unless it is admitted.
+    priority: Priority | None = None  # None if the class does not exist.
+    namespace_selected: bool = False
     last_write: float = 0  # When this process last wrote the status.
     live: Live = Live.NOTHING
 
@@ -71,7 +101,36 @@ class SuspendSelf:
     pass
 
 
-Action = SetFinalizers | Create | Delete | DeleteSelf | SuspendSelf
+@dataclass(frozen=True, slots=True)
+class StartSelf:
+    assignments: tuple[tuple[Json, ...], ...]  # By component.
+
+
+@dataclass(frozen=True, slots=True)
+class CreateWorkload:
+    body: Json
+
+
+@dataclass(frozen=True, slots=True)
+class PatchWorkload:
+    workload: Workload
+    patch: Json
+
+
+@dataclass(frozen=True, slots=True)
+class EvictWorkload:
+    workload: Workload
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseWorkload:
+    """Takes its finalizer off."""
+
+    workload: Workload
+
+
+WorkloadAction = CreateWorkload | PatchWorkload | EvictWorkload | ReleaseWorkload
+Action = SetFinalizers | Create | Delete | DeleteSelf | SuspendSelf | StartSelf | WorkloadAction
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,3 +150,7 @@ class Plan:
     events: tuple[Event, ...] = ()
     actions: tuple[Action, ...] = ()
     wake_at: float | None = None
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.status or self.actions)

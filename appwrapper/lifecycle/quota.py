@@ -5,12 +5,28 @@ So `suspend` alone decides only where Kueue is absent or does not manage the App
 """
 
 from appwrapper.api.status import ConditionType, Phase, Reason
+from appwrapper.api.workload import Workload
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.plan import Delete, Live, SuspendSelf
-from appwrapper.lifecycle.records import Workload
+from appwrapper.lifecycle.plan import Delete, EvictWorkload, Live, SuspendSelf
 
 # Kueue suspends a job of its own that has no Workload at once. Not a setting: it guards against the user.
 KUEUE_OBJECTION_PERIOD = 60
+
+
+def explain_wait(draft: Draft) -> None:
+    queue = draft.wrapper.queue
+    message = f"Waiting for Kueue to admit it from LocalQueue {queue}" if queue else "suspend is true"
+    draft.set(ConditionType.QUOTA_RESERVED, False, Phase.SUSPENDED, message)
+
+
+def needs_workload(draft: Draft) -> bool:
+    """Where the Workloads are ours. One without a queue label that runs already, from before that, is left to."""
+    settings = draft.config.own_workloads
+    if draft.wrapper.queue:
+        return True
+    if not settings or not settings.manage_unlabelled or draft.conditions.holds(ConditionType.QUOTA_RESERVED):
+        return False
+    return not draft.confirmed(Live.NAMESPACE) or draft.observed.namespace_selected
 
 
 def may_start(draft: Draft) -> bool:
@@ -18,6 +34,13 @@ def may_start(draft: Draft) -> bool:
     wrapper, workload = draft.wrapper, draft.observed.workload
     if workload and workload.queue == wrapper.queue:
         return _is_cleared_by(draft, workload)
+    if draft.observed.own_workloads:
+        if workload and draft.status.phase is Phase.RESETTING:  # Relabelled while the webhooks were off.
+            return _is_cleared_by(draft, workload)
+        if not workload and not needs_workload(draft):
+            return True
+        _hold(draft, Reason.NOT_ADMITTED, "suspend is false, but no Workload is admitted for it")
+        return False
     if wrapper.generation == 1:  # Kueue's webhook suspends all that it manages, so it passed this one over.
         return True
     if not draft.confirmed(Live.WORKLOAD):
@@ -39,12 +62,16 @@ def may_start(draft: Draft) -> bool:
 
 
 def _is_cleared_by(draft: Draft, workload: Workload) -> bool:
-    needed = [pod_set.replicas for component in draft.status.components for pod_set in component.pod_sets]
-    charged = list(workload.counts)
+    needed, charged = list(draft.status.pod_counts), list(workload.counts)
+    is_short = len(charged) != len(needed) or any(paid < due for paid, due in zip(charged, needed, strict=True))
     pairs = zip(draft.wrapper.components, draft.status.components, strict=True)
     if not workload.admitted:
         objection = f"suspend is false, but Workload {workload.name} is not admitted"
-    elif len(charged) != len(needed) or any(paid < due for paid, due in zip(charged, needed, strict=True)):
+    elif draft.observed.own_workloads and (is_short or draft.conditions.holds(ConditionType.QUOTA_RETURNED)):
+        objection = f"Workload {workload.name} no longer charges for every pod, so it queues again"
+        if draft.confirmed(Live.WORKLOAD):
+            draft.actions.append(EvictWorkload(workload))
+    elif is_short:
         objection = f"Workload {workload.name} charges {charged} pods, but the pod sets have {needed}"
         # Kueue's scheduler can admit the counts from before a correction, and Kueue compares only the spec.
         if workload.undercharged and draft.confirmed(Live.WORKLOAD):

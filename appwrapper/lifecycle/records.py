@@ -1,15 +1,16 @@
-"""Pods, components, Workloads and nodes, trimmed to what decisions need."""
+"""Pods, components and nodes, trimmed to what decisions need."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Self
 
 from appwrapper.api import names
 from appwrapper.api.config import Autopilot
 from appwrapper.api.durations import parse_time
 from appwrapper.api.problems import InvalidError
-from appwrapper.api.quantities import requested_resources
+from appwrapper.api.quantities import parse_quantity, requested_resources
 from appwrapper.api.resource import Key, version_of
 from appwrapper.api.sharing import shared, shared_mapping
 from appwrapper.api.text import printable
@@ -198,44 +199,6 @@ class CreateFailure:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Workload:
-    name: str
-    uid: str
-    version: int = field(default=0, compare=False)
-    job_uid: str
-    queue: str = ""
-    admitted: bool = False  # And neither evicted, deactivated, finished nor being deleted.
-    counts: tuple[int, ...] = ()  # Pods charged, by pod set.
-    undercharged: bool = False  # Admitted for fewer pods than it asks for.
-    deleting: bool = False
-    eviction: str = ""  # Kueue's words.
-
-    @classmethod
-    def parse(cls, raw: Json) -> Self:
-        conditions = true_conditions(raw)
-        deleting = bool(dig(raw, "metadata", "deletionTimestamp"))
-        revoked = "Evicted" in conditions or "Finished" in conditions or dig(raw, "spec", "active") is False
-        assigned = {
-            text_at(assignment, "name"): number_at(assignment, "count")
-            for assignment in mappings_at(raw, "status", "admission", "podSetAssignments")
-            if "count" in assignment
-        }
-        asked = {text_at(each, "name"): number_at(each, "count") for each in mappings_at(raw, "spec", "podSets")}
-        return cls(
-            name=text_at(raw, "metadata", "name"),
-            uid=text_at(raw, "metadata", "uid"),
-            version=version_of(raw),
-            job_uid=text_at(raw, "metadata", "labels", names.JOB_UID_LABEL),
-            queue=shared(text_at(raw, "spec", "queueName")),
-            admitted="Admitted" in conditions and not revoked and not deleting,
-            counts=shared(tuple(assigned.get(name, count) for name, count in asked.items())),
-            undercharged=any(assigned.get(name, count) < count for name, count in asked.items()),
-            deleting=deleting,
-            eviction=conditions.get("Evicted", ""),
-        )
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Node:
     """Compares equal across heartbeats."""
 
@@ -243,6 +206,7 @@ class Node:
     uid: str = ""
     version: int = field(default=0, compare=False)
     evacuate: Mapping[str, str] = field(default_factory=dict)  # By resource, the label that says so.
+    unavailable: Mapping[str, Decimal] = field(default_factory=dict)  # Capacity that no new pod can use.
     lost: bool = False  # Not ready, or gone.
     gone: bool = False
 
@@ -253,18 +217,20 @@ class Node:
     @classmethod
     def parse(cls, raw: Json, autopilot: Autopilot) -> Self:
         labels = mapping_at(raw, "metadata", "labels")
+        flags = [
+            (resource, taint)
+            for resource, taints in autopilot.resource_taints.items()
+            for taint in taints
+            if autopilot.monitor_nodes and taint.effect != "PreferNoSchedule" and labels.get(taint.key) == taint.value
+        ]
+        conditions, capacity = mappings_at(raw, "status", "conditions"), mapping_at(raw, "status", "capacity")
+        lost = any(each.get("type") == "Ready" and each.get("status") != "True" for each in conditions)
+        closed = capacity.keys() - {"pods"} if lost or dig(raw, "spec", "unschedulable") else dict(flags).keys()
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
             version=version_of(raw),
-            lost=any(
-                condition.get("type") == "Ready" and condition.get("status") != "True"
-                for condition in mappings_at(raw, "status", "conditions")
-            ),
-            evacuate={
-                resource: f"{taint.key}={taint.value}"
-                for resource, taints in autopilot.resource_taints.items()
-                for taint in taints
-                if autopilot.monitor_nodes and taint.effect == "NoExecute" and labels.get(taint.key) == taint.value
-            },
+            evacuate={name: f"{taint.key}={taint.value}" for name, taint in flags if taint.effect == "NoExecute"},
+            unavailable={name: parse_quantity(capacity[name]) for name in closed & capacity.keys()},
+            lost=lost,
         )

@@ -51,17 +51,19 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
     owners = _child(metadata, "ownerReferences", list)
     if any(isinstance(owner, dict) and owner.get("controller") for owner in owners):
         raise ValueError("template.metadata.ownerReferences names another controller; remove it")
-    owners.append(
-        {
-            "apiVersion": names.API_VERSION,
-            "kind": names.KIND,
-            "name": wrapper.name,
-            "uid": wrapper.uid,
-            "controller": True,
-            "blockOwnerDeletion": True,
-        }
-    )
+    owners.append(owner_reference(wrapper))
     return body
+
+
+def owner_reference(wrapper: AppWrapper) -> Json:
+    return {
+        "apiVersion": names.API_VERSION,
+        "kind": names.KIND,
+        "name": wrapper.name,
+        "uid": wrapper.uid,
+        "controller": True,
+        "blockOwnerDeletion": True,
+    }
 
 
 def _child(parent: Any, field: str, shape: type = dict) -> Any:

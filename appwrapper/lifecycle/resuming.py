@@ -9,7 +9,7 @@ from appwrapper.lifecycle.census import take_census
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health import Trouble
 from appwrapper.lifecycle.ownership import owns_component
-from appwrapper.lifecycle.plan import Create, Refusal
+from appwrapper.lifecycle.plan import Create, Live, Refusal
 from appwrapper.lifecycle.records import Deployed
 from appwrapper.lifecycle.render import render
 from appwrapper.lifecycle.running import set_readiness
@@ -58,10 +58,18 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
 
 def _create(draft: Draft, pending: list[int]) -> None:
     """Renders all before creating any, so that a conflict in the last starts no pod."""
-    creates = []
+    wrapper, creates = draft.wrapper, []
+    if draft.observed.own_workloads and wrapper.queue:  # The Workload decides, because users can edit podSetInfos.
+        if not draft.confirmed(Live.WORKLOAD | Live.PLACEMENT) or not (placement := draft.observed.placement):
+            return
+        if placement.conflict:
+            _refused(draft, pending[0], Refusal(placement.conflict, permanent=True))
+            return
+        pairs = zip(wrapper.components, placement.by_component(draft.status), strict=True)
+        wrapper = replace(wrapper, components=tuple(replace(each, assignments=infos) for each, infos in pairs))
     for index in pending:
         try:
-            creates.append(Create(index, render(draft.wrapper, index, draft.status.components[index], draft.config)))
+            creates.append(Create(index, render(wrapper, index, draft.status.components[index], draft.config)))
         except ValueError as error:
             _refused(draft, index, Refusal(str(error), permanent=True))
             return

@@ -36,6 +36,7 @@ def begin_attempt(draft: Draft, message: str) -> None:
     draft.set(ConditionType.PODS_READY, False, Phase.RESUMING, "Creating the components")
     draft.set(ConditionType.UNHEALTHY, False, Phase.RESUMING, message)
     draft.unset(ConditionType.DELETING_RESOURCES)
+    draft.unset(ConditionType.QUOTA_RETURNED)
 
 
 def record_attempt(draft: Draft, reason: str, message: str, pod: Pod | None = None, *, spent: bool = False) -> None:
@@ -54,7 +55,11 @@ def suspend(draft: Draft) -> None:
     workload = draft.observed.workload
     if workload and not workload.eviction:  # Its watch may be behind the AppWrapper's.
         draft.confirmed(Live.WORKLOAD)
-    cause = f"Kueue evicted it ({workload.eviction})" if workload and workload.eviction else "suspend is true"
+    cause = "suspend is true"
+    if workload and workload.eviction:
+        cause = f"Kueue evicted it ({workload.eviction})"
+    elif workload and (workload.deleting or workload.deactivated):
+        cause = f"Its Workload was {'deleted' if workload.deleting else 'deactivated'}"
     record_attempt(draft, Phase.SUSPENDED, cause)
     message = f"{cause}: deleting the components before the quota is given up"
     draft.enter(Phase.SUSPENDING, message)

@@ -10,7 +10,9 @@ from appwrapper.api.config import Autopilot
 from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.status import ConditionType, Phase
 from appwrapper.api.trees import Json, mappings_at, text_at
-from appwrapper.lifecycle.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod, Workload, controller_of
+from appwrapper.api.workload import Workload
+from appwrapper.kueue.slack import ClusterQueue
+from appwrapper.lifecycle.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod, controller_of
 from appwrapper.runtime.store import Store
 
 GroupKind = tuple[str, str]
@@ -22,11 +24,11 @@ class Cache:
     def __init__(self, autopilot: Autopilot, wake: Callable[[Key, bool], None]) -> None:
         """`wake` also hears whether running work is waiting for the answer."""
         self._wake = wake
+        self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
+        self.on_capacity: Callable[[], None] = lambda: None  # A node or the slack queue has changed.
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
-        self.wrappers = Store[Key, AppWrapper](
-            AppWrapper.parse, lambda each: each.key, lambda each: self._changed(each.key)
-        )
+        self.wrappers = Store[Key, AppWrapper](AppWrapper.parse, lambda each: each.key, self._wrapper_changed)
         self.pods = Store[Key, Pod](
             Pod.parse,
             lambda each: each.wrapper,
@@ -45,6 +47,9 @@ class Cache:
         )
         self.create_failures = Store[str, CreateFailure](
             CreateFailure.parse, lambda each: each.subject.namespace, self._create_failure_changed
+        )
+        self.cluster_queues = Store[str, ClusterQueue](
+            ClusterQueue.parse, lambda each: each.name, lambda _: self.on_capacity()
         )
         self.troubled_nodes: dict[str, Node] = {}
 
@@ -68,6 +73,11 @@ class Cache:
 
     def store_of(self, record: Deployed) -> Store[Key, Deployed]:
         return self.components(record.slot[:2])
+
+    def strays(self, job_uid: str) -> list[Workload]:
+        """Workloads whose deletion waits for an AppWrapper that is gone."""
+        workloads = [] if self.wrappers.get(job_uid) else self.workloads.group(job_uid)
+        return [each for each in workloads if each.deleting and each.is_held]
 
     def forget_the_gone(self, key: Key, *, attempt_over: bool) -> None:
         """During an attempt, only the older of its departed pods."""
@@ -96,9 +106,16 @@ class Cache:
         wrapper = self.wrapper(key)
         self._wake(key, wrapper is not None and is_urgent(wrapper, alarming))
 
+    def _wrapper_changed(self, wrapper: AppWrapper) -> None:
+        self._changed(wrapper.key)
+        if self.strays(wrapper.uid):
+            self.on_stray(wrapper.uid)
+
     def _workload_changed(self, workload: Workload) -> None:
         if wrapper := self.wrappers.get(workload.job_uid):
             self._changed(wrapper.key)
+        elif self.strays(workload.job_uid):
+            self.on_stray(workload.job_uid)
 
     def _create_failure_changed(self, failure: CreateFailure) -> None:
         for (_, kind), store in self._components.items():
@@ -108,6 +125,7 @@ class Cache:
                     self._changed(component.wrapper)
 
     def _node_changed(self, changed: Node) -> None:
+        self.on_capacity()
         name = changed.name
         node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
         was_troubled = self.troubled_nodes.pop(name, None)

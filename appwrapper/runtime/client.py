@@ -81,6 +81,7 @@ APPWRAPPERS = Resource(names.API_VERSION, names.PLURAL, names.KIND)
 PODS = Resource("v1", "pods", "Pod")
 EVENTS = Resource("v1", "events", "Event")
 NODES = Resource("v1", "nodes", "Node", namespaced=False)
+NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
 
 
 class Client:
@@ -160,6 +161,9 @@ class Client:
 
     async def merge(self, path: str, patch: Json) -> Json:
         return await self.call("PATCH", path, patch, content_type="application/merge-patch+json")
+
+    async def json_patch(self, path: str, operations: list[Json]) -> Json:
+        return await self.call("PATCH", path, operations, content_type="application/json-patch+json")
 
     async def select(self, resource: Resource, namespace: str, label: str, value: str) -> list[Json]:
         """The value must be a valid label value, or it would be read as more selector."""

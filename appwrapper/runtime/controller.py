@@ -16,8 +16,10 @@ from appwrapper.api.documents import read_file
 from appwrapper.api.problems import SetupError
 from appwrapper.api.resource import Key
 from appwrapper.runtime import metrics, pki
+from appwrapper.runtime.built_in import BuiltIn
 from appwrapper.runtime.cache import Cache, is_urgent
 from appwrapper.runtime.certificates import Keeper, MountedKeeper, SharedKeeper, serve_with, server_context
+from appwrapper.runtime.chores import Chores
 from appwrapper.runtime.client import ApiError, Client, Resource
 from appwrapper.runtime.connection import Connection, own_namespace
 from appwrapper.runtime.events import EventSender
@@ -30,7 +32,9 @@ from appwrapper.runtime.reconciler import Reconciler
 from appwrapper.runtime.review import Reviewer
 from appwrapper.runtime.scrapes import metrics_app
 from appwrapper.runtime.servers import probe_app, serving, webhook_app
+from appwrapper.runtime.slack import SlackKeeper
 from appwrapper.runtime.watches import Watches
+from appwrapper.runtime.workloads import Workloads
 
 log = logging.getLogger(__name__)
 
@@ -104,15 +108,24 @@ class _Process:
         watches = Watches(connection, client, cache, queue.add, self._claim_signals)
         self._stack.push_async_callback(watches.stop)
         self._events = EventSender(client)
-        executor = Executor(client, writer, cache, watches)
-        reconciler = Reconciler(
-            config, cache, Observer(client, cache, watches), executor, self._events, self._is_leader
+        workloads, self._built_in = Workloads(client, writer, cache, watches), BuiltIn(client, lambda: wake_all())
+        observer, executor = (
+            Observer(config, client, cache, watches, workloads),
+            Executor(client, writer, cache, watches),
         )
+        reconciler = Reconciler(
+            config, cache, observer, executor, workloads, self._built_in, self._events, self._is_leader
+        )
+        chores = Chores(config, cache, workloads, SlackKeeper(writer, cache, watches), self._is_leader)
+
+        def wake_all() -> None:
+            chores.wake_all()
+            for wrapper in cache.wrappers:
+                queue.add(wrapper.key, is_urgent(wrapper))
 
         def on_elected() -> None:
             reconciler.forget()
-            for wrapper in cache.wrappers:
-                queue.add(wrapper.key, is_urgent(wrapper))
+            wake_all()
 
         probes = options.health_address or config.health_address
         self._elector = Elector(client, self._namespace, identity_for(probes), on_elected)
@@ -124,6 +137,9 @@ class _Process:
         await watches.start()
         self._election = self._spawn(self._elector.run()) if options.leader_election else None
         self._spawn(self._events.run())
+        self._spawn(chores.run())
+        if config.own_workloads:
+            self._spawn(self._built_in.run(self._namespace))
         for _ in range(options.workers):
             self._spawn(queue.work(reconciler.reconcile))
 
@@ -136,7 +152,7 @@ class _Process:
         keeper: Keeper = MountedKeeper(folder) if folder else SharedKeeper(client, config.certificates, self._namespace)
         await keeper.refresh()
         self._spawn(keeper.run())
-        app = webhook_app(Reviewer(Inquiries(client), config), self._draining.is_set)
+        app = webhook_app(Reviewer(Inquiries(client), self._built_in, config), self._draining.is_set)
         await self._stack.enter_async_context(serving(app, address, keeper.context))
 
     async def _serve_metrics(self, client: Client, config: Config, cache: Cache, watches: Watches) -> None:

@@ -9,8 +9,9 @@ from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.status import Status
 from appwrapper.api.trees import Json
-from appwrapper.lifecycle.plan import Create, Delete, Refusal, SetFinalizers
-from appwrapper.lifecycle.records import Deployed, Pod, Workload
+from appwrapper.api.workload import Workload
+from appwrapper.lifecycle.plan import Create, Delete, Refusal, SetFinalizers, StartSelf
+from appwrapper.lifecycle.records import Deployed, Pod
 from appwrapper.runtime.cache import Cache
 from appwrapper.runtime.client import APPWRAPPERS, PODS, ApiError, Client, Resource
 from appwrapper.runtime.store import Store
@@ -42,8 +43,10 @@ class Executor:
             self._remember(raw)
 
     async def suspend_wrapper(self, wrapper: AppWrapper) -> None:
-        patch = {"metadata": _preconditions(wrapper), "spec": {"suspend": True}}
-        self._remember(await self._writer.merge(APPWRAPPERS.path(*wrapper.key), patch))
+        await self._set_suspend(wrapper, True, [()] * len(wrapper.components))
+
+    async def start_wrapper(self, wrapper: AppWrapper, action: StartSelf) -> None:
+        await self._set_suspend(wrapper, False, action.assignments)
 
     async def delete_wrapper(self, wrapper: AppWrapper) -> None:
         options = {"propagationPolicy": "Background", "preconditions": _preconditions(wrapper)}
@@ -90,6 +93,17 @@ class Executor:
         for result in await asyncio.gather(*map(in_turn, actions), return_exceptions=True):
             if result is not None:
                 raise result
+
+    async def _set_suspend(self, wrapper: AppWrapper, suspend: bool, assignments: Sequence[Sequence[Json]]) -> None:
+        patch: list[Json] = [
+            {"op": "add", "path": "/metadata/resourceVersion", "value": str(wrapper.version)},
+            {"op": "add", "path": "/spec/suspend", "value": suspend},
+        ]
+        patch += (  # Null removes the field, whether or not it is there.
+            {"op": "add", "path": f"/spec/components/{index}/podSetInfos", "value": list(infos) or None}
+            for index, infos in enumerate(assignments)
+        )
+        self._remember(await self._writer.json_patch(APPWRAPPERS.path(*wrapper.key), patch))
 
     async def _create_or_find(self, resource: Resource, namespace: str, body: Json) -> Json:
         try:

@@ -6,8 +6,10 @@ import time
 
 from appwrapper.admission.facts import VERBS, KindFacts
 from appwrapper.admission.schema import POD_SPEC, definitions_under
+from appwrapper.api.config import Config
 from appwrapper.api.trees import Json, dig
 from appwrapper.runtime.client import ApiError, Client, Resource
+from appwrapper.runtime.workloads import is_selected
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,9 @@ class Inquiries:
         except ApiError as error:
             log.warning("Cannot look for a LocalQueue: %s", error)
             return False
+
+    async def is_selected(self, config: Config, namespace: str) -> bool:
+        return await is_selected(self._client, config, namespace)
 
     async def pod_definitions(self) -> Json:
         async with self._fetching:

@@ -24,6 +24,7 @@ RECONCILE_TIME = Histogram("appwrapper_reconcile_duration_seconds", "One turn fo
 WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission review.", ["webhook"])
 API_ERRORS = Counter("appwrapper_api_errors", "Failed API calls, other than 404. Code 0 is no answer.", ["code"])
 LEADER = Gauge("appwrapper_leader", "1 on the replica that leads.")
+STANDING_DOWN = Gauge("appwrapper_standing_down", "1 if enableKueueIntegrations is on, but so is Kueue's own.")
 
 
 def count_change(namespace: str, old: Status, new: Status, now: float) -> None:

@@ -5,23 +5,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from appwrapper.api import names
+from appwrapper.api.config import Config
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
 from appwrapper.api.trees import Json
 from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, slot_of
 from appwrapper.lifecycle.plan import Live, Observed
-from appwrapper.lifecycle.records import Deployed, Labelled, Pod, Workload
+from appwrapper.lifecycle.records import Deployed, Labelled, Pod
 from appwrapper.runtime.cache import Cache
 from appwrapper.runtime.client import PODS, ApiError, Client
 from appwrapper.runtime.watch import Watch
 from appwrapper.runtime.watches import Watches
+from appwrapper.runtime.workloads import Workloads, is_selected
 
 _CATCH_UP_PATIENCE = 2
 _PARENTS_AT_A_TIME = 8
 
 
 class Observer:
-    def __init__(self, client: Client, cache: Cache, watches: Watches) -> None:
+    def __init__(self, config: Config, client: Client, cache: Cache, watches: Watches, workloads: Workloads) -> None:
+        self._config = config
+        self._workloads = workloads
         self._client = client
         self._cache = cache
         self._watches = watches
@@ -41,7 +45,7 @@ class Observer:
         return Observed(
             pods=self._cache.pods.group(wrapper.key),
             components=self._cache.components_of(wrapper.key),
-            workload=_current(self._cache.workloads.group(wrapper.uid)),
+            workload=self._workloads.cached(wrapper),
             nodes=self._cache.troubled_nodes,
             create_failures=self._cache.create_failures.group(wrapper.namespace),
         )
@@ -52,7 +56,14 @@ class Observer:
         if Live.PARENTS in what:
             observed = await self._read_parents(wrapper, observed)
         if Live.WORKLOAD in what:
-            observed = await self._read_workload(wrapper, observed)
+            observed = await self._workloads.read(wrapper, observed)
+        if Live.PLACEMENT in what:
+            observed = replace(observed, placement=await self._workloads.placement(observed.workload))
+        if Live.PRIORITY in what:
+            observed = replace(observed, priority=await self._workloads.priority(wrapper))
+        if Live.NAMESPACE in what:
+            selected = await is_selected(self._client, self._config, wrapper.namespace)
+            observed = replace(observed, namespace_selected=selected)
         return replace(observed, live=observed.live | what)
 
     def is_unwatched(self, observed: Observed) -> bool:
@@ -131,22 +142,6 @@ class Observer:
         found = await asyncio.gather(*(self._read(wrapper.namespace, *each) for each in wanted))
         return replace(observed, parents=[Deployed.parse_parent(raw) for raw in found if isinstance(raw, dict)])
 
-    async def _read_workload(self, wrapper: AppWrapper, observed: Observed) -> Observed:
-        watch = await self._watches.workloads()
-        if watch is None:
-            return replace(observed, workload=None, kueue_installed=False)
-        known = observed.workload
-        raw = await self._client.get(watch.resource.path(wrapper.namespace, known.name)) if known else None
-        if raw and (workload := Workload.parse(raw)).job_uid == wrapper.uid:
-            return replace(observed, workload=workload)
-        items = await self._client.select(watch.resource, wrapper.namespace, names.JOB_UID_LABEL, wrapper.uid)
-        return replace(observed, workload=_current(list(map(Workload.parse, items))))
-
 
 def _is_alive(record: Labelled | None) -> bool:
     return record is not None and not record.gone
-
-
-def _current(workloads: list[Workload]) -> Workload | None:
-    """Kueue keeps one. While it replaces it there can be two."""
-    return max(workloads, key=lambda each: (not each.deleting, each.version), default=None)

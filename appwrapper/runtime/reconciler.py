@@ -7,15 +7,35 @@ from dataclasses import dataclass, field, replace
 from appwrapper.api.config import Config
 from appwrapper.api.resource import AppWrapper, Key
 from appwrapper.api.status import ConditionType, Phase
+from appwrapper.kueue.protocol import decide_workload
+from appwrapper.kueue.statuses import evicted
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
-from appwrapper.lifecycle.plan import Create, Delete, DeleteSelf, Event, Live, Plan, Refusal, SetFinalizers, SuspendSelf
+from appwrapper.lifecycle.plan import (
+    Create,
+    CreateWorkload,
+    Delete,
+    DeleteSelf,
+    Event,
+    EvictWorkload,
+    Live,
+    Observed,
+    PatchWorkload,
+    Plan,
+    Refusal,
+    SetFinalizers,
+    StartSelf,
+    SuspendSelf,
+    WorkloadAction,
+)
 from appwrapper.lifecycle.records import Deployed
 from appwrapper.runtime import metrics
+from appwrapper.runtime.built_in import BuiltIn
 from appwrapper.runtime.cache import Cache
 from appwrapper.runtime.events import EventSender, log_event
 from appwrapper.runtime.executor import Executor
 from appwrapper.runtime.observer import Observer
+from appwrapper.runtime.workloads import Workloads
 
 _STEPS_PER_TURN = 8
 # The only polling: for an AppWrapper with a component that no watch covers.
@@ -23,6 +43,9 @@ _UNWATCHED_INTERVAL = 10
 # A decision costs time in proportion to the pods, and they cause events in proportion too. With a pause in the same
 # proportion between turns, the total stays linear.
 _PAUSE_PER_POD = 50e-6
+_UNGUARDED = Create | Delete | WorkloadAction
+
+_Rules = Callable[[AppWrapper, Observed, Config, float], Plan]
 
 
 @dataclass(slots=True)
@@ -31,6 +54,7 @@ class _Notes:
 
     uid: str
     creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
+    workload_refusal: str = ""
     last_write: float = 0
     paused_until: float = 0
     doubtful: bool = False  # A write failed, or perhaps only its answer did.
@@ -44,6 +68,8 @@ class Reconciler:
         cache: Cache,
         observer: Observer,
         executor: Executor,
+        workloads: Workloads,
+        built_in: BuiltIn,
         events: EventSender,
         is_leader: Callable[[], bool],
     ) -> None:
@@ -51,6 +77,8 @@ class Reconciler:
         self._cache = cache
         self._observer = observer
         self._executor = executor
+        self._workloads = workloads
+        self._built_in = built_in
         self._events = events
         self._is_leader = is_leader
         self._notes: dict[Key, _Notes] = {}
@@ -84,13 +112,15 @@ class Reconciler:
                 notes.doubtful, notes.verified = False, True
                 continue
             plan = await self._decide(wrapper, notes)
+            if plan is None:
+                continue
             notes.doubtful = True
-            # A status write fails on a stale object, but a create or a delete would go through.
-            if not notes.verified and not plan.status and any(isinstance(a, Create | Delete) for a in plan.actions):
+            # A write to the AppWrapper fails if that is stale, but one to anything else would go through.
+            if not notes.verified and not plan.status and any(isinstance(a, _UNGUARDED) for a in plan.actions):
                 continue
             await self._execute(wrapper, plan, notes)
             notes.doubtful = False
-            if not plan.actions and not plan.status:
+            if not plan.writes:
                 return plan.wake_at
         return time.time() + 0.1  # Let the others have their turn.
 
@@ -102,20 +132,35 @@ class Reconciler:
             notes.creations.clear()
         return notes
 
-    async def _decide(self, wrapper: AppWrapper, notes: _Notes) -> Plan:
+    async def _decide(self, wrapper: AppWrapper, notes: _Notes) -> Plan | None:
+        """None if it has just turned out that the Workloads are not ours after all."""
+        own_workloads = bool(self._config.own_workloads) and not self._built_in.was_on(wrapper.namespace)
         watches = await self._observer.watches_for(wrapper) if wrapper.status.deployed else []
         if any(watch and not watch.synced and not watch.error for watch in watches):
             return Plan()  # The end of its first list wakes us.
-        degraded = any(watch is None or not watch.synced for watch in watches)
-        observed = replace(self._observer.cached(wrapper), creations=notes.creations, last_write=notes.last_write)
-        plan = Plan(confirm=Live.OBJECTS) if degraded else decide(wrapper, observed, self._config, time.time())
-        while plan.confirm:
-            observed = await self._observer.confirm(wrapper, observed, plan.confirm)
-            plan = decide(wrapper, observed, self._config, time.time())
+        observed = replace(
+            self._observer.cached(wrapper),
+            creations=notes.creations,
+            last_write=notes.last_write,
+            own_workloads=own_workloads,
+            workload_refusal=notes.workload_refusal,
+        )
+        if any(watch is None or not watch.synced for watch in watches):
+            observed = await self._observer.confirm(wrapper, observed, Live.OBJECTS)
+        plan, observed = await self._confirmed(decide, wrapper, observed)
+        wake_at = [plan.wake_at]
+        if own_workloads and not plan.writes:
+            plan, observed = await self._confirmed(decide_workload, wrapper, observed)
+            if plan.writes and await self._built_in.is_on(wrapper.namespace):
+                return None
         if wrapper.status.deployed and (any(w and w.error for w in watches) or self._observer.is_unwatched(observed)):
-            soon = time.time() + _UNWATCHED_INTERVAL
-            plan = replace(plan, wake_at=min(soon, plan.wake_at or soon))
-        return plan
+            wake_at.append(time.time() + _UNWATCHED_INTERVAL)
+        return replace(plan, wake_at=min(filter(None, [*wake_at, plan.wake_at]), default=None))
+
+    async def _confirmed(self, rules: _Rules, wrapper: AppWrapper, observed: Observed) -> tuple[Plan, Observed]:
+        while (plan := rules(wrapper, observed, self._config, time.time())).confirm:
+            observed = await self._observer.confirm(wrapper, observed, plan.confirm)
+        return plan, observed
 
     async def _execute(self, wrapper: AppWrapper, plan: Plan, notes: _Notes) -> None:
         # A refusal, or someone else's object, has been seen now. The next decision may try again.
@@ -133,15 +178,31 @@ class Reconciler:
                 log_event(wrapper, Event(quota.reason, quota.message))
         for event in plan.events:
             self._events.send(wrapper, event)
+        notes.workload_refusal = ""
+        for action in plan.actions:  # Before the deletions, which change the Workload's version.
+            if isinstance(action, WorkloadAction):
+                await self._change_workload(wrapper, action, notes)
         await self._executor.delete(wrapper, [each for each in plan.actions if isinstance(each, Delete)])
         for action in plan.actions:
             if isinstance(action, SetFinalizers):
                 await self._executor.set_finalizers(wrapper, action)
             elif isinstance(action, SuspendSelf):
                 await self._executor.suspend_wrapper(wrapper)
+            elif isinstance(action, StartSelf):
+                await self._executor.start_wrapper(wrapper, action)
             elif isinstance(action, DeleteSelf):
                 await self._executor.delete_wrapper(wrapper)
             elif isinstance(action, Create):
                 outcome = notes.creations[action.component] = await self._executor.create(wrapper, action)
                 if isinstance(outcome, Refusal) or outcome.leaving or not owns_component(wrapper, outcome):
                     break
+
+    async def _change_workload(self, wrapper: AppWrapper, action: WorkloadAction, notes: _Notes) -> None:
+        if isinstance(action, CreateWorkload):
+            notes.workload_refusal = await self._workloads.create(wrapper.namespace, action.body)
+        elif isinstance(action, PatchWorkload):
+            await self._workloads.patch(action.workload, action.patch)
+        elif isinstance(action, EvictWorkload):
+            await self._workloads.patch(action.workload, {"status": evicted(action.workload.raw, time.time())})
+        else:
+            await self._workloads.release(action.workload)

@@ -63,6 +63,10 @@ class Watches:
     def states(self) -> dict[str, bool]:
         return {str(each.resource): each.synced for each in self._watches.values()}
 
+    def is_synced(self, resource: Resource) -> bool:
+        watch = self._watches.get((resource.group, resource.kind))
+        return watch is not None and watch.synced
+
     def components(self, resource: Resource) -> Watch:
         return self._ensure(
             resource, Selector(names.NAME_LABEL), self._cache.components((resource.group, resource.kind))
@@ -72,6 +76,12 @@ class Watches:
         """None while Kueue is not installed."""
         resource = await self._client.discover_kueue("Workload")
         return self._ensure(resource, Selector(names.JOB_UID_LABEL), self._cache.workloads) if resource else None
+
+    async def cluster_queue(self, name: str) -> Watch | None:
+        """There is only ever one name. None while Kueue is not installed."""
+        resource = await self._client.discover_kueue("ClusterQueue")
+        selector = Selector(fields=f"metadata.name={name}")
+        return self._ensure(resource, selector, self._cache.cluster_queues) if resource else None
 
     def _ensure(self, resource: Resource, selector: Selector, sink: Sink) -> Watch:
         group_kind = (resource.group, resource.kind)
@@ -92,13 +102,14 @@ class Watches:
             del self._watches[resource.group, resource.kind]
             self._tasks[watch].cancel()
             self._client.forget(resource)
+        self._cache.on_capacity()
         for wrapper in users:
             self._wake(wrapper.key)
 
 
 def _concerns(resource: Resource, wrapper: AppWrapper) -> bool:
     if resource.group == names.KUEUE_GROUP:
-        return bool(wrapper.queue)
+        return resource.kind == "Workload" and bool(wrapper.queue)
     return any(each.kind == resource.kind for each in wrapper.components)
 
 

@@ -125,7 +125,10 @@ def _install_controller(site: Site, shape: Shape, config: str) -> Callable[[], N
 def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     say("Starting etcd and the API server")
     control_plane.start_api_server(site, shape.api_server_flags)
-    kueue.install_kueue(site, [framework for each in shape.operators for framework in each.kueue_frameworks])
+    frameworks = [framework for each in shape.operators for framework in each.kueue_frameworks]
+    kueue.install_kueue(
+        site, frameworks, own_workloads=bool(load_config(config.encode(), "--config").config.own_workloads)
+    )
     start_controller = _install_controller(site, shape, config)
     if shape.operators:
         say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import yaml
 
+from appwrapper.api import names
 from appwrapper.api.trees import Json
 from appwrapper.kinds.base import true_conditions
 from appwrapper.manifests import parse_objects
@@ -22,7 +23,14 @@ def config_path(directory: Path) -> Path:
     return directory / "state" / "kueue.yaml"
 
 
-def install_kueue(site: Site, frameworks: list[str]) -> None:
+def integrations(frameworks: list[str], *, own_workloads: bool) -> Json:
+    """`frameworks` are those besides AppWrapper."""
+    if own_workloads:
+        return {"frameworks": frameworks, "externalFrameworks": [f"{names.KIND}.{names.VERSION}.{names.GROUP}"]}
+    return {"frameworks": [*frameworks, f"{names.GROUP}/appwrapper"]}
+
+
+def install_kueue(site: Site, frameworks: list[str], *, own_workloads: bool) -> None:
     port = next(site.ports)
     site.install(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
     config = {
@@ -35,7 +43,7 @@ def install_kueue(site: Site, frameworks: list[str]) -> None:
         "health": {"healthProbeBindAddress": f"127.0.0.1:{next(site.ports)}"},
         "webhook": {"host": "127.0.0.1", "port": port, "certDir": str(site.state / "kueue-certs")},
         "clientConnection": {"qps": 500, "burst": 1000},
-        "integrations": {"frameworks": ["batch/job", "workload.codeflare.dev/appwrapper", *frameworks]},
+        "integrations": integrations(["batch/job", *frameworks], own_workloads=own_workloads),
     }
     write_private(config_path(site.directory), yaml.safe_dump(config))
 

@@ -35,3 +35,9 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: Admission is slow; at 10 seconds, requests are refused.
+    - alert: AppWrapperStandingDown
+      expr: appwrapper_standing_down == 1
+      for: 30m
+      labels: {severity: warning}
+      annotations:
+        summary: enableKueueIntegrations has no effect, because Kueue's built-in AppWrapper integration is on.

@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import suppress
 
 import aiohttp
+import yaml
 from aiohttp import web
 from yarl import URL
 
@@ -17,7 +18,9 @@ EXPIRED = {"type": "ERROR", "object": {"kind": "Status", "code": 410, "reason": 
 
 
 class FaultyProxy:
-    def __init__(self, sandbox, random):
+    def __init__(self, sandbox, random, hidden=None):
+        """Paths that begin with `hidden` are not found."""
+        self._hidden = hidden
         self.port = next(sandbox.site.ports)
         self.error_rate = 0
         self.faults = FAULTS
@@ -36,6 +39,11 @@ class FaultyProxy:
         self._gap_until = time.monotonic() + gap
         self._loop.call_soon_threadsafe(lambda: [each.close() for each in list(self._watches)])
 
+    def redirect(self, kubeconfig):
+        content = yaml.safe_load(kubeconfig)
+        content["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{self.port}"}
+        return yaml.safe_dump(content)
+
     def close(self):
         self.break_watches()
         for closing in (self._session.close, self._runner.cleanup):
@@ -52,6 +60,8 @@ class FaultyProxy:
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
 
     async def _handle(self, request):
+        if self._hidden and request.path.startswith(self._hidden):
+            return web.json_response({"message": "not found"}, status=404)
         is_watch = "watch" in request.query
         if is_watch and time.monotonic() < self._gap_until:
             await asyncio.sleep(self._gap_until - time.monotonic())

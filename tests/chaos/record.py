@@ -10,7 +10,8 @@ import requests
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
-from appwrapper.lifecycle.records import Deployed, Pod, Workload, controller_of
+from appwrapper.api.workload import Workload
+from appwrapper.lifecycle.records import Deployed, Pod, controller_of
 from appwrapper.sandbox.access import loopback_session
 
 KINDS = ("AppWrapper", "Workload", "Pod", "Job", "Deployment", "Service")
@@ -62,7 +63,7 @@ def violations(changes):
             if deleted and components[uid]:
                 faults.append("2: a component outlives its AppWrapper")
         elif raw["kind"] == "Workload":
-            workloads[owner] = not deleted and Workload.parse(raw).counts and "admission" in raw.get("status", {})
+            workloads[owner] = sum(Workload.parse(raw).counts) * (not deleted and "admission" in raw.get("status", {}))
         elif raw["kind"] == "Pod":
             (pods[owner].discard if deleted or Pod.parse(raw).finished else pods[owner].add)(uid)
         if raw["kind"] != "Workload" and controller_of(raw).get("kind") == names.KIND:
@@ -71,6 +72,8 @@ def violations(changes):
                 creates[slot] += 1
                 faults += [f"3: {Deployed.parse(raw)} is a second create"] * (creates[slot] > 1)
             (components[owner].discard if deleted else components[owner].add)(uid)
-        if pods[owner] and not (wrappers[owner].status.conditions.holds("QuotaReserved") and workloads.get(owner)):
+        if pods[owner] and len(pods[owner]) > workloads.get(owner, 0) * wrappers[owner].status.conditions.holds(
+            "QuotaReserved"
+        ):
             faults.append("1: a pod is alive without quota")
         yield from (f"{wrappers[owner].name}, revision {revision}, {raw['kind']}: invariant {each}" for each in faults)

@@ -14,6 +14,7 @@ import requests
 import yaml
 
 from appwrapper.api.resource import AppWrapper
+from appwrapper.api.workload import Workload
 from appwrapper.lifecycle.records import Pod
 from appwrapper.sandbox import cluster, control_plane
 from tests.chaos.proxy import FAULTS, FaultyProxy
@@ -23,6 +24,7 @@ from tests.manifests import appwrapper, deployment, helper, job, pod, service
 
 SEEDS = os.environ.get("CHAOS_SEEDS", "1").split(",")
 SIZE = int(os.environ.get("CHAOS_SIZE", "24"))  # `make chaos` raises it.
+MODES = os.environ.get("CHAOS_MODES", "own").split(",")  # `make chaos` has both.
 IS_SHORT = SIZE < 100
 SUBMISSION_TIME = 15 if IS_SHORT else 45
 # No deadline may fall during an outage, or the right outcome would depend on timing.
@@ -56,6 +58,13 @@ def case(name, rng, urgent):
             ([job(name, work, pod_spec=gpu), helper(deployment(name))], {}, ("Succeeded", 0)),
             ([job(name, f"{work}; exit 1", pod_spec=gpu)], {"retryLimit": 2}, ("Failed", 2)),
             ([job(name, f"{work}; exit 7", pod_spec=gpu)], {"terminalExitCodes": "7"}, ("Failed", 0)),
+            # These two return quota where they can, and the second then needs it again.
+            ([job(name, work, pods=2, completions=3, pod_spec=gpu)], {}, ("Succeeded", 0)),
+            (
+                [pod(name, "exit 0", **gpu), job(name, "sleep 3; exit 1", pod_spec=gpu)],
+                {"retryLimit": 1},
+                ("Failed", 1),
+            ),
             ([service(name), deployment(name)], {}, ("Failed", 0)),
             ([deployment(name, replicas=2)], {}, None),
         ]
@@ -77,12 +86,10 @@ class Storm:
 
     def _start_replicas(self):
         """Two, behind the proxy. The API server calls the first one's webhooks."""
-        path = self.sandbox.argument("controller", "--kubeconfig")
-        kubeconfig = yaml.safe_load((self.sandbox.directory / path).read_text())
-        kubeconfig["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{self.proxy.port}"}
+        path = self.sandbox.directory / self.sandbox.argument("controller", "--kubeconfig")
         first = self.processes.running()["controller"].cmdline()
         with self.sandbox.stopped("controller"):
-            (self.sandbox.directory / path).write_text(yaml.safe_dump(kubeconfig))
+            path.write_text(self.proxy.redirect(path.read_text()))
         addresses = [
             f"--{name}-address=127.0.0.1:{next(self.sandbox.site.ports)}" for name in ("webhook", "health", "metrics")
         ]
@@ -161,15 +168,20 @@ def act_as_users(team, record, cases, done):
 
 
 @pytest.fixture
-def sandbox(tmp_path):
-    shape = cluster.Shape(nodes=8, api_server_flags=("--storage-media-type=application/json",))
+def sandbox(tmp_path, mode):
+    config = tmp_path / "config.yaml"
+    config.write_text(
+        yaml.safe_dump({"appwrapper": {"enableKueueIntegrations": {"own": True, "built-in": False}[mode]}})
+    )
+    shape = cluster.Shape(nodes=8, config_file=config, api_server_flags=("--storage-media-type=application/json",))
     cluster.up(tmp_path, shape, print)
     yield Sandbox(tmp_path)
     cluster.down(tmp_path)
 
 
+@pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_invariant_breaks(sandbox, seed):
+def test_no_invariant_breaks(sandbox, seed, mode):
     rng, team, record = random.Random(seed), Team(sandbox, "chaos"), Record(sandbox)
     team.add_queue(gpus=max(4, SIZE // 10))
     urgent = team.urgent()
@@ -202,6 +214,7 @@ def test_no_invariant_breaks(sandbox, seed):
         eventually(lambda: not unfinished(), unfinished, patience=300, interval=1)
         assert outcomes(map(AppWrapper.parse, team.list("AppWrapper"))) == expected
         eventually(lambda: team.charged() == 0)
+        eventually(lambda: not any(Workload.parse(each).is_held for each in team.list("Workload")))
         succeeded = {name for name, outcome in expected.items() if outcome[0] == "Succeeded"}
         left = [each for kind in ("Pod", "Job", "Deployment", "Service") for each in team.list(kind)]
         assert {each["metadata"]["labels"]["workload.codeflare.dev/appwrapper"] for each in left} <= succeeded
@@ -213,6 +226,8 @@ def test_no_invariant_breaks(sandbox, seed):
     recorded = {raw["metadata"]["name"] for _, _, raw in record.changes if raw["kind"] == "AppWrapper"}
     assert recorded == {*cases, *VICTIMS}
     assert IS_SHORT or storm.proxy.injected.keys() == {*FAULTS, "410"}
+    has_returned = any("reclaimablePods" in raw.get("status", {}) for _, _, raw in record.changes)
+    assert IS_SHORT or has_returned == (mode == "own")
     assert list(violations(record.changes)) == []
     undying = [change for change in record.changes if change[2]["kind"] != "Pod" or not Pod.parse(change[2]).finished]
     assert any(violations(undying)), "the check must notice pods that never end"

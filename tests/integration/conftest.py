@@ -2,44 +2,66 @@ import fcntl
 import os
 import re
 import uuid
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
+import yaml
 from filelock import FileLock
 
 from appwrapper.sandbox import cluster
 from appwrapper.sandbox.operators import OPERATORS
 from tests.integration.harness import Sandbox, Team
 
+OWN_WORKLOADS = {
+    "enableKueueIntegrations": True,
+    "kueueJobReconciller": {
+        "manageJobsNamespaceSelector": {"matchLabels": {"queued": "true"}},
+        "labelKeysToCopy": ["project"],
+    },
+    "slackQueueName": "slack",
+}
 
-@pytest.fixture(scope="session")
-def _shared_sandbox():
+
+@cache
+def shared_sandbox(mode):
+    """One for each mode, started on first use."""
     root = Path(os.environ["APPWRAPPER_TEST_DIR"])
+    shape = cluster.Shape(nodes=4, gpus_per_node=16, operators=tuple(OPERATORS.values()))
     with FileLock(root / "start.lock"):
-        if not (root / "tried").exists():
-            (root / "tried").touch()
-            cluster.up(
-                root / "sandbox", cluster.Shape(nodes=4, gpus_per_node=16, operators=tuple(OPERATORS.values())), print
-            )
-    assert (root / "sandbox" / "pids.json").exists(), "the sandbox did not start; see the first error"
-    return Sandbox(root / "sandbox")
+        if not (tried := root / f"{mode}.tried").exists():
+            tried.touch()
+            if mode == "own":
+                (root / "own.yaml").write_text(yaml.safe_dump({"appwrapper": OWN_WORKLOADS}))
+                shape = replace(shape, config_file=root / "own.yaml", operators=(OPERATORS["jobset"],))
+            cluster.up(root / mode, shape, print)
+    assert (root / mode / "pids.json").exists(), "the sandbox did not start; see the first error"
+    return Sandbox(root / mode)
 
 
 @pytest.fixture
-def sandbox(_shared_sandbox, request):
+def mode():
+    """Who keeps the Workloads: Kueue's built-in integration, or our own controller."""
+    return "built-in"
+
+
+@pytest.fixture
+def sandbox(mode, request):
     """Also fails the test during which the controller logs a traceback, or lacks a permission of its own."""
-    log = _shared_sandbox.site.processes.log("controller")
-    with (_shared_sandbox.directory.parent / "turn.lock").open("w") as turn:
+    sandbox = shared_sandbox(mode)
+    log = sandbox.site.processes.log("controller")
+    with (sandbox.directory.parent / f"{mode}.lock").open("w") as turn:
         fcntl.flock(turn, fcntl.LOCK_EX if request.node.get_closest_marker("exclusive") else fcntl.LOCK_SH)
         start = log.stat().st_size
-        _shared_sandbox.refusals_expected = False
-        yield _shared_sandbox
-        _shared_sandbox.restore()
+        sandbox.refusals_expected = False
+        yield sandbox
+        sandbox.restore()
         written = log.read_bytes()[start:].decode(errors="replace")
     assert "Traceback" not in written
     # The tests' own kinds, under example.com, are the only ones that it may lack rights for.
     refused = [line for line in written.splitlines() if re.search(r'cannot \w+ resource "', line)]
-    assert _shared_sandbox.refusals_expected or all("example.com" in line for line in refused)
+    assert sandbox.refusals_expected or all("example.com" in line for line in refused)
 
 
 @pytest.fixture

@@ -10,7 +10,9 @@ import requests
 import yaml
 
 from appwrapper.api import names
+from appwrapper.api.quantities import parse_quantity
 from appwrapper.api.resource import AppWrapper
+from appwrapper.kueue.slack import first_quotas
 from appwrapper.sandbox import cluster, control_plane, controller, kueue, nodes
 from tests.manifests import GPU, appwrapper, pod, pod_status, typed
 
@@ -109,12 +111,23 @@ class Sandbox:
         finally:
             select({})
 
-    def configure(self, config):
-        """The controller's configuration, for the rest of the test."""
-        self._set_config(yaml.safe_dump(config))
-        self._undo.append(lambda: self._set_config(""))
+    def configure(self, config, through=None):
+        """The controller's configuration for the rest of the test, and perhaps a proxy to talk through."""
+        path = f"/api/v1/namespaces/{names.NAMESPACE}/configmaps/{names.CONFIG_MAP}"
+        kubeconfig = self.directory / self.argument("controller", "--kubeconfig")
+        before = self.access.get(path)["data"][names.CONFIG_KEY], kubeconfig.read_text()
+
+        def restart_with(config_text, kubeconfig_text):
+            with self.stopped("controller"):
+                self.access.apply([controller.config_map(config_text)])
+                kubeconfig.write_text(kubeconfig_text)
+
+        self._undo += [through.close] if through else []
+        self._undo.append(lambda: restart_with(*before))
+        restart_with(yaml.safe_dump(config), through.redirect(before[1]) if through else before[1])
 
     def configure_kueue(self, **additions):
+        """For the rest of the test."""
         path = kueue.config_path(self.directory)
         original = path.read_text()
 
@@ -125,16 +138,16 @@ class Sandbox:
         write(yaml.safe_dump(yaml.safe_load(original) | additions))
         self._undo.append(lambda: write(original))
 
+    @contextmanager
+    def kueue_built_in(self):
+        frameworks = yaml.safe_load(kueue.config_path(self.directory).read_text())["integrations"]["frameworks"]
+        self.configure_kueue(integrations=kueue.integrations(frameworks, own_workloads=False))
+        yield
+        self._undo.pop()()
+
     def restore(self):
         while self._undo:
             self._undo.pop()()
-
-    def _set_config(self, text):
-        metadata = {"name": names.CONFIG_MAP, "namespace": names.NAMESPACE}
-        with self.stopped("controller"):
-            self.access.apply(
-                [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"config.yaml": text}}]
-            )
 
 
 class Team:
@@ -314,19 +327,19 @@ class Team:
 
     # Kueue.
 
-    def add_queue(self, gpus=8, flavors=None, name="q"):
+    def add_queue(self, gpus=8, flavors=None, name="q", pods=None, **fields):
         """LocalQueue `name` on a ClusterQueue of its own. `flavors` maps a name to (ResourceFlavor spec, GPUs)."""
         quotas = []
         for flavor, (spec, amount) in (flavors or {"plain": ({}, gpus)}).items():
             self.create(typed(KUEUE, "ResourceFlavor", f"{self.namespace}-{flavor}", spec=spec))
             resources = [{"name": "cpu", "nominalQuota": 100}, {"name": "memory", "nominalQuota": "1Ti"}]
-            quotas.append(
-                {"name": f"{self.namespace}-{flavor}", "resources": [*resources, {"name": GPU, "nominalQuota": amount}]}
-            )
+            resources += [{"name": GPU, "nominalQuota": amount}, *[{"name": "pods", "nominalQuota": pods}] * bool(pods)]
+            quotas.append({"name": f"{self.namespace}-{flavor}", "resources": resources})
         spec = {
             "namespaceSelector": {},
             "preemption": {"withinClusterQueue": "LowerPriority"},
-            "resourceGroups": [{"coveredResources": ["cpu", "memory", GPU], "flavors": quotas}],
+            "resourceGroups": [{"coveredResources": [each["name"] for each in resources], "flavors": quotas}],
+            **fields,
         }
         self.create(typed(KUEUE, "ClusterQueue", self.namespace, spec=spec))
         self.create(typed(KUEUE, "LocalQueue", name, spec={"clusterQueue": self.namespace}))
@@ -344,9 +357,13 @@ class Team:
 
         return eventually(lambda: list(filter(condition, current())), current)[0]
 
-    def charged(self):
-        """How many Workloads hold quota in this team's queue."""
-        return self.get("ClusterQueue", self.namespace).get("status", {}).get("reservingWorkloads", 0)
+    def charged(self, cluster_queue=None):
+        """How many Workloads hold quota, by default in this team's queue."""
+        return self.get("ClusterQueue", cluster_queue or self.namespace).get("status", {}).get("reservingWorkloads", 0)
+
+    def lending_limits(self, cluster_queue):
+        quotas = first_quotas(self.get("ClusterQueue", cluster_queue)["spec"]["resourceGroups"])
+        return {each["name"]: str(parse_quantity(each["lendingLimit"])) for each in quotas if "lendingLimit" in each}
 
     # Kinds and rights.
 

@@ -1,10 +1,16 @@
-"""Behind real Kueue."""
+"""Behind real Kueue, with its built-in integration and with our own Workloads."""
 
 import pytest
 
+from appwrapper.api import names
 from appwrapper.kinds.base import true_conditions
-from tests.integration.harness import KUEUE, eventually, version
+from tests.integration.harness import KUEUE, RefusedError, eventually, version
 from tests.manifests import SCRIPTED, appwrapper, deployment, job, pod, typed
+
+
+@pytest.fixture(params=["built-in", "own"])
+def mode(request):
+    return request.param
 
 
 def gpu_job(name, gpus, command="sleep infinity"):
@@ -35,6 +41,7 @@ def test_quota_returns_at_the_end(team, command, phase):
     team.submit(job(command=command), queue="q", retryLimit=0)
     workload = team.workload(condition=lambda each: "Finished" in true_conditions(each))
     assert [each["reason"] for each in workload["status"]["conditions"] if each["type"] == "Finished"] == [phase]
+    team.workload(condition=lambda each: not each["metadata"].get("finalizers"))
     eventually(lambda: team.charged() == 0)
 
 
@@ -131,6 +138,72 @@ def test_a_deactivated_workload_stops_the_job(team):
     assert team.pods() == []
 
 
+def test_a_deleted_workload_stops_the_job(team):
+    team.add_queue()
+    team.submit(job(), queue="q")
+    team.ready()
+    team.patch("ClusterQueue", team.namespace, spec={"stopPolicy": "Hold"})
+    team.workload(condition=lambda _: "Active" not in true_conditions(team.get("ClusterQueue", team.namespace)))
+    team.delete("Workload", team.workload()["metadata"]["name"])
+    team.finished("Suspended")
+    assert team.pods() == []
+
+
+def test_the_maximum_execution_time_stops_the_job(team):
+    team.add_queue()
+    team.submit(job(), queue="q", labels={names.TIME_LIMIT_LABEL: "2"})
+    eventually(lambda: team.phases()[-2:] == ["Suspending", "Suspended"])
+    assert (team.workload()["spec"]["active"], team.pods()) == (False, [])
+
+
+def test_the_queue_and_the_priority_follow_the_labels_and_the_queue_is_fixed_once_admitted(team):
+    team.add_queue()
+    team.create(typed("scheduling.k8s.io/v1", "PriorityClass", team.namespace, value=7))
+    team.submit(job(pod_spec={"priorityClassName": team.namespace}), name="by-pod", queue="nowhere")
+    spec = team.workload("by-pod")["spec"]
+    assert (spec["priority"], spec["priorityClassRef"]["kind"]) == (7, "PriorityClass")
+    team.submit(job(), queue="nowhere")
+    team.workload()
+    team.patch("AppWrapper", "aw", metadata={"labels": team.urgent()})
+    team.workload(condition=lambda each: each["spec"]["priority"] == 100)
+    team.patch("AppWrapper", "aw", metadata={"labels": {names.QUEUE_LABEL: "q"}})
+    team.ready()
+    with pytest.raises(RefusedError, match="queue-name"):
+        team.patch("AppWrapper", "aw", metadata={"labels": {names.QUEUE_LABEL: "nowhere"}})
+
+
+def test_an_admission_check_holds_the_job_and_its_updates_reach_the_pods(team):
+    check, since = team.namespace, {"message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"}
+    team.create(typed(KUEUE, "AdmissionCheck", check, spec={"controllerName": "example.com/check"}))
+    active = {"type": "Active", "status": "True", "reason": "Active", **since}
+    team.patch("AdmissionCheck", check, status={"conditions": [active]})
+    team.add_queue(admissionChecksStrategy={"admissionChecks": [{"name": check}]})
+    team.submit(job(pod_spec=SCRIPTED), queue="q")
+    name = team.workload(condition=lambda each: "QuotaReserved" in true_conditions(each))["metadata"]["name"]
+    assert team.phases() == ["Suspended"]
+    update = {"name": "aw-0", "labels": {"a": "b"}, "nodeSelector": {"c": "d"}, "tolerations": [{"key": "e"}]}
+    ready = {"name": check, "state": "Ready", "podSetUpdates": [update], **since}
+    team.patch("Workload", name, status={"admissionChecks": [ready]})
+    [created] = team.pods(1)
+    assert (created["metadata"]["labels"]["a"], created["spec"]["nodeSelector"]) == ("b", {"c": "d"})
+    assert "e" in [each["key"] for each in created["spec"]["tolerations"]]
+
+
+def test_a_required_topology_keeps_the_pods_in_one_rack(team):
+    for name, rack, gpus in (("a", "small", 3), ("b", "large", 2), ("c", "large", 2)):
+        team.add_node(name, gpus=gpus, rack=rack)
+    levels = [{"nodeLabel": "rack"}, {"nodeLabel": "kubernetes.io/hostname"}]
+    team.create(typed(KUEUE, "Topology", team.namespace, spec={"levels": levels}))
+    flavor = {"nodeLabels": {"team": team.namespace}, "tolerations": team.placement["tolerations"]}
+    team.add_queue(flavors={"racks": ({**flavor, "topologyName": team.namespace}, 8)})
+    gang = job(pods=4, pod_spec={"gpus": 1}, completionMode="Indexed")
+    gang["spec"]["template"]["metadata"] = {"annotations": {"kueue.x-k8s.io/podset-required-topology": "rack"}}
+    team.submit(gang, queue="q")
+    team.ready()
+    placed = [each["spec"]["nodeSelector"]["kubernetes.io/hostname"][-1] for each in team.pods()]
+    assert sorted(placed) == ["b", "b", "c", "c"]
+
+
 @pytest.mark.parametrize("policy", ["Background", "Foreground", "Orphan"])
 def test_deletion_leaves_nothing_and_returns_the_quota(team, policy):
     team.add_queue()
@@ -156,6 +229,7 @@ def test_wait_for_pods_ready(team):
     assert team.phases("prompt")[-1] == "Running"
 
 
+@pytest.mark.parametrize("mode", ["built-in"])
 def test_one_that_kueue_hands_to_multikueue_keeps_no_finalizer_of_ours(team):
     team.add_queue()
     team.create(typed(KUEUE, "AdmissionCheck", team.namespace, spec={"controllerName": "kueue.x-k8s.io/multikueue"}))

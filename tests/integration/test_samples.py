@@ -25,7 +25,7 @@ EXPECTED = {
 
 
 def test_no_sample_is_left_out():
-    assert {each.name for each in SAMPLES.iterdir()} == {*EXPECTED, "queues.yaml"}
+    assert {each.name for each in SAMPLES.iterdir()} == {*EXPECTED, "queues.yaml", "array-job.yaml", "token-pool.yaml"}
 
 
 @pytest.mark.parametrize("sample", EXPECTED)

@@ -49,12 +49,12 @@ class Scenario:
         assert scenario.phase == "Running"
         return scenario.step(pods=pods) if pods else scenario
 
-    def step(self, after=0, *, pods=None, components=None, **facts):
+    def step(self, after=0, *, pods=None, components=None, rules=decide, **facts):
         self.now += after
         self.pods = self.pods if pods is None else list(pods)
         self.components = self.components if components is None else list(components)
         observed = Observed(pods=self.pods, components=self.components, **{**self.facts, **facts})
-        while (plan := decide(self.wrapper, observed, self.config, self.now)).confirm:
+        while (plan := rules(self.wrapper, observed, self.config, self.now)).confirm:
             assert not plan.status
             assert not plan.actions
             observed = replace(observed, live=observed.live | plan.confirm)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 import yaml
 
-from appwrapper.lifecycle.records import Deployed, Workload
+from appwrapper.api.workload import Workload
+from appwrapper.lifecycle.records import Deployed
 from tests.corpus import CORPUS, needs_corpus
 from tests.unit.scenario import Scenario, pod_record
 

@@ -6,9 +6,9 @@ import pytest
 
 from appwrapper.api import names
 from appwrapper.api.status import Status
+from appwrapper.api.workload import Workload
 from appwrapper.kinds.base import Verdict
 from appwrapper.lifecycle.plan import Create, Live, Plan, Refusal, SetFinalizers
-from appwrapper.lifecycle.records import Workload
 from tests.manifests import appwrapper, declared, deployment, job, pod, service
 from tests.unit.scenario import T0, UID, Scenario, created, pod_record
 

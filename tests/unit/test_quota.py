@@ -2,9 +2,9 @@
 
 import pytest
 
+from appwrapper.api.workload import Workload
 from appwrapper.kinds.base import Verdict
 from appwrapper.lifecycle.plan import Delete, Live
-from appwrapper.lifecycle.records import Workload
 from tests.manifests import appwrapper, job
 from tests.unit.scenario import UID, Scenario
 

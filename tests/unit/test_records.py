@@ -1,8 +1,9 @@
 import pytest
 
 from appwrapper.api.config import Autopilot
+from appwrapper.api.workload import Workload
 from appwrapper.kinds.base import Progress
-from appwrapper.lifecycle.records import Deployed, Node, Pod, Workload
+from appwrapper.lifecycle.records import Deployed, Node, Pod
 from tests.manifests import (
     GPU,
     GPU_HEALTH,
@@ -121,7 +122,7 @@ AUTOSCALING["spec"]["enableInTreeAutoscaling"] = True
 )
 def test_progress(raw, status, progress):
     found = Deployed.parse({**raw, "status": status}).progress
-    assert found._replace(finished=sum(found.finished.values()), vouched={}) == progress._replace(
+    assert found._replace(finished=sum(found.finished.values()), vouched={}, most_to_come={}) == progress._replace(
         finished=progress.finished or 0
     )
 

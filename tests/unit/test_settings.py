@@ -12,6 +12,7 @@ from appwrapper.api.config_file import load_config, text_in
 from appwrapper.api.durations import format_duration, parse_duration
 from appwrapper.api.policy import HOUR, Policy, policy_for
 from appwrapper.api.problems import InvalidError
+from appwrapper.api.selectors import selects
 
 
 @pytest.mark.parametrize(
@@ -146,6 +147,34 @@ def test_an_unknown_key_is_a_warning_with_the_nearest():
     assert str(warning) == 'appwrapper.faultTolerance.retrylimit: unknown key, ignored; did you mean "retryLimit"?'
 
 
+OWN = "appwrapper: {enableKueueIntegrations: true, kueueJobReconciller: {%s}}"
+
+
+@pytest.mark.parametrize(
+    ("selector", "selected"),
+    [
+        ("", ["team", "other"]),
+        ("{matchLabels: {queued: 'true'}}", ["team"]),
+        ("{matchExpressions: []}", ["team", "other", "kube-system"]),
+        ("{matchExpressions: [{key: queued, operator: Exists}]}", ["team"]),
+        ("{matchExpressions: [{key: queued, operator: DoesNotExist}]}", ["other", "kube-system"]),
+        ("{matchExpressions: [{key: queued, operator: NotIn, values: ['true']}]}", ["other", "kube-system"]),
+    ],
+)
+def test_the_namespace_selector(selector, selected):
+    config, warnings = load_config((OWN % f"manageJobsNamespaceSelector: {selector}").encode(), "file")
+    labels = {"team": {"queued": "true"}, "other": {}, "kube-system": {"kubernetes.io/metadata.name": "kube-system"}}
+    assert ([name for name in labels if selects(config.own_workloads.namespaces, labels[name])], warnings) == (
+        selected,
+        [],
+    )
+
+
+def test_the_reconcilers_keys_alone_are_only_a_warning():
+    config, [warning] = load_config(b"appwrapper: {kueueJobReconciller: {labelKeysToCopy: 5}}", "file")
+    assert (config.own_workloads, warning.message) == (None, "has no effect without enableKueueIntegrations")
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for i in range(1, 40))
 
 
@@ -154,6 +183,11 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
     [
         ("appwrapper: {faultTolerance: {resetPause: 90}}", 'resetPause: a bare number counts nanoseconds.*"90s"'),
         ("appwrapper: {faultTolerance: {resetPause: -1s, retryLimit: x}}", "resetPause: must not.*retryLimit: must"),
+        ("appwrapper: {slackQueueName: 'a,b=c'}", "slackQueueName: .* cannot be a name"),
+        (OWN % "labelKeysToCopy: team", "labelKeysToCopy: must be a list"),
+        (OWN % "manageJobsNamespaceSelector: {matchLabels: {a: true}}", "matchLabels.a: must be a string"),
+        (OWN % "manageJobsNamespaceSelector: {matchExpressions: [{key: a, operator: in}]}", "one of the operators"),
+        (OWN % "manageJobsNamespaceSelector: {matchExpressions: [{key: a, operator: In}]}", "needs values with In"),
         ("webhooksEnabled: 'false'", "webhooksEnabled: must be true or false"),
         ("appwrapper: [1]", "appwrapper: must be a mapping"),
         ("appwrapper: {autopilot: {resourceTaints: {gpu: [{key: k}]}}}", r"resourceTaints.gpu: item \[0\] needs"),

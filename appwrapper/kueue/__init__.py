@@ -1,0 +1,1 @@
+"""Our own side of Kueue's job interface, and the slack queue. Pure."""
