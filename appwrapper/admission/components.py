@@ -52,6 +52,8 @@ def _identity_problems(component: Component, template: Json, namespace: str) -> 
         yield Problem("template.kind", "is missing; name the kind of the wrapped object")
     if _is_nested(component):
         yield Problem("template", "is a nested AppWrapper; list its components here instead")
+    if (names.group_of(component.api_version), component.kind) == (names.KUEUE_GROUP, "Workload"):
+        yield Problem("template", "is a Workload, which could stand in for another job's; remove it")
     if not component.name and not component.generate_name:
         yield Problem("template.metadata.name", "is missing; give a name or a generateName")
     given = dig(template, "metadata", "namespace")

@@ -20,6 +20,10 @@ def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
     for field in ("labels", "annotations"):
         problems += violations(dig(pod, "metadata", field), _STRINGS, f"{path}.metadata.{field}", definitions)
     warnings = [] if facts.own_workloads else list(_unseen_demand(spec, f"{path}.spec"))
+    if spec.get("resourceClaims"):
+        unless = " unless its feature DynamicResourceAllocation is on" if facts.own_workloads else ""
+        message = f"Kueue does not see resource claims{unless}, so no quota covers these devices"
+        warnings.append(Problem(f"{path}.spec.resourceClaims", message))
     for group in ("initContainers", "containers"):
         for index, container in enumerate(mappings_at(spec, group)):
             problems += _impossible_amounts(container, f"{path}.spec.{group}[{index}].resources")
@@ -60,5 +64,3 @@ def _unseen_demand(spec: Json, path: str) -> Iterator[Problem]:
             yield Problem(f"{path}.initContainers[{index}]", message)
     if spec.get("resources"):
         yield Problem(f"{path}.resources", "Kueue does not see pod-level resources; put them on the containers")
-    if spec.get("resourceClaims"):
-        yield Problem(f"{path}.resourceClaims", "Kueue does not see resource claims, so no quota covers these devices")

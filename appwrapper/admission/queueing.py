@@ -30,9 +30,9 @@ def relabelling_problems(old: Json, new: Json, default_queue: str) -> Iterator[P
     changed = {key for key in before | after if before.get(key) != after.get(key)}
     yield from label_problems({key: after[key] for key in changed & after.keys()})
     has_quota = Conditions.parse(mapping_at(old, "status")).holds(ConditionType.QUOTA_RESERVED)
-    if has_quota or dig(old, "spec", "suspend") is not True:
+    if has_quota or not all(dig(each, "spec", "suspend") is True for each in (old, new)):
         for label in sorted(changed & {names.QUEUE_LABEL, names.TIME_LIMIT_LABEL}):
-            yield _problem(label, "can change only while the AppWrapper waits in a queue; leave it as it is")
+            yield _problem(label, "can change only while the AppWrapper waits in a queue, and keeps suspend: true")
         if bool(before.get(names.PRIORITY_LABEL)) != bool(after.get(names.PRIORITY_LABEL)):
             yield _problem(names.PRIORITY_LABEL, "can be added or removed only while the AppWrapper waits in a queue")
     elif default_queue and before.get(names.QUEUE_LABEL) and not after.get(names.QUEUE_LABEL):

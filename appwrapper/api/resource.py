@@ -1,7 +1,7 @@
 """An AppWrapper, trimmed to what decisions need."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -73,7 +73,7 @@ class AppWrapper:
     deleting: bool
     finalizers: tuple[str, ...]
     queue: str
-    labels: Mapping[str, str]
+    labels: Mapping[str, str]  # Only those that its Workload needs.
     provisioning: Mapping[str, str]  # The annotations that are meant for a ProvisioningRequest.
     settings: Mapping[str, str]  # Our annotations, without their prefix.
     suspend: bool
@@ -90,7 +90,11 @@ class AppWrapper:
         return self.managed_by in (None, names.CONTROLLER)
 
     @classmethod
-    def parse(cls, raw: Json) -> Self:
+    def parse(cls, raw: Json, labels_to_copy: Iterable[str] = ()) -> Self:
+        labels, kept = (
+            mapping_at(raw, "metadata", "labels"),
+            (names.PRIORITY_LABEL, names.TIME_LIMIT_LABEL, *labels_to_copy),
+        )
         metadata, annotations = mapping_at(raw, "metadata"), mapping_at(raw, "metadata", "annotations")
         provisioning = {key: value for key, value in annotations.items() if key.startswith(names.PROVISIONING_PREFIX)}
         return cls(
@@ -102,7 +106,7 @@ class AppWrapper:
             deleting=bool(metadata.get("deletionTimestamp")),
             finalizers=tuple(shared(str(each)) for each in metadata.get("finalizers") or ()),
             queue=shared(text_at(metadata, "labels", names.QUEUE_LABEL)),
-            labels=shared_mapping(mapping_at(metadata, "labels")),
+            labels=shared_mapping({key: labels[key] for key in kept if key in labels}),
             provisioning=shared_mapping(provisioning),
             settings=shared_mapping(settings_in(annotations)),
             suspend=dig(raw, "spec", "suspend") is True,

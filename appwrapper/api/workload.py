@@ -15,6 +15,13 @@ V1BETA1_PRIORITY_SOURCES = {
     "PriorityClass": "scheduling.k8s.io/priorityclass",
 }
 LONGEST_TIME_LIMIT = 2**31 - 1
+# Beside sidecars, the demand in a pod spec that Kueue's built-in integration leaves out.
+UNSEEN_FIELDS = ("runtimeClassName", "resources", "resourceClaims")
+
+
+def states_unseen_demand(pod_spec: Json) -> bool:
+    has_sidecar = any(each.get("restartPolicy") for each in mappings_at(pod_spec, "initContainers"))
+    return has_sidecar or any(map(pod_spec.get, UNSEEN_FIELDS))
 
 
 def time_limit_in(label: str) -> int | None:
@@ -34,7 +41,6 @@ class Workload:
     uid: str
     version: int = field(default=0, compare=False)
     job_uid: str
-    made_here: bool = False  # And not by Kueue's built-in integration.
     finalizers: tuple[str, ...] = ()
     deleting: bool = False
 
@@ -54,6 +60,7 @@ class Workload:
     asked: tuple[int, ...] = ()
     returned: tuple[int, ...] = ()
     counts: tuple[int, ...] = ()  # Pods charged.
+    may_understate: bool = False  # Its pod sets could be from Kueue's built-in integration.
     undercharged: bool = False  # For fewer pods than it asks for.
 
     raw: Json = field(default_factory=dict, compare=False)  # Only from a live read.
@@ -82,7 +89,6 @@ class Workload:
             uid=text_at(metadata, "uid"),
             version=version_of(raw),
             job_uid=text_at(metadata, "labels", names.JOB_UID_LABEL),
-            made_here=text_at(metadata, "annotations", names.MAKER_ANNOTATION) == names.CONTROLLER,
             finalizers=shared(tuple(metadata.get("finalizers") or ())),
             deleting=deleting,
             queue=shared(text_at(spec, "queueName")),
@@ -99,8 +105,16 @@ class Workload:
             asked=shared(tuple(asked.values())),
             returned=shared(tuple(returned.get(name, 0) for name in asked)),
             counts=shared(tuple(charged.values())),
+            may_understate=_may_understate(metadata, spec),
             undercharged=charged != asked,
         )
+
+
+def _may_understate(metadata: Json, spec: Json) -> bool:
+    """An untouched one of ours is as good as it can be, even if an old CRD has pruned it."""
+    if metadata.get("generation") == 1 and text_at(metadata, "annotations", names.MAKER_ANNOTATION):
+        return False
+    return not any(states_unseen_demand(mapping_at(each, "template", "spec")) for each in mappings_at(spec, "podSets"))
 
 
 def _counts(entries: list[Json]) -> dict[str, int]:

@@ -29,7 +29,8 @@ class Progress(NamedTuple):
     # By pod set path. The pods that these count may no longer exist.
     finished: Mapping[str, int] = {}  # Succeeded, or never to be replaced.
     vouched: Mapping[str, int] = {}  # Ready or finished.
-    most_to_come: Mapping[str, int] = {}  # It will never again run more at once. Absent if none has been spared.
+    most_to_come: Mapping[str, int] = {}  # It will never again run more at once. Absent if it cannot say.
+    completions: Mapping[str, int] = {}  # It needs no pod once so many have succeeded. Absent if it may start over.
     deferred: int = 0  # Not meant to exist until others have completed.
     optional: int = 0  # Charged for, but it works without them.
     tolerant: bool = False  # It carries on past some failed pods without replacing them.

@@ -32,15 +32,16 @@ def _infer(jobset: Json) -> Iterator[Inferred]:
 def _progress(jobset: Json) -> Progress:
     statuses = {text_at(each, "name"): each for each in mappings_at(jobset, "status", "replicatedJobsStatus")}
     ordered = dig(jobset, "spec", "startupPolicy", "startupPolicyOrder") == "InOrder"
-    finished, vouched, most_to_come, deferred = {}, {}, {}, 0
+    finished, vouched, most_to_come, completions, deferred = {}, {}, {}, {}, 0
     complete: set[str] = set()
     waiting: set[str] = set()
     for path, replicated, jobs, pods in _replicated_jobs(jobset):  # A dependency comes before what depends on it.
         name = text_at(replicated, "name")
         succeeded, ready = (number_at(statuses, name, state) for state in ("succeeded", "ready"))
         finished[f"{path}.{_PODS}"], vouched[f"{path}.{_PODS}"] = succeeded * pods, (succeeded + ready) * pods
-        if succeeded and not _may_run_again(jobset, replicated):
+        if not _may_run_again(jobset, replicated):
             most_to_come[f"{path}.{_PODS}"] = max(0, jobs - succeeded) * pods
+            completions[f"{path}.{_PODS}"] = jobs * (number_at(replicated, "template", "spec", "completions") or pods)
         if succeeded >= jobs:
             complete.add(name)
         for dependency in mappings_at(replicated, "dependsOn"):
@@ -48,7 +49,7 @@ def _progress(jobset: Json) -> Progress:
             if other in waiting or (dependency.get("status") == "Complete" and other not in complete):
                 waiting.add(name)
         deferred += jobs * pods * (name in waiting)
-    return Progress(finished, vouched, most_to_come, deferred=deferred, ordered=ordered)
+    return Progress(finished, vouched, most_to_come, completions, deferred=deferred, ordered=ordered)
 
 
 def _may_run_again(jobset: Json, replicated: Json) -> bool:

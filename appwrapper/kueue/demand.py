@@ -10,6 +10,7 @@ from appwrapper.api.quantities import amounts, parse_quantity
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import PodSet
 from appwrapper.api.trees import Json, mapping_at, mappings_at, text_at
+from appwrapper.api.workload import UNSEEN_FIELDS, states_unseen_demand
 from appwrapper.kueue.topology import topology_request
 
 _PLACING = (
@@ -22,8 +23,6 @@ _PLACING = (
     "priorityClassName",
     "restartPolicy",
 )
-# Demand that Kueue's built-in integration leaves out. Its comparison does not look at these.
-_UNSEEN = ("runtimeClassName", "resources", "resourceClaims")
 _REPOSITORY = re.compile(r"[a-z0-9][-a-z0-9._]*")
 
 
@@ -52,10 +51,7 @@ def pod_sets(wrapper: AppWrapper, api_version: str) -> list[Json]:
 
 def has_unseen_demand(wrapper: AppWrapper) -> bool:
     """Whether a Workload that Kueue made for it asks for too little."""
-    return any(
-        _given(pod["spec"], *_UNSEEN) or any(each.get("restartPolicy") for each in _init_containers(pod["spec"]))
-        for _, pod in pod_templates(wrapper)
-    )
+    return any(states_unseen_demand(pod["spec"]) for _, pod in pod_templates(wrapper))
 
 
 def priority_class_of(wrapper: AppWrapper) -> tuple[str, str]:
@@ -82,7 +78,7 @@ def _pod_spec(spec: Json) -> Json:
         "overhead": _quantities(mapping_at(spec, "overhead")),
         "resources": _pod_resources(spec),
     }
-    return _given(stated, "initContainers", "containers", "overhead", *_PLACING, *_UNSEEN)
+    return _given(stated, "initContainers", "containers", "overhead", *_PLACING, *UNSEEN_FIELDS)
 
 
 def _container(container: Json) -> Json:

@@ -46,9 +46,12 @@ def decide_workload(wrapper: AppWrapper, observed: Observed, config: Config, now
         _without_admission(draft, workload)
     elif status.conditions.holds(QUOTA):
         _running(draft, workload)
-    elif wrapper.suspend and not _follow_labels(draft, workload):
+    elif _is_outdated(draft, workload):
+        _bring_up_to_date(draft, workload)
+    elif wrapper.suspend:
         _start(draft)
     plan = draft.plan()
+    # A cached Workload has no `raw`, so a patch that was built from one only shows that there is something to do.
     return Plan(confirm=Live.WORKLOAD) if plan.writes and Live.WORKLOAD not in observed.live else plan
 
 
@@ -68,27 +71,31 @@ def _without_workload(draft: Draft) -> None:
         return
     elif draft.status.phase is Phase.RUNNING and not draft.observed.kueue_installed:
         return  # There is no quota to protect.
-    elif _has_stopped(draft):
+    elif _ensure_stopped(draft):
         _create(draft)
 
 
 def _without_admission(draft: Draft, workload: Workload) -> None:
-    if not _has_stopped(draft):
+    if not _ensure_stopped(draft):
         return
-    if workload.deleting or (workload.finished and workload.is_held):
+    if workload.deleting and workload.reserved and not workload.finished:
+        # Kueue frees a deleted one's quota only if it looks before we have made another of the same name.
+        _patch_status(draft, workload, statuses.finished(workload.raw, "Deleted", "Its pods are gone", draft.now))
+    elif workload.deleting or (workload.finished and workload.is_held):
         _release(draft, workload)
     elif workload.finished:
         _cannot_queue(draft, f"Workload {workload.name} was marked finished; delete it to queue again", lasting=True)
     elif workload.evicted and workload.reserved:
-        if draft.confirmed(Live.WORKLOAD):
-            _patch_status(draft, workload, statuses.without_reservation(workload.raw, draft.now))
-    elif not _follow_labels(draft, workload):
+        _patch_status(draft, workload, statuses.without_reservation(workload.raw, draft.now))
+    elif _is_outdated(draft, workload):
+        _bring_up_to_date(draft, workload)
+    else:
         no_queue = f"It is in no queue, so it cannot be admitted; add the label {names.QUEUE_LABEL}"
         _cannot_queue(draft, None if workload.queue else no_queue, lasting=True)
 
 
-def _has_stopped(draft: Draft) -> bool:
-    """Whether it is suspended, its pods are gone, and nothing is left of its last admission."""
+def _ensure_stopped(draft: Draft) -> bool:
+    """Takes the next step toward that. True once it is suspended, its pods are gone, and no return is on record."""
     if not draft.wrapper.suspend:
         draft.actions.append(SuspendSelf())
     elif draft.conditions.holds(QUOTA):
@@ -116,25 +123,33 @@ def _create(draft: Draft) -> None:
             draft.actions.append(CreateWorkload(body))
 
 
-def _follow_labels(draft: Draft, workload: Workload) -> bool:
-    """For one that has not started. Says whether the Workload is out of date."""
-    wrapper = draft.wrapper
-    if not needs_workload(draft):
-        draft.actions.append(Delete(workload))
-        return True
-    new_terms = (workload.queue, workload.time_limit) != (wrapper.queue, manifest.time_limit_of(wrapper))
-    new_class = workload.priority_class != wrapper.labels.get(names.PRIORITY_LABEL, "")
-    understated = workload.asked != draft.status.pod_counts or (not workload.made_here and has_unseen_demand(wrapper))
+def _is_outdated(draft: Draft, workload: Workload) -> bool:
+    """Only asked of one whose job has not started."""
+    return (
+        not needs_workload(draft)
+        or _understates(draft, workload)
+        or _has_other_terms(draft.wrapper, workload)
+        or workload.priority_class != draft.wrapper.labels.get(names.PRIORITY_LABEL, "")
+    )
+
+
+def _understates(draft: Draft, workload: Workload) -> bool:
+    return workload.asked != draft.status.pod_counts or (workload.may_understate and has_unseen_demand(draft.wrapper))
+
+
+def _has_other_terms(wrapper: AppWrapper, workload: Workload) -> bool:
+    return (workload.queue, workload.time_limit) != (wrapper.queue, manifest.time_limit_of(wrapper))
+
+
+def _bring_up_to_date(draft: Draft, workload: Workload) -> None:
     # Pod sets are never edited: Kueue's scheduler could admit the old ones under the new.
-    if (understated or (workload.reserved and (new_terms or new_class))) and not workload.deactivated:
-        draft.actions.append(Delete(workload))
-    elif new_terms and not workload.reserved:
-        draft.actions.append(PatchWorkload(workload, {"spec": manifest.terms(wrapper)}))
-    elif new_class and not workload.reserved:
-        _change_priority(draft, workload)
+    if not needs_workload(draft) or workload.reserved or _understates(draft, workload):
+        if not workload.deactivated:  # Its successor would be active.
+            draft.actions.append(Delete(workload))
+    elif _has_other_terms(draft.wrapper, workload):
+        draft.actions.append(PatchWorkload(workload, {"spec": manifest.terms(draft.wrapper)}))
     else:
-        return False
-    return True
+        _change_priority(draft, workload)
 
 
 def _start(draft: Draft) -> None:
@@ -150,13 +165,10 @@ def _running(draft: Draft, workload: Workload) -> None:
     patch = _return_quota(draft, workload)
     if readiness and draft.config.own_workloads.report_pods_ready:
         patch |= statuses.with_readiness(workload.raw, readiness, draft.now)
+    wanted_class = draft.wrapper.labels.get(names.PRIORITY_LABEL)
     if patch:
         _patch_status(draft, workload, patch)
-    elif workload.priority_class and draft.wrapper.labels.get(names.PRIORITY_LABEL) not in (
-        workload.priority_class,
-        "",
-        None,
-    ):
+    elif wanted_class and workload.priority_class not in ("", wanted_class):  # Kueue allows only an exchange.
         _change_priority(draft, workload)
 
 

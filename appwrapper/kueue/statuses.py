@@ -7,10 +7,9 @@ from appwrapper.api.durations import format_time, parse_time
 from appwrapper.api.trees import Json, mappings_at, number_at, text_at
 from appwrapper.api.workload import V1BETA1, conditions_of
 
-RESTART = "AppWrapperRestart"  # The reason of an eviction that is our own.
-
 # After any other eviction, Kueue decides when the Workload may queue again.
-_REQUEUED_AT_ONCE = ("Preempted", "NodeFailures", RESTART)
+_REQUEUED_AT_ONCE = ("Preempted", "NodeFailures")
+_OUT_OF_TIME = "DeactivatedDueToMaximumExecutionTimeExceeded"
 
 _Change = tuple[bool, str, str]  # Whether it holds, its reason and its message.
 
@@ -63,7 +62,8 @@ def evicted(workload: Json, now: float) -> Json:
     message = "The next attempt needs all of its quota again"
     pending = {"state": "Pending", "message": message, "lastTransitionTime": format_time(now)}
     checks = [{"name": each["name"], **pending} for each in mappings_at(workload, "status", "admissionChecks")]
-    conditions = _with_conditions(workload, now, Evicted=(True, RESTART, message))
+    # Under a reason of our own, Kueue's integration would never requeue it if the mode changed just now.
+    conditions = _with_conditions(workload, now, Evicted=(True, "Preempted", message))
     return {**conditions, "admissionChecks": checks or None, "unhealthyNodes": None}
 
 
@@ -71,6 +71,7 @@ def without_reservation(workload: Json, now: float) -> Json:
     """For an evicted one whose pods are gone. The returned counts can only be cleared in the same write."""
     conditions = conditions_of(workload)
     reason, message = (text_at(conditions, "Evicted", field) for field in ("reason", "message"))
+    is_out_of_time = reason == _OUT_OF_TIME
     if reason.startswith("DeactivatedDueTo"):  # On reactivation, Kueue requeues only for the plain word.
         reason = "Deactivated"
     changes = {"QuotaReserved": (False, "Pending", message), "Requeued": (reason in _REQUEUED_AT_ONCE, reason, message)}
@@ -82,7 +83,9 @@ def without_reservation(workload: Json, now: float) -> Json:
         word = "Exexcution" if workload.get("apiVersion") == V1BETA1 else "Execution"  # Kueue's spelling.
         field = f"accumulatedPast{word}TimeSeconds"
         ran_for = max(0, int(now - parse_time(text_at(conditions, "Admitted", "lastTransitionTime"))))
-        patch[field] = number_at(workload, "status", field) + ran_for
+        patch[field] = (
+            None if is_out_of_time else number_at(workload, "status", field) + ran_for
+        )  # Reactivation starts afresh.
     return patch | _with_conditions(workload, now, **changes)
 
 

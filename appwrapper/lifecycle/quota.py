@@ -20,7 +20,7 @@ def explain_wait(draft: Draft) -> None:
 
 
 def needs_workload(draft: Draft) -> bool:
-    """Where the Workloads are ours. One without a queue label that runs already, from before that, is left to."""
+    """Where the Workloads are ours. One that is already running without a queue label may finish without one."""
     settings = draft.config.own_workloads
     if draft.wrapper.queue:
         return True

@@ -225,7 +225,9 @@ class Node:
         ]
         conditions, capacity = mappings_at(raw, "status", "conditions"), mapping_at(raw, "status", "capacity")
         lost = any(each.get("type") == "Ready" and each.get("status") != "True" for each in conditions)
-        closed = capacity.keys() - {"pods"} if lost or dig(raw, "spec", "unschedulable") else dict(flags).keys()
+        closed = {resource for resource, _ in flags}
+        if lost or dig(raw, "spec", "unschedulable"):
+            closed = capacity.keys() - {"pods"}
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),

@@ -52,7 +52,14 @@ class BuiltIn:
     async def is_on(self, namespace: str) -> bool:
         async with self._asking.setdefault(namespace, asyncio.Lock()):
             if time.monotonic() >= self._fresh_until.get(namespace, 0):
-                self._record(namespace, await self._probe(namespace))
+                answer = await self._probe(namespace)
+                self._is_known = True
+                if answer:
+                    self._stand_down(namespace)
+                elif self.was_on(namespace):
+                    self._doubt_all(is_sure=answer is not None)
+                self._fresh_until[namespace] = time.monotonic() + _LIFETIME
+                metrics.STANDING_DOWN.set(bool(self._on_in))
         return self.was_on(namespace)
 
     async def run(self, own_namespace: str) -> None:
@@ -65,7 +72,7 @@ class BuiltIn:
             self._fresh_until = {name: end for name, end in self._fresh_until.items() if end > time.monotonic()}
 
     async def _probe(self, namespace: str) -> bool | None:
-        """None if it is refused there. Going on is safe even so: both of us give a Workload the same name."""
+        """None if it is refused there. We go on then: at worst both of us tend one Workload, under the same name."""
         try:
             answer = await self._client.call("POST", APPWRAPPERS.path(namespace), _PROBE, query={"dryRun": "All"})
         except ApiError as error:
@@ -77,21 +84,19 @@ class BuiltIn:
             return None
         return dig(answer, "spec", "suspend") is True
 
-    def _record(self, namespace: str, is_on: bool | None) -> None:
-        self._is_known = is_on is not None or not self.was_on(namespace)
-        if is_on and not self._on_in:
+    def _stand_down(self, namespace: str) -> None:
+        if not self._on_in:
             log.warning(
                 "Kueue's built-in AppWrapper integration is on, so we stand down and leave the Workloads to it. "
                 "Move AppWrapper from Kueue's frameworks to its externalFrameworks, or unset enableKueueIntegrations"
             )
-        if is_on:
-            self._on_in.add(namespace)
-        elif is_on is None:
-            self._on_in.discard(namespace)
-        elif self.was_on(namespace):
-            log.info("Kueue's built-in AppWrapper integration is off in %s; taking over the Workloads", namespace)
-            self._on_in.clear()
-            self._fresh_until.clear()
-            self._on_withdrawal()
-        self._fresh_until[namespace] = time.monotonic() + _LIFETIME
-        metrics.STANDING_DOWN.set(bool(self._on_in))
+        self._on_in.add(namespace)
+
+    def _doubt_all(self, *, is_sure: bool) -> None:
+        """It was on in one namespace, and no longer seems to be. So every other is asked again."""
+        if is_sure:
+            log.info("Kueue's built-in AppWrapper integration is off; taking over the Workloads")
+        self._on_in.clear()
+        self._fresh_until.clear()
+        self._is_known = False
+        self._on_withdrawal()

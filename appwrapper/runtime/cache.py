@@ -1,9 +1,10 @@
 """Everything that is watched, and which AppWrapper each change wakes."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from appwrapper.api import names
 from appwrapper.api.config import Autopilot
@@ -21,14 +22,17 @@ _DEPARTED_PODS_KEPT = 20
 
 
 class Cache:
-    def __init__(self, autopilot: Autopilot, wake: Callable[[Key, bool], None]) -> None:
+    def __init__(
+        self, autopilot: Autopilot, wake: Callable[[Key, bool], None], labels_to_copy: Iterable[str] = ()
+    ) -> None:
         """`wake` also hears whether running work is waiting for the answer."""
         self._wake = wake
         self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
         self.on_capacity: Callable[[], None] = lambda: None  # A node or the slack queue has changed.
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
-        self.wrappers = Store[Key, AppWrapper](AppWrapper.parse, lambda each: each.key, self._wrapper_changed)
+        self.parse_wrapper = partial(AppWrapper.parse, labels_to_copy=labels_to_copy)
+        self.wrappers = Store[Key, AppWrapper](self.parse_wrapper, lambda each: each.key, self._wrapper_changed)
         self.pods = Store[Key, Pod](
             Pod.parse,
             lambda each: each.wrapper,

@@ -104,7 +104,7 @@ class _Process:
         if await client.discover(names.API_VERSION, names.KIND) is None:
             raise SetupError("the AppWrapper CRD is not installed; run kubectl apply --server-side -k crds")
 
-        cache = Cache(config.autopilot, queue.add)
+        cache = Cache(config.autopilot, queue.add, config.own_workloads.labels_to_copy if config.own_workloads else ())
         watches = Watches(connection, client, cache, queue.add, self._claim_signals)
         self._stack.push_async_callback(watches.stop)
         self._events = EventSender(client)

@@ -17,6 +17,7 @@ from appwrapper.runtime.client import APPWRAPPERS, PODS, ApiError, Client, Resou
 from appwrapper.runtime.store import Store
 from appwrapper.runtime.watches import Watches
 
+_UNWRAPPABLE = ((names.GROUP, names.KIND), (names.KUEUE_GROUP, "Workload"))
 _DELETIONS_IN_FLIGHT = 8
 _SOME_GRACE = 1  # Stands in until the watch brings the real period.
 
@@ -67,8 +68,10 @@ class Executor:
             resource = await self._client.discover(api_version, kind)
             if resource is None:
                 return unknown
-            if not resource.namespaced or (resource.group, kind) == (names.GROUP, names.KIND):
-                return Refusal("only namespaced kinds other than AppWrapper can be wrapped", permanent=True)
+            if not resource.namespaced or (resource.group, kind) in _UNWRAPPABLE:
+                return Refusal(
+                    "only namespaced kinds other than AppWrapper and Workload can be wrapped", permanent=True
+                )
             self._watches.components(resource)
             raw = await self._create_or_find(resource, wrapper.namespace, action.body)
         except ApiError as error:
@@ -155,7 +158,7 @@ class Executor:
             store.replace(replace(known, deletion_grace=0 if action.force else _SOME_GRACE))
 
     def _remember(self, raw: Json) -> AppWrapper:
-        wrapper = AppWrapper.parse(raw)
+        wrapper = self._cache.parse_wrapper(raw)
         self._cache.wrappers.refresh(wrapper)
         return wrapper
 

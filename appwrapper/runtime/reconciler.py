@@ -149,10 +149,12 @@ class Reconciler:
             observed = await self._observer.confirm(wrapper, observed, Live.OBJECTS)
         plan, observed = await self._confirmed(decide, wrapper, observed)
         wake_at = [plan.wake_at]
+        is_kueues_business = any(isinstance(each, EvictWorkload) for each in plan.actions)
         if own_workloads and not plan.writes:
             plan, observed = await self._confirmed(decide_workload, wrapper, observed)
-            if plan.writes and await self._built_in.is_on(wrapper.namespace):
-                return None
+            is_kueues_business = plan.writes
+        if is_kueues_business and await self._built_in.is_on(wrapper.namespace):
+            return None
         if wrapper.status.deployed and (any(w and w.error for w in watches) or self._observer.is_unwatched(observed)):
             wake_at.append(time.time() + _UNWATCHED_INTERVAL)
         return replace(plan, wake_at=min(filter(None, [*wake_at, plan.wake_at]), default=None))

@@ -79,7 +79,7 @@ class Reviewer:
             kinds=dict(zip(kinds, about_kinds, strict=True)),
             definitions=await ask.pod_definitions(),
             queue_missing=bool(wrapper.queue) and await ask.queue_is_missing(wrapper.namespace, wrapper.queue),
-            own_workloads=is_ours_to_queue and not await self._built_in.is_on(wrapper.namespace),
+            own_workloads=is_ours_to_queue and not self._built_in.was_on(wrapper.namespace),
             defaults=self._config.policy,
         )
 

@@ -105,8 +105,14 @@ def test_a_job_that_ran_out_of_time_can_be_reactivated(team):
     name = team.workload(condition=lambda each: not each["spec"]["active"] and not is_admitted(each))["metadata"][
         "name"
     ]
+    assert "accumulatedPastExecutionTimeSeconds" not in team.get("Workload", name)["status"]
     team.patch("Workload", name, spec={"active": True})
-    eventually(lambda: team.phases().count("Resuming") == 2, lambda: team.get("Workload", name)["status"])
+    eventually(lambda: team.phases().count("Running") == 2, lambda: team.get("Workload", name)["status"])
+
+
+def test_a_workload_cannot_be_wrapped(team):
+    with pytest.raises(RefusedError, match="is a Workload"):
+        team.submit(job(), typed(KUEUE, "Workload", "forged"))
 
 
 @pytest.mark.exclusive

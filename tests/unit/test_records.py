@@ -122,9 +122,9 @@ AUTOSCALING["spec"]["enableInTreeAutoscaling"] = True
 )
 def test_progress(raw, status, progress):
     found = Deployed.parse({**raw, "status": status}).progress
-    assert found._replace(finished=sum(found.finished.values()), vouched={}, most_to_come={}) == progress._replace(
-        finished=progress.finished or 0
-    )
+    assert found._replace(
+        finished=sum(found.finished.values()), vouched={}, most_to_come={}, completions={}
+    ) == progress._replace(finished=progress.finished or 0)
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ OWN = Config(own_workloads=OwnWorkloads())
 FACTS = {"own_workloads": True, "priority": Priority("PriorityClass", "", 0), "placement": Placement(({"a": 1},))}
 ADMITTED = {"admitted": True, "reserved": True}
 EVICTED = {"evicted": True, "reserved": True}
+OURS = {names.MAKER_ANNOTATION: names.CONTROLLER}
 SIDECAR = {"initContainers": [container(restartPolicy="Always")]}
 
 
@@ -62,6 +63,8 @@ def actions(scenario, **facts):
         (EVICTED, ["PatchWorkload"], ["SuspendSelf"]),
         ({"evicted": True}, [], ["SuspendSelf"]),
         ({"deleting": True}, ["ReleaseWorkload"], ["SuspendSelf"]),
+        ({"deleting": True, "reserved": True}, ["PatchWorkload"], ["SuspendSelf"]),
+        ({"deleting": True, "reserved": True, "finished": True}, ["ReleaseWorkload"], ["SuspendSelf"]),
         ({"finished": True}, ["ReleaseWorkload"], ["SuspendSelf"]),
         ({"queue": "old"}, ["PatchWorkload"], ["SuspendSelf"]),
         ({"time_limit": 5}, ["PatchWorkload"], ["SuspendSelf"]),
@@ -84,9 +87,20 @@ def test_nothing_is_given_up_or_made_anew_before_the_pods_are_gone(state):
     assert actions(scenario.vanish(), workload=found)
 
 
-@pytest.mark.parametrize(("made_here", "expected"), [(False, ["Delete"]), (True, [])])
-def test_a_waiting_workload_of_kueues_is_replaced_if_it_misses_demand(made_here, expected):
-    assert actions(waiting(job(pods=2, pod_spec=SIDECAR)), workload=workload(made_here=made_here)) == expected
+@pytest.mark.parametrize(
+    ("annotations", "generation", "stated", "expected"),
+    [({}, 1, {}, ["Delete"]), (OURS, 2, {}, ["Delete"]), (OURS, 2, SIDECAR, []), (OURS, 1, {}, [])],
+)
+def test_a_waiting_workload_is_replaced_if_kueue_left_demand_out(annotations, generation, stated, expected):
+    metadata = {"annotations": annotations, "generation": generation}
+    parsed = Workload.parse({"metadata": metadata, "spec": {"podSets": [{"template": {"spec": stated}}]}})
+    found = workload(may_understate=parsed.may_understate)
+    assert actions(waiting(job(pods=2, pod_spec=SIDECAR)), workload=found) == expected
+
+
+def test_one_that_was_unsuspended_and_relabelled_at_once_does_not_sit_on_its_quota():
+    found = workload(**ADMITTED, queue="old")
+    assert actions(waiting().suspend(False).step(workload=found), workload=found) == ["Delete"]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +188,19 @@ def test_what_is_returned(template, status, alive, returned):
     assert returnable(draft) == [returned, 0]
 
 
+@pytest.mark.parametrize(("succeeded", "leaving", "returned"), [(2, 0, 0), (3, 0, 1), (4, 1, 1), (5, 0, 3)])
+def test_a_jobsets_array_job_returns_pod_by_pod(succeeded, leaving, returned):
+    scenario = Scenario.running(
+        appwrapper(jobset({"name": "a", "template": {"spec": job(pods=3, completions=5)["spec"]}}))
+    )
+    pods = [
+        pod_record(f"p{i}", "Succeeded", pod_set=0, deletion_grace=1 if i < leaving else None) for i in range(succeeded)
+    ]
+    assert returnable(Draft(scenario.wrapper, Observed(pods=pods, components=scenario.components), OWN, T0)) == [
+        returned
+    ]
+
+
 @pytest.mark.parametrize(
     ("current", "if_ready", "if_not"),
     [
@@ -192,7 +219,6 @@ def test_readiness(current, if_ready, if_not):
     ("reason", "requeued"),
     [
         ("Preempted", ("True", "Preempted")),
-        (statuses.RESTART, ("True", statuses.RESTART)),
         ("PodsReadyTimeout", ("False", "PodsReadyTimeout")),
         ("DeactivatedDueToAdmissionCheck", ("False", "Deactivated")),
     ],
@@ -318,7 +344,7 @@ def test_relabelling(change, if_waiting, if_started):
     allowed = [
         not list(
             relabelling_problems(
-                {"metadata": {"labels": labels}, **state}, {"metadata": {"labels": labels | change}}, "q"
+                {"metadata": {"labels": labels}, **state}, {"metadata": {"labels": labels | change}, **state}, "q"
             )
         )
         for state in ({"spec": {"suspend": True}}, {"spec": {}}, stopping)
