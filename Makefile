@@ -10,7 +10,7 @@ MODES ?= built-in,own
 demo: install
 	$(BIN)/appwrapper demo
 
-# The workers share one sandbox and mostly wait on it, so there are more of them than cores.
+# The workers share sandboxes and mostly wait on them, so there are more of them than cores.
 test: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
 	$(BIN)/pytest -n 4 $(ARGS)

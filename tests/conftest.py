@@ -3,6 +3,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 from appwrapper.sandbox import cluster
@@ -17,8 +18,21 @@ def pytest_configure(config):
         os.environ["APPWRAPPER_TEST_DIR"] = tempfile.mkdtemp(prefix="appwrapper-tests-")
 
 
+@pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.get_closest_marker("exclusive") is not None)
+    """While one worker runs a shared sandbox's exclusive tests, the others have work elsewhere."""
+    turns = [("built-in", True), None, ("own", False), ("own", True), ("built-in", False)]
+
+    def turn(item):
+        if item.path.parent.name != "integration" or "sandbox" not in item.fixturenames:
+            return None
+        mode = item.callspec.params.get("mode", "built-in") if hasattr(item, "callspec") else "built-in"
+        return mode, item.get_closest_marker("exclusive") is not None
+
+    items.sort(key=lambda item: turns.index(turn(item)))
+    for item in items:
+        if item.get_closest_marker("exclusive"):
+            item.add_marker(pytest.mark.xdist_group(turn(item)[0]))
 
 
 def pytest_sessionfinish(session):

@@ -9,10 +9,7 @@ from appwrapper.manifests import SHIPPED
 from tests.integration.harness import eventually, version
 from tests.manifests import SCRIPTED, job, jobset, pod, replicated
 
-
-@pytest.fixture
-def mode():
-    return "own"
+pytestmark = pytest.mark.parametrize("mode", ["own"])
 
 
 def most_alive(pod_events):

@@ -10,10 +10,7 @@ from tests.chaos.proxy import FaultyProxy
 from tests.integration.harness import KUEUE, RefusedError, eventually, version
 from tests.manifests import GPU, SCRIPTED, container, job, pod, typed
 
-
-@pytest.fixture
-def mode():
-    return "own"
+pytestmark = pytest.mark.parametrize("mode", ["own"])
 
 
 def is_admitted(workload):
