@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from appwrapper.api.durations import format_time, parse_time
-from appwrapper.api.trees import Json, mappings_at, number_at, text_at
+from appwrapper.api.trees import Json, dig, mappings_at, number_at, text_at
 from appwrapper.api.workload import V1BETA1, conditions_of
 
 # After any other eviction, Kueue decides when the Workload may queue again.
@@ -86,7 +86,12 @@ def without_reservation(workload: Json, now: float) -> Json:
         patch[field] = (
             None if is_out_of_time else number_at(workload, "status", field) + ran_for
         )  # Reactivation starts afresh.
-    return patch | _with_conditions(workload, now, **changes)
+    patch |= _with_conditions(workload, now, **changes)
+    if (
+        dig(workload, "spec", "active") is False
+    ):  # Kueue sets it again while the pods go, and it would undo a reactivation.
+        patch["conditions"] = [each for each in patch["conditions"] if each["type"] != "DeactivationTarget"]
+    return patch
 
 
 def _with_conditions(workload: Json, now: float, **changes: _Change) -> Json:

@@ -160,11 +160,13 @@ class Team:
         self._access = sandbox.access
         self._resources = {}
         self._streams = []
+        self._has_left = False
         self.create(typed("v1", "Namespace", namespace))
         eventually(lambda: self.get("ServiceAccount", "default"))
         self.history = self.record("AppWrapper")
 
     def leave(self):
+        self._has_left = True
         for stream in self._streams:
             with suppress(ValueError, RuntimeError, OSError):  # It has ended already.
                 stream.raw.shutdown()
@@ -213,16 +215,24 @@ class Team:
     def record(self, kind, path=None):
         """A list that fills with (event type, object) from now on."""
         url, events = self._access.server + (path or self.path(kind)), []
-        stream = self._access.session.get(url, params={"watch": "true"}, stream=True, timeout=(30, None))
-        self._streams.append(stream)
 
-        def follow():
+        def connect(**query):
+            query["watch"] = "true"
+            self._streams.append(stream := self._access.session.get(url, params=query, stream=True, timeout=(30, None)))
+            return stream
+
+        def follow(stream):
             with suppress(requests.RequestException, ValueError, RecursionError):
-                for line in stream.iter_lines(chunk_size=None):
-                    if line and (event := json.loads(line))["type"] != "ERROR":
+                while stream.ok:
+                    for line in filter(None, stream.iter_lines(chunk_size=None)):
+                        if (event := json.loads(line))["type"] == "ERROR":
+                            return
                         events.append((event["type"], event["object"]))
+                    if self._has_left or not events:
+                        return
+                    stream = connect(resourceVersion=version(events[-1][1]))  # The server drops a reader that lags.
 
-        threading.Thread(target=follow, daemon=True).start()
+        threading.Thread(target=follow, args=[connect()], daemon=True).start()
         return events
 
     def is_refused(self, request):

@@ -42,12 +42,15 @@ def test_the_sample_never_exceeds_its_pool_and_lets_a_job_start_in_its_tail(team
     team.submit(job("waiting", "exit 0", pods=10), name="waiting", queue="token-pool")
     eventually(lambda: team.status("array-job").phase == "Succeeded", patience=300, interval=1)
     team.finished("Succeeded", "waiting")
-    eventually(lambda: len({raw["metadata"]["uid"] for _, raw in pods if Pod.parse(raw).finished}) == 1010, interval=1)
+
+    def succeeded():
+        return len({raw["metadata"]["uid"] for _, raw in pods if raw["status"]["phase"] == "Succeeded"})
+
+    eventually(lambda: succeeded() == 1010, succeeded)
     assert most_alive(pods) <= 300
     started = next(each.version for each in team.states("waiting") if each.status.phase == "Resuming")
     assert started < next(each.version for each in team.states("array-job") if each.status.phase == "Succeeded")
     eventually(lambda: team.charged("token-pool") == 0)
-    team.delete("AppWrapper", "array-job", propagationPolicy="Background")
 
 
 @pytest.mark.exclusive

@@ -168,7 +168,9 @@ def test_mlbatchs_keys_on_a_kueue_that_serves_only_v1beta1(team):
     proxy = FaultyProxy(team.sandbox, random.Random(0), hidden=f"/apis/{KUEUE}")
     team.sandbox.configure({"appwrapper": settings}, through=proxy)
 
-    team.submit(job("low", pod_spec={"gpus": 2}), name="low")
+    # Converted to v1beta1, a Workload without any class lacks a field that Kueue's own CRD rules then need.
+    team.create(typed("scheduling.k8s.io/v1", "PriorityClass", team.namespace, value=1))
+    team.submit(job("low", pod_spec={"gpus": 2, "priorityClassName": team.namespace}), name="low")
     [low] = team.pods(1, "low")
     assert low["spec"]["schedulerName"] == "scheduler-plugins-scheduler"
     team.play(low, "Running")
