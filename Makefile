@@ -13,7 +13,7 @@ demo: install
 # The workers share sandboxes and mostly wait on them, so there are more of them than cores.
 test: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
-	$(BIN)/pytest -n 4 $(ARGS)
+	$(BIN)/pytest -n 5 $(ARGS)
 
 chaos: install
 	$(BIN)/appwrapper sandbox install

@@ -21,7 +21,7 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(items):
     """While one worker runs a shared sandbox's exclusive tests, the others have work elsewhere."""
-    turns = [("built-in", True), None, ("own", False), ("own", True), ("built-in", False)]
+    turns = [("own", True), ("built-in", False), ("built-in", True), None, ("own", False)]
 
     def turn(item):
         if item.path.parent.name != "integration" or "sandbox" not in item.fixturenames:
