@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import threading
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -44,6 +45,14 @@ class Record:
         return list(filter(None, self._latest.copy().values()))
 
 
+def pods_allowed(raw):
+    """Counted only once quota is returned: a Job itself overshoots for a moment if the answer to a create is lost."""
+    if "admission" not in raw.get("status", {}):
+        return 0
+    workload = Workload.parse(raw)
+    return sum(workload.counts) if workload.undercharged else math.inf
+
+
 def violations(changes):
     wrappers, workloads, attempts, creates = {}, {}, Counter(), Counter()
     pods, components = defaultdict(set), defaultdict(set)
@@ -63,7 +72,7 @@ def violations(changes):
             if deleted and components[uid]:
                 faults.append("2: a component outlives its AppWrapper")
         elif raw["kind"] == "Workload":
-            workloads[owner] = sum(Workload.parse(raw).counts) * (not deleted and "admission" in raw.get("status", {}))
+            workloads[owner] = 0 if deleted else pods_allowed(raw)
         elif raw["kind"] == "Pod":
             (pods[owner].discard if deleted or Pod.parse(raw).finished else pods[owner].add)(uid)
         if raw["kind"] != "Workload" and controller_of(raw).get("kind") == names.KIND:
@@ -72,8 +81,7 @@ def violations(changes):
                 creates[slot] += 1
                 faults += [f"3: {Deployed.parse(raw)} is a second create"] * (creates[slot] > 1)
             (components[owner].discard if deleted else components[owner].add)(uid)
-        if pods[owner] and len(pods[owner]) > workloads.get(owner, 0) * wrappers[owner].status.conditions.holds(
-            "QuotaReserved"
-        ):
+        has_quota = owner in wrappers and wrappers[owner].status.conditions.holds("QuotaReserved")
+        if len(pods[owner]) > (workloads.get(owner, 0) if has_quota else 0):
             faults.append("1: a pod is alive without quota")
         yield from (f"{wrappers[owner].name}, revision {revision}, {raw['kind']}: invariant {each}" for each in faults)
