@@ -7,7 +7,8 @@ from appwrapper.admission.facts import Facts
 from appwrapper.admission.schema import POD_SPEC, violations
 from appwrapper.api.problems import Findings, Problem
 from appwrapper.api.quantities import amounts
-from appwrapper.api.trees import Json, dig, mappings_at
+from appwrapper.api.trees import Json, dig, mapping_at, mappings_at
+from appwrapper.kueue.topology import topology_problems
 
 _STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
 _MOST_VIOLATIONS = 50
@@ -19,6 +20,8 @@ def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
     problems = list(islice(violations(spec, {"name": POD_SPEC}, f"{path}.spec", definitions), _MOST_VIOLATIONS))
     for field in ("labels", "annotations"):
         problems += violations(dig(pod, "metadata", field), _STRINGS, f"{path}.metadata.{field}", definitions)
+    if facts.own_workloads:
+        problems += topology_problems(mapping_at(pod, "metadata", "annotations"), f"{path}.metadata.annotations")
     warnings = [] if facts.own_workloads else list(_unseen_demand(spec, f"{path}.spec"))
     if spec.get("resourceClaims"):
         unless = " unless its feature DynamicResourceAllocation is on" if facts.own_workloads else ""

@@ -40,6 +40,7 @@ class Reason(StrEnum):
     NOT_ADMITTED = "NotAdmitted"
     WAITING_FOR_WORKLOAD = "WaitingForWorkload"
     CANNOT_QUEUE = "CannotQueue"
+    PRIORITY_UNCHANGED = "PriorityUnchanged"
     PODS_FINISHED = "PodsFinished"
 
     COMPONENT_CREATED = "ComponentCreatedSuccessfully"

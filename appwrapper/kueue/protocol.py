@@ -170,6 +170,8 @@ def _running(draft: Draft, workload: Workload) -> None:
         _patch_status(draft, workload, patch)
     elif wanted_class and workload.priority_class not in ("", wanted_class):  # Kueue allows only an exchange.
         _change_priority(draft, workload)
+    elif draft.conditions.reason(QUOTA) == Reason.PRIORITY_UNCHANGED:
+        draft.set(QUOTA, True, Phase.RESUMING, f"Admitted as Workload {workload.name}")
 
 
 def _return_quota(draft: Draft, workload: Workload) -> Json:
@@ -199,7 +201,12 @@ def _change_priority(draft: Draft, workload: Workload) -> None:
 def _priority(draft: Draft) -> Priority | None:
     if draft.confirmed(Live.WORKLOAD | Live.PRIORITY) and draft.observed.priority is None:
         kind, name = priority_class_of(draft.wrapper)
-        _cannot_queue(draft, f"There is no {kind} {quoted(name)}; create it, or name another")
+        why = f"There is no {kind} {quoted(name)}; create it, or name another"
+        _cannot_queue(draft, why)
+        if draft.conditions.holds(QUOTA):
+            if draft.conditions.reason(QUOTA) != Reason.PRIORITY_UNCHANGED:
+                draft.report(Reason.PRIORITY_UNCHANGED, why, warning=True)
+            draft.set(QUOTA, True, Reason.PRIORITY_UNCHANGED, why)
     return draft.observed.priority
 
 

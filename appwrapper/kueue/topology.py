@@ -1,8 +1,10 @@
 """What a pod set asks of Kueue's topology-aware scheduling."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 
 from appwrapper.api import names
+from appwrapper.api.problems import Problem
 from appwrapper.api.text import quoted
 from appwrapper.api.trees import Json
 from appwrapper.api.workload import V1BETA1
@@ -12,14 +14,38 @@ LEVELS = ("required", "preferred", "unconstrained")  # The first that is given c
 UNCONSTRAINED_ANNOTATION = f"{_PREFIX}unconstrained-topology"
 
 _TRUTHS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
+_LABEL_KEY = re.compile(r"([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
+_SLICE_LEVEL, _SLICE_SIZE, _GROUP = f"{_PREFIX}slice-required-topology", f"{_PREFIX}slice-size", f"{_PREFIX}group-name"
+
+
+def topology_problems(annotations: Json, where: str) -> Iterator[Problem]:
+    """What Kueue refuses in the pod templates of the kinds that it integrates with."""
+    return (Problem(f"{where}[{key}]", message) for key, message in _faults(annotations))
+
+
+def _faults(given: Json) -> Iterator[tuple[str, str]]:
+    levels = [key for kind in LEVELS if (key := f"{_PREFIX}{kind}-topology") in given]
+    yield from ((key, f"cannot stand beside {levels[0]}; remove one") for key in levels[1:])
+    for key in (*levels, *given.keys() & {_SLICE_LEVEL}):
+        if key == UNCONSTRAINED_ANNOTATION and str(given[key]).lower() not in _TRUTHS:
+            yield key, f'is {quoted(given[key])}; write "true" or "false"'
+        elif not _LABEL_KEY.fullmatch(str(given[key])):
+            yield key, f'is {quoted(given[key])}; write the key of a node label, like "kubernetes.io/hostname"'
+    if _SLICE_SIZE in given and not (_is_count(given[_SLICE_SIZE]) and int(given[_SLICE_SIZE])):
+        yield _SLICE_SIZE, f"is {quoted(given[_SLICE_SIZE])}; write a number of pods, 1 or more"
+    for key, partner in ((_SLICE_LEVEL, _SLICE_SIZE), (_SLICE_SIZE, _SLICE_LEVEL)):
+        if key in given and partner not in given:
+            yield key, f"needs {partner} beside it; add that, or remove this"
+    if _GROUP in given and (_SLICE_SIZE in given or not set(levels) - {UNCONSTRAINED_ANNOTATION}):
+        yield _GROUP, "needs a required or preferred topology, and no slices; change those, or remove this"
 
 
 def topology_request(of_pod: Json, of_pod_set: Mapping[str, str], api_version: str) -> Json:
     """From the annotations of each. Raises ValueError for one that cannot be read."""
     request = _level(of_pod)
-    if request.keys() & {"required", "preferred"} and f"{_PREFIX}group-name" in of_pod:
-        request["podSetGroupName"] = of_pod[f"{_PREFIX}group-name"]
-    level, size = f"{_PREFIX}slice-required-topology", f"{_PREFIX}slice-size"
+    if request.keys() & {"required", "preferred"} and _GROUP in of_pod:
+        request["podSetGroupName"] = of_pod[_GROUP]
+    level, size = _SLICE_LEVEL, _SLICE_SIZE
     if level in of_pod and size in of_pod:
         if not _is_count(of_pod[size]):
             raise ValueError(f"the annotation {size} is {quoted(of_pod[size])}; write a number of pods")

@@ -61,7 +61,8 @@ def suspend(draft: Draft) -> None:
     elif workload and (workload.deleting or workload.deactivated):
         cause = f"Its Workload was {'deleted' if workload.deleting else 'deactivated'}"
     record_attempt(draft, Phase.SUSPENDED, cause)
-    message = f"{cause}: deleting the components before the quota is given up"
+    is_freed = workload and workload.deactivated  # Kueue stops counting an inactive Workload at once.
+    message = f"{cause}: deleting the components{'' if is_freed else ' before the quota is given up'}"
     draft.enter(Phase.SUSPENDING, message)
     draft.set(ConditionType.PODS_READY, False, Phase.SUSPENDING, message)
     draft.count_pods(0)

@@ -2,7 +2,10 @@
 
 import pytest
 
+from appwrapper.admission.facts import Facts
+from appwrapper.admission.pods import check_pod_template
 from appwrapper.admission.queueing import label_problems, relabelling_problems
+from appwrapper.admission.schema import POD_SPEC
 from appwrapper.api import names
 from appwrapper.api.config import Config, OwnWorkloads
 from appwrapper.api.durations import format_time
@@ -350,3 +353,42 @@ def test_relabelling(change, if_waiting, if_started):
         for state in ({"spec": {"suspend": True}}, {"spec": {}}, stopping)
     ]
     assert allowed == [if_waiting, if_started, if_started]
+
+
+@pytest.mark.parametrize(
+    ("annotations", "refused"),
+    [
+        ({"required-topology": "example.com/rack", "group-name": "g"}, []),
+        ({"unconstrained-topology": "true", "slice-required-topology": "host", "slice-size": "4"}, []),
+        ({"unconstrained-topology": "maybe"}, ["unconstrained-topology"]),
+        ({"required-topology": "not a label"}, ["required-topology"]),
+        ({"required-topology": "rack", "preferred-topology": "host"}, ["preferred-topology"]),
+        ({"slice-required-topology": "host", "slice-size": "0"}, ["slice-size"]),
+        ({"slice-required-topology": "host"}, ["slice-required-topology"]),
+        ({"slice-size": "2"}, ["slice-size"]),
+        ({"group-name": "g"}, ["group-name"]),
+    ],
+)
+def test_topology_annotations_are_checked_on_create(annotations, refused):
+    given = {f"kueue.x-k8s.io/podset-{key}": value for key, value in annotations.items()}
+    facts = Facts("ann", {}, {POD_SPEC: {}}, own_workloads=True)
+    found = check_pod_template({**pod(), "metadata": {"annotations": given}}, "t", facts).problems
+    assert [each.field for each in found] == [f"t.metadata.annotations[kueue.x-k8s.io/podset-{key}]" for key in refused]
+
+
+def test_a_missing_priority_class_is_reported_once_on_a_running_job():
+    scenario, old = running(labels={names.PRIORITY_LABEL: "new"}), workload(**ADMITTED, priority_class="old")
+    assert actions(scenario, workload=old, priority=None) == []
+    assert [(each.reason, each.warning) for each in scenario.plan.events] == [("PriorityUnchanged", True)]
+    assert scenario.condition("QuotaReserved") == ("True", "PriorityUnchanged")
+    actions(scenario, workload=old, priority=None)
+    assert not scenario.plan.events
+    assert actions(scenario, workload=old) == ["PatchWorkload"]
+    actions(scenario, workload=workload(**ADMITTED, priority_class="new"))
+    assert scenario.condition("QuotaReserved") == ("True", "Resuming")
+
+
+@pytest.mark.parametrize(("state", "is_kept"), [(EVICTED, True), ({**EVICTED, "deactivated": True}, False)])
+def test_a_deactivated_job_is_not_said_to_keep_its_quota(state, is_kept):
+    scenario = running().suspend().step(pods=[pod_record()], workload=workload(**state))
+    assert ("before the quota is given up" in scenario.message("PodsReady")) is is_kept
