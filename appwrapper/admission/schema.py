@@ -63,7 +63,7 @@ def violations(value: Any, schema: Json, path: str, definitions: Json) -> Iterat
                 yield from violations(item, fields[key], f"{path}.{key}", definitions)
             else:
                 fix = suggestion(key, fields) or "; remove it, or check its indentation"
-                yield Problem(f"{path}.{key}", f"is not a field of {name.rpartition('.')[2]}{fix}")
+                yield Problem(f"{path}.{key}", f"is not a field of {name.rpartition('.')[2] or 'an AppWrapper'}{fix}")
         for key in schema.get("required", ()):
             if value.get(key) is None and key != "value":  # Which the API server takes as empty.
                 yield Problem(f"{path}.{key}", "is required; add it")

@@ -1,20 +1,18 @@
 """Reading `config.yaml`, in the Go controller's spelling and in ours."""
 
-import re
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from appwrapper.api import names
 from appwrapper.api.config import Address, Autopilot, Certificates, Config, OwnWorkloads, Taint
 from appwrapper.api.documents import load_documents
-from appwrapper.api.durations import parse_duration
 from appwrapper.api.policy import NEVER, Growth, Policy, ReadyWhen, one_of
 from appwrapper.api.problems import InvalidError, Problem
 from appwrapper.api.sections import Section
 from appwrapper.api.selectors import OPERATORS, Requirement
 from appwrapper.api.text import quoted
-from appwrapper.api.trees import dig, is_integer, mapping_at, text_at
+from appwrapper.api.trees import dig, mapping_at, text_at
+from appwrapper.api.values import as_boolean, as_name, as_period, as_text, as_texts, between
 
 
 class Loaded(NamedTuple):
@@ -60,22 +58,22 @@ def _config(root: Section) -> Config:
     default = Config()
     main = root.section("appwrapper")
     if "Config" in main.values:  # OpenShift AI nests the same keys one level deeper.
-        main.get("enabled", _boolean, True)
+        main.get("enabled", as_boolean, True)
         main = main.section("Config")
     manager = root.section("controllerManager")
     manager.accept_without_effect("enableHTTP2")
-    if not manager.get("leaderElection", _boolean, True):
+    if not manager.get("leaderElection", as_boolean, True):
         manager.warn("leaderElection", "is ignored, or both replicas would lead; see --no-leader-election")
     return Config(
         policy=_policy(main.section("faultTolerance")),
         autopilot=_autopilot(main.section("autopilot")),
         certificates=_certificates(root.section("certManagement")),
         own_workloads=_own_workloads(main),
-        slack_queue=main.get("slackQueueName", _object_name, default.slack_queue),
-        default_queue=main.get("defaultQueueName", _text, default.default_queue),
-        scheduler_name=main.get("schedulerName", _text, default.scheduler_name),
-        check_user_rbac=main.get("userRBACAdmissionCheck", _boolean, default.check_user_rbac),
-        webhooks_enabled=root.get("webhooksEnabled", _boolean, default.webhooks_enabled),
+        slack_queue=main.get("slackQueueName", as_name, default.slack_queue),
+        default_queue=main.get("defaultQueueName", as_text, default.default_queue),
+        scheduler_name=main.get("schedulerName", as_text, default.scheduler_name),
+        check_user_rbac=main.get("userRBACAdmissionCheck", as_boolean, default.check_user_rbac),
+        webhooks_enabled=root.get("webhooksEnabled", as_boolean, default.webhooks_enabled),
         health_address=manager.section("health").get("bindAddress", _address, default.health_address),
         metrics_address=manager.section("metrics").get("bindAddress", _address, default.metrics_address),
     )
@@ -85,18 +83,18 @@ def _policy(section: Section) -> Policy:
     default = Policy()
     return replace(
         default,
-        admission_grace=section.get("admissionGracePeriod", _period, default.admission_grace),
-        warmup_grace=section.get("warmupGracePeriod", _period, default.warmup_grace),
-        failure_grace=section.get("failureGracePeriod", _period, default.failure_grace),
-        retry_pause=section.get("resetPause", _period, default.retry_pause),
-        retry_limit=section.get("retryLimit", _between(0, 2**31 - 1), default.retry_limit),
-        forceful_deletion_grace=section.get("deletionGracePeriod", _period, default.forceful_deletion_grace),
-        success_ttl=section.get("successTTLCeiling", _period, 0.0) or default.success_ttl,
-        ceiling=section.get("gracePeriodCeiling", _period, default.ceiling),
-        disruption_limit=section.get("disruptionLimit", _between(0, 2**31 - 1), default.disruption_limit),
+        admission_grace=section.get("admissionGracePeriod", as_period, default.admission_grace),
+        warmup_grace=section.get("warmupGracePeriod", as_period, default.warmup_grace),
+        failure_grace=section.get("failureGracePeriod", as_period, default.failure_grace),
+        retry_pause=section.get("resetPause", as_period, default.retry_pause),
+        retry_limit=section.get("retryLimit", between(0, 2**31 - 1), default.retry_limit),
+        forceful_deletion_grace=section.get("deletionGracePeriod", as_period, default.forceful_deletion_grace),
+        success_ttl=section.get("successTTLCeiling", as_period, 0.0) or default.success_ttl,
+        ceiling=section.get("gracePeriodCeiling", as_period, default.ceiling),
+        disruption_limit=section.get("disruptionLimit", between(0, 2**31 - 1), default.disruption_limit),
         ready_when=section.get("podsReadyWhen", one_of(ReadyWhen), default.ready_when),
         growth=section.get("retryGrowth", one_of(Growth), default.growth),
-        growth_ceiling=section.get("retryGrowthCeiling", _period, default.growth_ceiling),
+        growth_ceiling=section.get("retryGrowthCeiling", as_period, default.growth_ceiling),
         delete_after_finished=section.get("deleteAfterFinished", _period_or_never, default.delete_after_finished),
     )
 
@@ -109,17 +107,17 @@ def _autopilot(section: Section) -> Autopilot:
         str(resource): taints.get(resource, _taints, ()) for resource in taints.values
     }
     return Autopilot(
-        inject_anti_affinities=section.get("injectAntiAffinities", _boolean, default.inject_anti_affinities),
-        monitor_nodes=section.get("monitorNodes", _boolean, default.monitor_nodes),
+        inject_anti_affinities=section.get("injectAntiAffinities", as_boolean, default.inject_anti_affinities),
+        monitor_nodes=section.get("monitorNodes", as_boolean, default.monitor_nodes),
         prefer_no_schedule_weight=section.get(
-            "preferNoScheduleWeight", _between(1, 100), default.prefer_no_schedule_weight
+            "preferNoScheduleWeight", between(1, 100), default.prefer_no_schedule_weight
         ),
         resource_taints={**default.resource_taints, **given},
     )
 
 
 def _own_workloads(main: Section) -> OwnWorkloads | None:
-    if not main.get("enableKueueIntegrations", _boolean, False):
+    if not main.get("enableKueueIntegrations", as_boolean, False):
         main.accept_without_effect("kueueJobReconciller", why="without enableKueueIntegrations")
         return None
     default, section = OwnWorkloads(), main.section("kueueJobReconciller")
@@ -127,12 +125,12 @@ def _own_workloads(main: Section) -> OwnWorkloads | None:
     kueues = ("timeout", "blockAdmission", "requeuingStrategy", "recoveryTimeout")
     readiness.accept_without_effect(*kueues, why="here; set it in Kueue's own configuration")
     labels = selector.section("matchLabels")
-    matched = [Requirement(str(key), "In", (labels.get(key, _text, ""),)) for key in labels.values]
+    matched = [Requirement(str(key), "In", (labels.get(key, as_text, ""),)) for key in labels.values]
     return OwnWorkloads(
-        manage_unlabelled=section.get("manageJobsWithoutQueueName", _boolean, default.manage_unlabelled),
+        manage_unlabelled=section.get("manageJobsWithoutQueueName", as_boolean, default.manage_unlabelled),
         namespaces=(*matched, *selector.get("matchExpressions", _requirements, default.namespaces)),
-        report_pods_ready=readiness.get("enable", _boolean, default.report_pods_ready),
-        labels_to_copy=section.get("labelKeysToCopy", _texts, default.labels_to_copy),
+        report_pods_ready=readiness.get("enable", as_boolean, default.report_pods_ready),
+        labels_to_copy=section.get("labelKeysToCopy", as_texts, default.labels_to_copy),
     )
 
 
@@ -146,32 +144,8 @@ def _certificates(section: Section) -> Certificates:
         "mutating_configuration": "mutatingWebhookConfigName",
         "validating_configuration": "validatingWebhookConfigName",
     }
-    given = {field: section.get(key, _text, "") for field, key in keys.items()}
+    given = {field: section.get(key, as_text, "") for field, key in keys.items()}
     return Certificates(**{field: value for field, value in given.items() if value})
-
-
-def _boolean(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"must be true or false, without quotes, not {quoted(value)}")
-    return value
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise ValueError(f"must be a string, not {quoted(value)}; put it in quotes")
-    return value
-
-
-def _texts(value: object) -> tuple[str, ...]:
-    if not isinstance(value, list):
-        raise ValueError(f"must be a list of strings, not {quoted(value)}")
-    return tuple(map(_text, value))
-
-
-def _object_name(value: object) -> str:
-    if not re.fullmatch(r"[-a-z0-9.]{0,253}", name := _text(value)):
-        raise ValueError(f"{quoted(name)} cannot be a name; use lower-case letters, digits, dots and dashes")
-    return name
 
 
 def _requirements(value: object) -> tuple[Requirement, ...]:
@@ -188,38 +162,12 @@ def _requirements(value: object) -> tuple[Requirement, ...]:
     return tuple(Requirement(raw["key"], raw["operator"], tuple(raw.get("values") or ())) for raw in value)
 
 
-def _between(lowest: int, highest: int) -> Callable[[Any], int]:
-    def parse(value: Any) -> int:
-        if not is_integer(value) or not lowest <= value <= highest:
-            raise ValueError(f"must be a whole number from {lowest} to {highest}, not {quoted(value)}")
-        return int(value)
-
-    return parse
-
-
-def _period(value: Any) -> float:
-    if isinstance(value, str) and value.isascii() and value.isdecimal() and len(value) < 20:
-        value = int(value)  # Nanoseconds that a template has put in quotes.
-    if isinstance(value, str):
-        seconds = parse_duration(value)
-    elif (is_integer(value) or isinstance(value, float)) and abs(value) < 2**63:
-        seconds = value / 1e9
-    else:
-        raise ValueError(f'must be a duration such as "90s", or nanoseconds, not {quoted(value)}')
-    if seconds < 0:
-        raise ValueError('must not be negative; "0s" means no wait')
-    if 0 < seconds < 1e-3 and not isinstance(value, str):
-        # Nobody wants a grace period of 300 nanoseconds, and it would fail every job.
-        raise ValueError(f'a bare number counts nanoseconds; for seconds write "{value}s"')
-    return seconds
-
-
 def _period_or_never(value: object) -> float:
-    return NEVER if value == "never" else _period(value)
+    return NEVER if value == "never" else as_period(value)
 
 
 def _address(value: object) -> Address | None:
-    return None if value in ("", "0", 0) else Address.parse(_text(value))
+    return None if value in ("", "0", 0) else Address.parse(as_text(value))
 
 
 def _taints(value: object) -> tuple[Taint, ...]:

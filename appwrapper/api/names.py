@@ -16,6 +16,7 @@ POD_SET_LABEL = f"{GROUP}/appwrapper-podset"
 AGGREGATE_LABEL = f"{GROUP}/aggregate-to-manager"
 USER_LABEL = f"{GROUP}/user"
 USER_ID_LABEL = f"{GROUP}/userid"
+INSTANCES_LABEL = "orderedinstance"  # InstaScale's.
 
 ANNOTATION_PREFIX = f"{GROUP}.appwrapper/"
 POD_INDEX_ANNOTATION = f"{ANNOTATION_PREFIX}tas-pod-index-label"

@@ -10,12 +10,13 @@ from appwrapper.api.text import printable
 class Problem:
     field: str
     message: str  # What is wrong, then the fix.
+    place: str = ""  # Its file and line.
 
     def __str__(self) -> str:
-        return f"{printable(self.field, 300)}: {printable(self.message)}"
+        return ": ".join(filter(None, [printable(self.place), printable(self.field, 300), printable(self.message)]))
 
     def under(self, parent: str) -> "Problem":
-        return Problem(f"{parent}.{self.field}", self.message)
+        return Problem(f"{parent}.{self.field}", self.message, self.place)
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """Resource quantities in pod specs."""
 
+import math
 import re
 from contextlib import suppress
 from decimal import Decimal
@@ -20,6 +21,19 @@ def parse_quantity(value: object) -> Decimal:
     if not match or (match[3] or "") not in _SUFFIXES:
         raise ValueError(f'{quoted(value)} is not a quantity; write it like 2, "500m" or "4Gi"')
     return Decimal(match[1]).scaleb(int(match[2] or 0)) * _SUFFIXES[match[3] or ""]
+
+
+def is_bytes(resource: str) -> bool:
+    return resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-")
+
+
+def format_quantity(resource: str, amount: Decimal) -> str:
+    """Exact, to the thousandth."""
+    if amount != amount.to_integral_value():
+        return f"{math.ceil(amount * 1000)}m"
+    suffixes = ("Ei", "Pi", "Ti", "Gi", "Mi", "Ki", *"EPTGMk") if amount and is_bytes(resource) else ()
+    exact = (f"{int(amount) // unit}{each}" for each in suffixes if int(amount) % (unit := int(_SUFFIXES[each])) == 0)
+    return min(exact, key=len, default=str(int(amount)))
 
 
 def amounts(container: Json, bound: str) -> dict[str, Decimal]:

@@ -11,5 +11,11 @@ KINDS = {
 }
 
 
+def never_finishes(api_version: str, name: str) -> bool:
+    """Whether it is known to be a server."""
+    kind = kind_of(api_version, name)
+    return kind is not None and kind.verdict is None and kind.name != "Pod"
+
+
 def kind_of(api_version: str, name: str) -> Kind | None:
     return KINDS.get((group_of(api_version), name))

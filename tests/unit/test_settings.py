@@ -194,7 +194,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         ("kind: ConfigMap\ndata: 5", "must hold one configuration"),
         ("kind: ConfigMap\ndata:\n  config.yaml:\n    webhooksEnabled: false", "must be text, not a mapping"),
         ("a: 1\n---\nb: 2", "must hold one configuration"),
-        ("a: b\n c: d", "file, line 2: is not YAML"),
+        ("a: b\n c: d", "file:2: is not YAML"),
         ("[" * 101 + "]" * 101, "nests deeper"),
         ("[" * 100_000, "nest"),
         ("#" * 2**21, "larger than the limit"),
