@@ -13,6 +13,7 @@ demo: install
 # The workers share sandboxes and mostly wait on them, so there are more of them than cores.
 test: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
+	$(BIN)/python -m tests.sdk.environment
 	$(BIN)/pytest -n 5 $(ARGS)
 
 chaos: install

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 import typer
 
 from appwrapper.api.problems import InvalidError, SetupError
+from appwrapper.cli import output
 
 
 def _print(line: str) -> None:
-    typer.echo(f"error: {line}", err=True)
+    output.say("error", line)
 
 
 @contextmanager

@@ -13,8 +13,7 @@ def manifests(
     namespace: Annotated[str, typer.Option(help="Where the controller runs.")] = names.NAMESPACE,
 ) -> None:
     """Print the installation, for kubectl apply --server-side -f -"""
-    import yaml
-
+    from appwrapper.api.dumping import to_yaml
     from appwrapper.manifests import installation
 
     if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", namespace):
@@ -22,8 +21,4 @@ def manifests(
     if image is not None and not re.fullmatch(r"[!-~]+", image):
         raise typer.BadParameter("write it like registry.example.com/appwrapper:1.0", param_hint="--image")
 
-    class Unaliased(yaml.SafeDumper):
-        def ignore_aliases(self, _: object) -> bool:
-            return True
-
-    typer.echo(yaml.dump_all(installation(namespace, image), Dumper=Unaliased, sort_keys=False), nl=False)
+    typer.echo(to_yaml(installation(namespace, image)), nl=False)

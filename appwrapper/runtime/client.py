@@ -167,7 +167,10 @@ class Client:
 
     async def select(self, resource: Resource, namespace: str, label: str, value: str) -> list[Json]:
         """The value must be a valid label value, or it would be read as more selector."""
-        query = {"labelSelector": f"{label}={value}", "limit": str(PAGE_SIZE)}
+        return await self.list_all(resource, namespace, labelSelector=f"{label}={value}")
+
+    async def list_all(self, resource: Resource, namespace: str | None = None, **query: str) -> list[Json]:
+        query["limit"] = str(PAGE_SIZE)
         items: list[Json] = []
         while True:
             page = await self.call("GET", resource.path(namespace), query=query)

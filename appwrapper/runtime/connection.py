@@ -16,8 +16,10 @@ from yarl import URL
 
 from appwrapper.api import names
 from appwrapper.api.problems import SetupError
+from appwrapper.api.trees import text_at
 
 _POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+_AT_HOME = "~/.kube/config"
 _CREDENTIALS_LIFETIME = 60
 
 
@@ -28,7 +30,8 @@ def own_namespace() -> str:
 class Connection:
     """The `kubernetes` package reads the credentials. Requests go out as plain JSON, without its models."""
 
-    def __init__(self, configuration: Any, reload: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, configuration: Any, reload: Callable[[], Awaitable[None]], namespace: str) -> None:
+        self.namespace = namespace  # The one that kubectl would use.
         self.server: str = configuration.host
         self._configuration = configuration
         self._reload = reload
@@ -37,10 +40,10 @@ class Connection:
         self._tls = RESTClientObject(configuration).ssl_context
 
     @classmethod
-    async def open(cls, path: Path | None, context: str | None) -> Self:
-        """Looks where kubectl does, but prefers a pod's service account to `~/.kube/config`."""
+    async def open(cls, path: Path | None, context: str | None, *, as_user: bool = False) -> Self:
+        """Looks where kubectl does. But only a user prefers `~/.kube/config` to a pod's service account."""
         configuration = Configuration()
-        chosen = str(path or "") or os.environ.get("KUBECONFIG")
+        chosen = str(path or "") or os.environ.get("KUBECONFIG") or (_at_home() if as_user else "")
         try:
             if not chosen and not context and "KUBERNETES_SERVICE_HOST" in os.environ:
 
@@ -48,10 +51,11 @@ class Connection:
                     kubeconfig.load_incluster_config(configuration, try_refresh_token=False)
 
                 await load_in_cluster()
-                return cls(configuration, load_in_cluster)
-            files = _usable(chosen or "~/.kube/config")
+                return cls(configuration, load_in_cluster, own_namespace())
+            files = _usable(chosen or _AT_HOME)
             loader = await kubeconfig.load_kube_config(files, context, configuration, persist_config=False)
-            return cls(configuration, lambda: loader.load_and_set(configuration))
+            namespace = text_at(loader.current_context, "context", "namespace") or "default"
+            return cls(configuration, lambda: loader.load_and_set(configuration), namespace)
         except Exception as error:  # The loader raises whatever a malformed file happens to cause.
             source = chosen or "~/.kube/config or the pod's service account"
             fix = f"{'correct --context, or ' if context else ''}name a working file with --kubeconfig"
@@ -79,6 +83,10 @@ class Connection:
         if response.status == 401:
             self._reload_at = 0
         return response
+
+
+def _at_home() -> str:
+    return _AT_HOME if Path(_AT_HOME).expanduser().is_file() else ""
 
 
 def _usable(paths: str) -> str:

@@ -27,6 +27,7 @@ _API_VERSIONS = {
     "StatefulSet": "apps/v1",
     "CustomResourceDefinition": "apiextensions.k8s.io/v1",
     **dict.fromkeys(["Workload", "ClusterQueue", "LocalQueue", "ResourceFlavor", "WorkloadPriorityClass"], KUEUE),
+    "AdmissionCheck": KUEUE,
     **dict.fromkeys(["Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"], RBAC),
 }
 
@@ -403,7 +404,32 @@ class Team:
         self.create(typed(RBAC, f"{scope}Role", name, rules=rules))
         role = {"apiGroup": "rbac.authorization.k8s.io", "kind": f"{scope}Role", "name": name}
         self.create(typed(RBAC, f"{scope}RoleBinding", name, roleRef=role, subjects=[{"kind": kind, "name": subject}]))
-        rule = rules[-1]
+        self._await_right(subject, rules[-1], kind)
+
+    def user_with(self, role, account="user"):
+        """The kubeconfig of someone who has this ClusterRole, in this namespace alone."""
+        subject = f"system:serviceaccount:{self.namespace}:{account}"
+        self.create(typed("v1", "ServiceAccount", account))
+        if role:
+            reference = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": role}
+            self.create(
+                typed(RBAC, "RoleBinding", account, roleRef=reference, subjects=[{"kind": "User", "name": subject}])
+            )
+            self._await_right(subject, self.get("ClusterRole", role)["rules"][0], "User")
+        token = self.call("POST", f"{self.path('ServiceAccount', account)}/token", {})["status"]["token"]
+        return self._kubeconfig(account, token=token)
+
+    def administrator(self):
+        return self._kubeconfig("administrator")
+
+    def _kubeconfig(self, name, **credentials):
+        config = yaml.safe_load(self.sandbox.site.kubeconfig.read_text())
+        config["users"][0]["user"] |= credentials
+        config["contexts"][0]["context"]["namespace"] = self.namespace
+        (path := self.sandbox.site.state / f"{self.namespace}-{name}.kubeconfig").write_text(yaml.safe_dump(config))
+        return path
+
+    def _await_right(self, subject, rule, kind):
         asked = {"namespace": self.namespace, "group": rule["apiGroups"][0], "resource": rule["resources"][0]}
         who = {"user": subject} if kind == "User" else {"groups": [subject]}
         review = {"spec": {**who, "resourceAttributes": {**asked, "verb": rule["verbs"][0]}}}

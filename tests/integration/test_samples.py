@@ -25,7 +25,8 @@ EXPECTED = {
 
 
 def test_no_sample_is_left_out():
-    assert {each.name for each in SAMPLES.iterdir()} == {*EXPECTED, "queues.yaml", "array-job.yaml", "token-pool.yaml"}
+    tested_elsewhere = {"queues.yaml", "array-job.yaml", "token-pool.yaml", "mcad", "plain"}
+    assert {each.name for each in SAMPLES.iterdir()} == {*EXPECTED, *tested_elsewhere}
 
 
 @pytest.mark.parametrize("sample", EXPECTED)

@@ -1,0 +1,30 @@
+"""The flags that work as kubectl's do."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from appwrapper.api.text import quoted
+from appwrapper.cli.output import Format
+from appwrapper.offline.metadata import is_namespace
+
+
+def checked_namespace(text: str) -> str:
+    if text and not is_namespace(text):
+        raise typer.BadParameter(f"{quoted(text)} cannot be a namespace; use lower-case letters, digits and dashes")
+    return text
+
+
+Files = Annotated[
+    list[str],
+    typer.Option("--filename", "-f", metavar="PATH", help="A file, a folder, or - for standard input. Repeatable."),
+]
+Recursive = Annotated[bool, typer.Option("--recursive", "-R", help="Also read the folders inside a folder.")]
+Namespace = Annotated[
+    str, typer.Option("--namespace", "-n", metavar="NAME", callback=checked_namespace, help="The namespace.")
+]
+Kubeconfig = Annotated[Path | None, typer.Option(help="Default: $KUBECONFIG, then ~/.kube/config.")]
+Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig context to use.")]
+Output = Annotated[Format | None, typer.Option("--output", "-o", help="Print this, in place of text.")]
+ManifestOutput = Annotated[Format, typer.Option("--output", "-o", help="The form of the result.")]

@@ -1,0 +1,97 @@
+"""`appwrapper validate`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from appwrapper.api import names
+from appwrapper.api.places import place_of, placed
+from appwrapper.api.problems import Findings, Problem
+from appwrapper.api.text import counted, printable
+from appwrapper.api.trees import Json, text_at
+from appwrapper.cli.errors import reported
+from appwrapper.cli.options import Files, Namespace, Output, Recursive
+from appwrapper.cli.output import print_documents, say, say_findings, styled
+from appwrapper.offline.metadata import title_of
+
+if TYPE_CHECKING:
+    from appwrapper.offline.validate import Checked
+
+
+def validate(
+    files: Files,
+    recursive: Recursive = False,
+    namespace: Namespace = "",
+    config: Annotated[Path | None, typer.Option(help="The controller's config.yaml, or its ConfigMap.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
+    output: Output = None,
+) -> None:
+    """Check AppWrappers without a cluster, and print what Kueue will charge."""
+    from appwrapper.api.config import Config
+    from appwrapper.api.config_file import load_config
+    from appwrapper.api.documents import read_file
+    from appwrapper.mcad.convert import is_old_wrapper, is_subtree
+    from appwrapper.offline.files import read_objects
+    from appwrapper.offline.validate import check
+
+    with reported():
+        settings = load_config(read_file(config), str(config)).config if config else Config()
+    findings, results, others = Findings(), [], 0
+    for raw in read_objects(files, findings, recursive=recursive):
+        if is_old_wrapper(raw) or is_subtree(raw):
+            message = f"this {raw['kind']} is MCAD's; convert it with: appwrapper migrate -f FILE"
+            findings.problems.append(placed(Problem("apiVersion", message), raw))
+        elif raw["kind"].lower() == names.KIND.lower() or raw["apiVersion"] == names.API_VERSION:
+            findings.add(checked := check(raw, settings, namespace))
+            results.append(_result(raw, checked))
+            if not output and not checked.problems:
+                _print(raw, checked)
+        else:
+            others += 1
+    if not results and not others and not findings.problems:
+        findings.problems.append(Problem("", "the input is empty; name a file that holds an AppWrapper"))
+    is_valid = not findings.problems and not (strict and findings.warnings)
+    say("note", *[f"passed over {counted(others, 'object')} of other kinds"] * bool(others))
+    say_findings(findings)
+    if output:
+        errors, warnings = ([asdict(each) for each in found] for found in (findings.problems, findings.warnings))
+        print_documents([{"valid": is_valid, "items": results, "errors": errors, "warnings": warnings}], output)
+    raise typer.Exit(0 if is_valid else 1)
+
+
+def _result(raw: Json, checked: "Checked") -> Json:
+    from appwrapper.kueue.charge import formatted
+
+    pod_sets = [
+        {
+            "component": each.component,
+            "path": each.pod_set.path,
+            "pods": each.pod_set.replicas,
+            "perPod": formatted(each.per_pod),
+        }
+        for each in checked.charges
+    ]
+    charge = {
+        "queue": checked.queue,
+        "pods": checked.pods,
+        "resources": formatted(checked.resources),
+        "podSets": pod_sets,
+    }
+    identity = {"place": str(place_of(raw)), "name": text_at(raw, "metadata", "name"), "valid": not checked.problems}
+    return identity if checked.problems else identity | charge
+
+
+def _print(raw: Json, checked: "Checked") -> None:
+    from appwrapper.kueue.charge import listed
+
+    charge = f"queue {checked.queue} will be charged" if checked.queue else "it names no queue, which would be charged"
+    verdict = f"{place_of(raw)}: {title_of(raw)} is {styled('valid', 'green')}"
+    typer.echo(f"{verdict}; {charge} {counted(checked.pods, 'pod')}: {printable(listed(checked.resources))}")
+    for component, pod_set, per_pod in checked.charges:
+        typer.echo(
+            printable(
+                f"  {counted(pod_set.replicas, 'pod')} of {component} at {pod_set.path}, each with {listed(per_pod)}"
+            )
+        )

@@ -1,0 +1,103 @@
+"""`appwrapper wrap`"""
+
+import math
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from appwrapper.api import names
+from appwrapper.api.durations import parse_duration
+from appwrapper.api.policy import SETTINGS
+from appwrapper.api.problems import Findings
+from appwrapper.api.text import quoted, suggestion
+from appwrapper.cli.options import Files, ManifestOutput, Namespace, Recursive
+from appwrapper.cli.output import Format, print_documents, say, say_findings
+
+Name = partial(typer.Option, metavar="NAME")
+Duration = partial(typer.Option, metavar="DURATION")
+Codes = partial(typer.Option, metavar="CODES")
+Objects = partial(typer.Option, metavar="KIND[/NAME]")
+
+
+def wrap(
+    files: Files,
+    recursive: Recursive = False,
+    name: Annotated[str, Name(help="Default: that of the first object that runs pods.")] = "",
+    namespace: Namespace = "",
+    queue: Annotated[str, Name("--queue", "-q", help="The LocalQueue.")] = "",
+    priority_class: Annotated[str, Name(help="The WorkloadPriorityClass.")] = "",
+    time_limit: Annotated[str, Duration(help="How long Kueue lets it hold quota.")] = "",
+    retry_limit: Annotated[str, typer.Option(metavar="COUNT", help="Retries before it fails.")] = "",
+    retry_pause: Annotated[str, Duration(help="Between attempts.")] = "",
+    admission_grace_period: Annotated[str, Duration(help="Until its pods must exist.")] = "",
+    warmup_grace_period: Annotated[str, Duration(help="Until its pods must be ready.")] = "",
+    failure_grace_period: Annotated[str, Duration(help="How long it has to heal itself.")] = "",
+    terminal_exit_codes: Annotated[str, Codes(help="Those that forbid a retry, such as 3,42.")] = "",
+    retryable_exit_codes: Annotated[str, Codes(help="The only ones that allow a retry.")] = "",
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="SETTING=VALUE", help="Any fault-tolerance setting, by its annotation. Repeatable."
+        ),
+    ] = None,
+    helper: Annotated[list[str] | None, Objects(help="Success does not wait for this object. Repeatable.")] = None,
+    skip: Annotated[list[str] | None, Objects(help="Leave this object out. Repeatable.")] = None,
+    output: ManifestOutput = Format.YAML,
+) -> None:
+    """Turn ordinary manifests into one AppWrapper."""
+    from appwrapper.offline import wrap as wrapping
+    from appwrapper.offline.files import read_objects
+
+    flags = [
+        ("--retry-limit", "retryLimit", retry_limit),
+        ("--retry-pause", "retryPausePeriodDuration", retry_pause),
+        ("--admission-grace-period", "admissionGracePeriodDuration", admission_grace_period),
+        ("--warmup-grace-period", "warmupGracePeriodDuration", warmup_grace_period),
+        ("--failure-grace-period", "failureGracePeriodDuration", failure_grace_period),
+        ("--terminal-exit-codes", "terminalExitCodes", terminal_exit_codes),
+        ("--retryable-exit-codes", "retryableExitCodes", retryable_exit_codes),
+    ]
+    given = [*(each for each in flags if each[2]), *(("--set", *each.partition("=")[::2]) for each in settings or ())]
+    labels = {
+        names.QUEUE_LABEL: queue,
+        names.PRIORITY_LABEL: priority_class,
+        names.TIME_LIMIT_LABEL: _seconds(time_limit),
+    }
+    wishes = wrapping.Wishes(
+        name=name,
+        namespace=namespace,
+        labels={key: value for key, value in labels.items() if value},
+        settings=dict(_setting(*each) for each in given),
+        helpers=helper or (),
+        skipped=skip or (),
+    )
+    findings = Findings()
+    objects = list(read_objects(files, findings, recursive=recursive))
+    if not findings.problems:
+        findings.add(wrapped := wrapping.wrap(objects, wishes))
+        say("note", *wrapped.notes)
+    say_findings(findings)
+    if findings.problems:
+        raise typer.Exit(1)
+    print_documents([wrapped.wrapper], output)
+
+
+def _setting(flag: str, key: str, value: str) -> tuple[str, str]:
+    if (key := key.removeprefix(names.ANNOTATION_PREFIX)) not in SETTINGS:
+        fix = suggestion(key, SETTINGS) or f"; choose from {', '.join(SETTINGS)}"
+        raise typer.BadParameter(f"there is no setting {quoted(key)}{fix}", param_hint=flag)
+    try:
+        SETTINGS[key].parse(value)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint=flag) from error
+    return key, value
+
+
+def _seconds(duration: str) -> str:
+    try:
+        if duration and not 0 < parse_duration(duration) < 2**31 - 1:
+            raise ValueError("must be above 0, and below 68 years")
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--time-limit") from error
+    return duration and str(math.ceil(parse_duration(duration)))

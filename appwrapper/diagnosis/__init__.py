@@ -1,0 +1,1 @@
+"""Telling a job's owner where it stands."""

@@ -1,0 +1,145 @@
+"""Where a job stands once it has been admitted."""
+
+from collections.abc import Iterator
+
+from appwrapper.api.durations import format_duration, format_time
+from appwrapper.api.status import OBSTACLES, ConditionType, Phase, Reason
+from appwrapper.api.text import counted
+from appwrapper.diagnosis.evidence import Diagnosis, Evidence, Source
+from appwrapper.lifecycle.records import Pod
+from appwrapper.lifecycle.symptoms import Obstacle
+
+_MOST_GROUPS = 5
+_READY, _UNHEALTHY = ConditionType.PODS_READY, ConditionType.UNHEALTHY
+_DELETING = ConditionType.DELETING_RESOURCES
+
+_ADVICE: dict[str, str] = {
+    Reason.POD_CREATE_FAILED: "Remove the cause: often a ResourceQuota, a ServiceAccount or Pod Security.",
+    Reason.IMAGE_PULL_FAILED: "Check the image's name and the pull secret.",
+    Reason.CONTAINER_ERROR: "Supply what the kubelet asks for: often a ConfigMap or a Secret.",
+    Reason.CRASH_LOOPING: "Read the log of the crash: {kubectl} logs --previous {pod}",
+    Reason.UNSCHEDULABLE: "No node has room, whatever the quota. Check the pods' size, selectors and tolerations.",
+    Reason.PODS_NOT_READY: "Check the readiness probe. For a slow load, raise warmupGracePeriodDuration.",
+    Reason.WAITING_FOR_PODS: "Wait. If no pod appears, check that the kind's operator runs.",
+    Reason.CREATE_FAILED: "Correct what the API server refuses. To change a template, create the AppWrapper again.",
+    Reason.MISSING_COMPONENT: "Find out who deleted the component, and create the AppWrapper again.",
+    Reason.INSUFFICIENT_PODS_READY: "Remove the obstacle that is named, or raise the period that ran out.",
+    Reason.DISRUPTED: "The cluster was at fault, not the job. Tell its administrators if it goes on.",
+    Reason.AUTOPILOT_NO_EXECUTE: "A node's GPUs were flagged. The job was not at fault.",
+}
+
+
+def why_started(evidence: Evidence) -> Diagnosis:
+    status = evidence.wrapper.status
+    pods = [pod for pod in map(Pod.parse, evidence.pods) if pod.stamp in (evidence.wrapper.uid, "")]
+    if status.phase is Phase.SUCCEEDED:
+        return Diagnosis(Phase.SUCCEEDED, _message(evidence, ConditionType.QUOTA_RESERVED))
+    if status.phase is Phase.FAILED or status.phase is Phase.RESETTING:
+        found = _ended(evidence, pods)
+    elif status.phase in (Phase.SUSPENDING, Phase.TERMINATING):
+        cause = _message(evidence, _READY) if status.phase is Phase.SUSPENDING else "It is being deleted."
+        found = Diagnosis(
+            str(status.phase), cause, ["Wait for its pods to go. If a finalizer is named, ask its owner."]
+        )
+    else:
+        found = _at_work(evidence, pods)
+    if status.conditions.holds(_DELETING) or status.conditions.reason(_DELETING) == Reason.DELETION_PAUSED:
+        found.add("Deletion", _message(evidence, _DELETING))
+    return found
+
+
+def _message(evidence: Evidence, type_: ConditionType) -> str:
+    condition = evidence.wrapper.status.conditions.get(type_)
+    return (condition.message or condition.reason) if condition else ""
+
+
+def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
+    status, policy = evidence.wrapper.status, evidence.policy
+    is_unhealthy = status.conditions.holds(_UNHEALTHY)
+    if status.conditions.holds(_READY) and not is_unhealthy:
+        return Diagnosis(Phase.RUNNING, f"It is running, and nothing is wrong: {_message(evidence, _READY)}")
+    groups = _stuck(pods)
+    if is_unhealthy:
+        found = Diagnosis(status.conditions.reason(_UNHEALTHY), _message(evidence, _UNHEALTHY))
+        since, period, what = status.conditions.since(_UNHEALTHY), policy.failure_grace, "it must recover"
+    else:
+        reason = status.conditions.reason(_READY)
+        # The status may lag behind the pods by some seconds.
+        if groups and reason in OBSTACLES and reason != Reason.POD_CREATE_FAILED:
+            reason = groups[0][0].reason
+        found = Diagnosis(reason, f"It is starting: {_message(evidence, _READY)}")
+        since = max(
+            [status.attempt_started, *(each.conditions.since(ConditionType.STAGED) for each in status.components)]
+        )
+        expected = status.ready_pods.partition("/")[2]
+        lacks_pods = Source.PODS not in evidence.unreadable and len(pods) < int(expected or 0)
+        period, what = policy.warmup(status.retries), "its pods must be ready"
+        # Past the admission grace period and still running, it is one whose pods may come one by one.
+        if (lacks_pods or status.phase is Phase.RESUMING) and evidence.now < since + policy.admission_grace + 2:
+            period, what = policy.admission_grace, "its pods must exist"
+    found.add("Pods", *_described(groups))
+    found.add("Deadline", f"{what} {_by(evidence, since + period)}; otherwise {_consequence(evidence)}")
+    example = groups[0][1][0].name if groups else next((pod.name for pod in pods if pod.phase == "Failed"), "POD")
+    found.advice = [_advice(evidence, groups[0][0].reason if groups and is_unhealthy else found.reason, example)]
+    return found
+
+
+def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
+    status = evidence.wrapper.status
+    found = Diagnosis(status.conditions.reason(_UNHEALTHY) or str(status.phase), _message(evidence, _UNHEALTHY))
+    if status.phase is Phase.RESETTING and not status.deployed:
+        resumes = status.conditions.since(ConditionType.RESOURCES_DEPLOYED) + evidence.policy.pause(status.retries)
+        found.add("Retry", f"the next attempt starts {_by(evidence, resumes)}")
+    failed = next((pod.name for pod in pods if pod.phase == "Failed" and not pod.leaving), "")
+    if found.reason in _ADVICE or failed:
+        found.advice.append(_advice(evidence, found.reason, failed))
+    else:
+        found.advice.append(
+            "The pods are deleted. To keep their logs next time, set deletionOnFailureGracePeriodDuration."
+        )
+    if status.attempts and status.attempts[-1].exit_code == 137:
+        found.advice.append("Exit code 137 is a kill, most often for want of memory: check the container's limit.")
+    nodes = {each.node for each in status.attempts if each.reason != Phase.SUSPENDED}
+    if len(status.attempts) > 1 and len(nodes) == 1 and (node := nodes.pop()):
+        found.advice.append(f"Every attempt failed on node {node}. If the job works elsewhere, report that node.")
+    if status.phase is Phase.FAILED:
+        found.advice.append("To run it again, delete the AppWrapper and create it again.")
+    return found
+
+
+def _advice(evidence: Evidence, reason: str, pod: str) -> str:
+    words = _ADVICE.get(reason, "Read the failed pod's log: {kubectl} logs {pod}")
+    words = _ADVICE[Reason.WAITING_FOR_PODS] if reason == Phase.RESUMING else words
+    return words.format(kubectl=evidence.kubectl("").strip(), pod=pod)
+
+
+def _stuck(pods: list[Pod]) -> list[tuple[Obstacle, list[Pod]]]:
+    """The pods that are not ready, by what holds them up. The worst comes first."""
+    groups: dict[Obstacle, list[Pod]] = {}
+    for pod in sorted(pods, key=lambda each: each.name):
+        if not pod.finished and not pod.ready and not pod.leaving:
+            ordinary = Obstacle(Reason.WAITING_FOR_PODS, "starting" if pod.node else "waiting for a scheduler")
+            groups.setdefault(pod.obstacle or ordinary, []).append(pod)
+    return sorted(groups.items(), key=lambda group: (OBSTACLES.index(group[0].reason), -len(group[1])))
+
+
+def _described(groups: list[tuple[Obstacle, list[Pod]]]) -> Iterator[str]:
+    for obstacle, pods in groups[:_MOST_GROUPS]:
+        listed = ", ".join(pod.name for pod in pods[:3]) + f" and {len(pods) - 3} more" * (len(pods) > 3)
+        yield f"{listed}: {obstacle.detail}"
+    if rest := sum(len(pods) for _, pods in groups[_MOST_GROUPS:]):
+        yield f"and {counted(rest, 'other pod')} not ready"
+
+
+def _by(evidence: Evidence, moment: float) -> str:
+    left = round(moment - evidence.now)
+    doubt = ", if the cluster has the standard defaults" * (Source.DEFAULTS in evidence.unreadable)
+    return f"by {format_time(moment)} ({f'in {format_duration(left)}' if left > 0 else 'now'}{doubt})"
+
+
+def _consequence(evidence: Evidence) -> str:
+    status, limit = evidence.wrapper.status, evidence.policy.retry_limit
+    if status.conditions.holds(_UNHEALTHY) and status.conditions.reason(_UNHEALTHY) == Reason.DISRUPTED:
+        return "it restarts without spending a retry"
+    is_doomed = any(_UNHEALTHY in each.conditions for each in status.components)
+    return f"retry {status.retries + 1} of {limit} follows" if status.retries < limit and not is_doomed else "it fails"

@@ -1,0 +1,1 @@
+"""Converting MCAD's AppWrappers and quota trees."""

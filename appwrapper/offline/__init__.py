@@ -1,0 +1,1 @@
+"""Working on manifests without a cluster."""

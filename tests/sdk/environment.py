@@ -1,0 +1,29 @@
+"""codeflare-sdk pins versions that clash with ours, so it gets a virtual environment in the sandbox's cache."""
+
+import subprocess
+import sys
+
+from filelock import FileLock
+
+from appwrapper.sandbox.install import cache_directory
+
+VERSION = "0.33.1"  # The last that makes AppWrappers.
+
+
+def sdk_python():
+    """Installs it on first use."""
+    home = cache_directory() / f"codeflare-sdk-{VERSION}-python{sys.version_info.major}.{sys.version_info.minor}"
+    python = home / "bin" / "python"
+    home.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(home.with_name("codeflare-sdk.lock")):
+        if not (home / "installed").exists() or not python.exists():
+            subprocess.run([sys.executable, "-m", "venv", "--clear", home], check=True)
+            subprocess.run(
+                [python, "-m", "pip", "install", "--quiet", "--no-compile", f"codeflare-sdk=={VERSION}"], check=True
+            )
+            (home / "installed").touch()
+    return python
+
+
+if __name__ == "__main__":
+    sdk_python()

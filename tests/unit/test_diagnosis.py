@@ -1,0 +1,120 @@
+import pytest
+
+from appwrapper.api import names
+from appwrapper.api.durations import format_time
+from appwrapper.diagnosis.evidence import Evidence, Source
+from appwrapper.diagnosis.explain import explain
+from appwrapper.diagnosis.follow import Outcome, ending_of
+from tests.manifests import GPU, appwrapper, job, pod_template
+from tests.unit.scenario import T0, UID, Scenario, pod_record
+
+
+def condition(type_, status, message="", reason=""):
+    return {"type": type_, "status": status, "reason": reason, "message": message}
+
+
+def workload(*conditions, active=True, **status):
+    pod_sets = [{"count": 2, "template": pod_template(gpus=2)}]
+    return {
+        "metadata": {"name": "wl"},
+        "spec": {"active": active, "podSets": pod_sets},
+        "status": {"conditions": list(conditions), **status},
+    }
+
+
+def refused(message):
+    return workload(condition("QuotaReserved", "False", message))
+
+
+def cluster_queue(gpus=8, cohort="", **quota):
+    flavor = {"name": "f", "resources": [{"name": GPU, "nominalQuota": gpus, **quota}]}
+    return {"metadata": {"name": "cq"}, "spec": {"cohortName": cohort, "resourceGroups": [{"flavors": [flavor]}]}}
+
+
+RESERVED = condition("QuotaReserved", "True")
+LOCAL = {"metadata": {"name": "q"}, "spec": {"clusterQueue": "cq"}}
+LACKING = refused("insufficient unused quota")
+OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecutionTimeExceeded")
+
+
+@pytest.mark.parametrize(
+    ("facts", "reason", "words"),
+    [
+        ({}, "Queued", "its turn"),
+        ({"workload": None}, "WaitingForWorkload", "no Workload yet"),
+        ({"workload": None, "unreadable": {Source.WORKLOAD: "not allowed"}}, "Queued", "could not be read"),
+        ({"workload": workload(active=False)}, "Deactivated", "patch workload wl"),
+        ({"workload": workload(OUT_OF_TIME, active=False)}, "Deactivated", names.TIME_LIMIT_LABEL),
+        ({"local_queue": None}, "QueueMissing", "no LocalQueue q"),
+        ({"local_queue": None, "unreadable": {Source.LOCAL_QUEUE: "not allowed"}}, "Queued", "its turn"),
+        ({"cluster_queue": None}, "QueueMissing", "ClusterQueue cq, which does not exist"),
+        ({"local_queue": {**LOCAL, "spec": {"stopPolicy": "Hold"}}}, "QueueStopped", "LocalQueue q is stopped"),
+        ({"workload": LACKING}, "InsufficientQuota", f"{GPU}: needs 4; 8 of 8 free in flavor f"),
+        ({"workload": LACKING, "cluster_queue": cluster_queue(3)}, "TooLarge", "the queue allows 3"),
+        ({"workload": LACKING, "cluster_queue": cluster_queue(3, "c")}, "InsufficientQuota", "may also borrow"),
+        ({"workload": LACKING, "cluster_queue": cluster_queue(2, "c", borrowingLimit=1)}, "TooLarge", "allows 3"),
+        ({"workload": refused("a > maximum capacity, insufficient unused quota in b")}, "InsufficientQuota", "in b"),
+        ({"workload": refused("untolerated taint")}, "Inadmissible", "untolerated taint"),
+        ({"workload": workload(requeueState={"requeueAt": format_time(T0 + 30)})}, "BackingOff", "in 30s"),
+        (
+            {"workload": workload(RESERVED, admissionChecks=[{"name": "c", "state": "Pending", "message": "1 of 2"}])},
+            "AdmissionCheck",
+            "c is Pending: 1 of 2",
+        ),
+        ({"workload": workload(RESERVED)}, "Admitted", "about to start"),
+    ],
+)
+def test_queued(facts, reason, words):
+    wrapper = Scenario(appwrapper(job(), queue="q", spec={"suspend": True})).step().wrapper
+    usual = {"workload": workload(), "local_queue": LOCAL, "cluster_queue": cluster_queue()}
+    found = explain(Evidence(wrapper, T0, **{**usual, **facts}))
+    assert (found.reason, words in str(found)) == (reason, True), found
+
+
+def waiting_pod(name):
+    state = {"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}}
+    return {
+        "metadata": {"name": name, "uid": name, "labels": {names.NAME_LABEL: "aw", names.UID_LABEL: UID}},
+        "spec": {"nodeName": "node"},
+        "status": {"phase": "Pending", "containerStatuses": [{"name": "main", "state": state}]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("pods", "settings", "reason", "deadline"),
+    [
+        (0, {}, "WaitingForPods", f"its pods must exist by {format_time(T0 + 60)} (in 50s); otherwise retry 1 of 3"),
+        (2, {}, "ImagePullFailed", f"its pods must be ready by {format_time(T0 + 300)}"),
+        (2, {"retryLimit": 0}, "ImagePullFailed", "otherwise it fails"),
+    ],
+)
+def test_starting(pods, settings, reason, deadline):
+    wrapper = Scenario.running(appwrapper(job(pods=2), **settings)).step().wrapper
+    found = explain(Evidence(wrapper, T0 + 10, pods=[waiting_pod(f"p{n}") for n in range(pods)]))
+    assert (found.reason, deadline in found.details["Deadline"][0]) == (reason, True), found
+    assert [line.split(":")[0] for line in found.details.get("Pods", [])] == ["p0, p1"] * bool(pods)
+
+
+def failed():
+    scenario = Scenario.running(appwrapper(job(), retryLimit=0, failureGracePeriodDuration="0s"))
+    return scenario.step(pods=[pod_record(phase="Failed", code=137, node="gpu-1")]).step(1)
+
+
+def test_failed():
+    found = explain(Evidence(failed().wrapper, T0))
+    assert "FoundFailedPods, exit code 137, node gpu-1" in found.details["Attempts"][0]
+    assert "for want of memory" in str(found.advice)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "outcomes"),
+    [
+        (lambda: Scenario(appwrapper(job(), spec={"suspend": True})).step(), [None, None, None]),
+        (lambda: Scenario.running(appwrapper(job())), [Outcome.REACHED, None, None]),
+        (lambda: Scenario.running(appwrapper(job()), [pod_record()]), [Outcome.REACHED, Outcome.REACHED, None]),
+        (failed, [Outcome.FAILED] * 3),
+    ],
+)
+def test_when_a_wait_ends(scenario, outcomes):
+    endings = [ending_of(scenario().status, goal) for goal in ("admitted", "ready", "succeeded")]
+    assert [each and each.outcome for each in endings] == outcomes
