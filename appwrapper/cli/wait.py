@@ -65,4 +65,6 @@ def wait(
         ending = asyncio.run(follow())
     if ending.outcome is not Outcome.REACHED:
         say("error", f"AppWrapper {name} {printable(ending.message, 1000)}")
+        if ending.outcome is not Outcome.DELETED:
+            say("note", f"appwrapper why {name} says more")
     raise typer.Exit(ending.outcome.value)

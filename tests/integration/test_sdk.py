@@ -13,7 +13,9 @@ from tests.sdk import environment
 @contextmanager
 def notebook(kubeconfig, home):
     command = [environment.sdk_python(), Path(environment.__file__).with_name("notebook.py")]
-    env = {"PATH": os.environ["PATH"], "HOME": str(home), "KUBECONFIG": str(kubeconfig)}
+    env = {"PATH": os.environ["PATH"], "HOME": str(home)}
+    (home / ".kube").mkdir()
+    (home / ".kube" / "config").symlink_to(kubeconfig)  # It looks nowhere else.
     with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def evaluate(line):
@@ -28,10 +30,9 @@ def test_a_ray_cluster_from_apply_to_down(team, tmp_path):
     where = f"namespace='{team.namespace}'"
     kubeconfig = team.user_with("appwrapper-sdk-user-role")
     with notebook(kubeconfig, tmp_path) as evaluate:
-        evaluate(
-            f"(c := Cluster(ClusterConfiguration(name='ray', {where}, appwrapper=True, local_queue='q', image='ray')))"
-        )
-        assert "successfully been applied" in evaluate("c.apply()")["printed"]
+        settings = f"name='ray', {where}, appwrapper=True, local_queue='q', image='ray'"
+        assert "error" not in (answer := evaluate(f"(c := Cluster(ClusterConfiguration({settings})))")), answer
+        assert "successfully been applied" in (answer := evaluate("c.apply()"))["printed"], answer
         team.until("Suspended", "ray")
         assert evaluate("c.status(False)[0].name")["value"] == "QUEUED"
         assert evaluate(f"[each.name for each in list_all_queued({where}, appwrapper=True)]")["value"] == ["ray"]
@@ -47,7 +48,10 @@ def test_a_ray_cluster_from_apply_to_down(team, tmp_path):
         # Who may submit AppWrappers, and see Ray clusters, but may not create one.
         rules = [{"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": ["list"]}]
         team.grant(f"system:serviceaccount:{team.namespace}:editor", rules)
-        for account, role, words in (("editor", "appwrapper-editor-role", "Forbidden"), ("nobody", None, "(403)")):
+        for account, role, words in (
+            ("editor", "appwrapper-editor-role", "may not create rayclusters"),
+            ("nobody", None, "(403)"),
+        ):
             kubeconfig.write_text(team.user_with(role, account).read_text())
             answer = evaluate("c.apply()")
             assert words in answer["printed"] + answer.get("error", ""), answer

@@ -77,13 +77,14 @@ def test_an_admission_check_that_waits_and_then_rejects(team, user):
         checks = [{**workload["status"]["admissionChecks"][0], "state": "Rejected", "message": "over budget"}]
         team.patch("Workload", workload["metadata"]["name"], status={"admissionChecks": checks})
         assert process.wait(60) == 3
-        assert "over budget" in process.stderr.read()
-    why(user, "Deactivated", words="over budget")
+        assert "were rejected" in process.stderr.read()
+    why(team.user_with("view", "viewer"), "Deactivated", words="over budget")
 
 
 def test_starting(team, user):
     team.submit(job(pods=4, pod_spec={"gpus": 99}), warmupGracePeriodDuration="1h")
-    screen = why(user, "Unschedulable", words=" and 1 more: Unschedulable: 0/")
+    assert "its pods: not allowed" in why(user, "Unschedulable", words="(and 3 more): Unschedulable: 0/")
+    screen = why(team.user_with("view", "viewer"), "Unschedulable", words=" and 1 more: Unschedulable: 0/")
     assert "its pods must be ready by " in screen
     assert "otherwise retry 1 of 3 follows" in screen
     assert run("wait", "appwrapper/aw", "--kubeconfig", user, "--for", "admitted").exit_code == 0

@@ -8,6 +8,8 @@ from filelock import FileLock
 from appwrapper.sandbox.install import cache_directory
 
 VERSION = "0.33.1"  # The last that makes AppWrappers.
+# It allows any later Kubernetes client, but cannot build a cluster with release 37's models.
+PACKAGES = (f"codeflare-sdk=={VERSION}", "kubernetes==34.1.0")
 
 
 def sdk_python():
@@ -16,12 +18,11 @@ def sdk_python():
     python = home / "bin" / "python"
     home.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(home.with_name("codeflare-sdk.lock")):
-        if not (home / "installed").exists() or not python.exists():
+        stamp = home / "installed"
+        if not python.exists() or not stamp.exists() or tuple(stamp.read_text().split()) != PACKAGES:
             subprocess.run([sys.executable, "-m", "venv", "--clear", home], check=True)
-            subprocess.run(
-                [python, "-m", "pip", "install", "--quiet", "--no-compile", f"codeflare-sdk=={VERSION}"], check=True
-            )
-            (home / "installed").touch()
+            subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-compile", *PACKAGES], check=True)
+            stamp.write_text(" ".join(PACKAGES))
     return python
 
 
