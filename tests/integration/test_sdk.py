@@ -50,7 +50,7 @@ def test_a_ray_cluster_from_apply_to_down(team, tmp_path):
         team.grant(f"system:serviceaccount:{team.namespace}:editor", rules)
         for account, role, words in (
             ("editor", "appwrapper-editor-role", "may not create rayclusters"),
-            ("nobody", None, "(403)"),
+            ("nobody", None, "Access denied"),
         ):
             kubeconfig.write_text(team.user_with(role, account).read_text())
             answer = evaluate("c.apply()")
