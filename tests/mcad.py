@@ -12,6 +12,7 @@ def item(template, declared=(), **fields):
 def old_wrapper(*items, name="aw", labels=None, **spec):
     raw = typed("workload.codeflare.dev/v1beta1", "AppWrapper", name)
     raw["metadata"]["labels"] = labels or {}
+    spec = {"schedulingSpec": {"minAvailable": 1}, **spec}
     return {**raw, "spec": {"resources": {"GenericItems": list(items or [item(job(name))])}, **spec}}
 
 

@@ -22,6 +22,11 @@ _JSON_BRACKETS = {
     "}": yaml.MappingEndEvent(),
     "]": yaml.SequenceEndEvent(),
 }
+_PASTED = {
+    "\t": "the line has a tab, so write spaces",
+    "\u00a0": "the line has a non-breaking space, so write a plain one",
+    "```": "remove the Markdown fence",
+}
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -54,11 +59,17 @@ def load_documents(
         where = f"{source}:{mark.line + 1}" if mark else source
         problem = str(getattr(error, "problem", error))
         # libyaml looks ahead, and may reach a limit of its own before the composer sees ours.
-        message = TOO_DEEP if "nesting depth" in problem else f"is not YAML: {problem}"
+        message = TOO_DEEP if "nesting depth" in problem else f"is not YAML: {problem}{_hint(text, mark)}"
         raise InvalidError([Problem(where, message)]) from error
     for repeat in composer.repeats:
         warn(repeat)
     return [item for document in documents for item in _opened(document)]
+
+
+def _hint(text: str, mark: yaml.Mark | None) -> str:
+    """For what pasting brings, and an editor does not show."""
+    line = "".join(text.splitlines()[mark.line : mark.line + 1]) if mark else ""
+    return next((f"; {fix}" for sign, fix in _PASTED.items() if sign in line), "")
 
 
 def _text(content: bytes, source: str) -> str:

@@ -14,7 +14,7 @@ from appwrapper.api.trees import Json, text_at
 from appwrapper.cli.errors import reported
 from appwrapper.cli.options import Files, Namespace, Output, Recursive
 from appwrapper.cli.output import print_documents, say, say_findings, styled
-from appwrapper.offline.metadata import title_of
+from appwrapper.offline.metadata import repeated, title_of
 
 if TYPE_CHECKING:
     from appwrapper.offline.validate import Checked
@@ -38,7 +38,7 @@ def validate(
 
     with reported():
         settings = load_config(read_file(config), str(config)).config if config else Config()
-    findings, results, others = Findings(), [], 0
+    findings, results, wrappers, others = Findings(), [], [], 0
     for raw in read_objects(files, findings, recursive=recursive):
         if is_old_wrapper(raw) or is_subtree(raw):
             message = f"this {raw['kind']} is MCAD's; convert it with: appwrapper migrate -f FILE"
@@ -46,12 +46,16 @@ def validate(
         elif raw["kind"].lower() == names.KIND.lower() or raw["apiVersion"] == names.API_VERSION:
             findings.add(checked := check(raw, settings, namespace))
             results.append(_result(raw, checked))
+            wrappers.append(raw)
             if not output and not checked.problems:
                 _print(raw, checked)
         else:
             others += 1
-    if not results and not others and not findings.problems:
-        findings.problems.append(Problem("", "the input is empty; name a file that holds an AppWrapper"))
+    findings.warnings += repeated(wrappers)
+    if not results and not findings.problems:
+        what = "has no AppWrapper" if others else "is empty"
+        nothing = Problem("", f"the input {what}; name a file that holds an AppWrapper")
+        (findings.warnings if others else findings.problems).append(nothing)
     is_valid = not findings.problems and not (strict and findings.warnings)
     say("note", *[f"passed over {counted(others, 'object')} of other kinds"] * bool(others))
     say_findings(findings)
@@ -86,8 +90,9 @@ def _result(raw: Json, checked: "Checked") -> Json:
 def _print(raw: Json, checked: "Checked") -> None:
     from appwrapper.kueue.charge import listed
 
-    charge = f"queue {checked.queue} will be charged" if checked.queue else "it names no queue, which would be charged"
-    verdict = f"{place_of(raw)}: {title_of(raw)} is {styled('valid', 'green')}"
+    queue = printable(checked.queue)
+    charge = f"queue {queue} will be charged" if queue else "it names no queue, which would be charged"
+    verdict = f"{place_of(raw)}: {printable(title_of(raw))} is {styled('valid', 'green')}"
     typer.echo(f"{verdict}; {charge} {counted(checked.pods, 'pod')}: {printable(listed(checked.resources))}")
     for component, pod_set, per_pod in checked.charges:
         typer.echo(

@@ -66,5 +66,5 @@ def wait(
     if ending.outcome is not Outcome.REACHED:
         say("error", f"AppWrapper {name} {printable(ending.message, 1000)}")
         if ending.outcome is not Outcome.DELETED:
-            say("note", f"appwrapper why {name} says more")
+            say("note", f"for more: appwrapper why {name}" + f" -n {namespace}" * bool(namespace))
     raise typer.Exit(ending.outcome.value)

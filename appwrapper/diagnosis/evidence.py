@@ -13,6 +13,7 @@ class Source(StrEnum):
     WORKLOAD = "its Workload"
     LOCAL_QUEUE = "its LocalQueue"
     CLUSTER_QUEUE = "its ClusterQueue"
+    PRIORITY_CLASS = "its WorkloadPriorityClass"
     PODS = "its pods"
     EVENTS = "its events"
     DEFAULTS = "the cluster's default settings"
@@ -27,6 +28,7 @@ class Evidence:
     workload: Json | None = None
     local_queue: Json | None = None
     cluster_queue: Json | None = None
+    priority_class: Json | None = None  # Read only if it has no Workload.
     pods: list[Json] = field(default_factory=list)
     events: list[Json] = field(default_factory=list)
     defaults: Policy = field(default_factory=Policy)

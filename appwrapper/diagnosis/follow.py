@@ -11,9 +11,8 @@ import aiohttp
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ConditionType, Phase, Status
 from appwrapper.api.trees import Json, text_at
-from appwrapper.diagnosis.evidence import condition_of
 from appwrapper.diagnosis.gather import Gatherer
-from appwrapper.diagnosis.queued import deactivation_of
+from appwrapper.diagnosis.queued import giving_up_of
 from appwrapper.runtime.client import APPWRAPPERS, ApiError, Client, listed_items
 from appwrapper.runtime.connection import Connection
 from appwrapper.runtime.decoding import decode
@@ -106,10 +105,8 @@ class Follower:
                 self._may_read_workload = False
                 self._listener.warn("may not read its Workload, so will not notice if Kueue gives up on it")
                 return None
-            if deactivation_of(workload):
-                return Ending(
-                    Outcome.FAILED, f"was given up by Kueue: {text_at(condition_of(workload, 'Evicted'), 'message')}"
-                )
+            if words := giving_up_of(workload):
+                return Ending(Outcome.FAILED, f"was given up by Kueue: {words}")
         return ending_of(self._wrapper.status, self._goal)
 
     @property

@@ -65,6 +65,9 @@ class Gatherer:
             evidence.local_queue = await _tried(evidence, Source.LOCAL_QUEUE, local)
         if name := text_at(evidence.local_queue, "spec", "clusterQueue"):
             evidence.cluster_queue = await _tried(evidence, Source.CLUSTER_QUEUE, self._queue("ClusterQueue", "", name))
+        if evidence.workload is None and (name := evidence.wrapper.labels.get(names.PRIORITY_LABEL, "")):
+            reading = self._queue("WorkloadPriorityClass", "", name)
+            evidence.priority_class = await _tried(evidence, Source.PRIORITY_CLASS, reading)
 
     async def _queue(self, kind: str, namespace: str, name: str) -> Json | None:
         if (key := (kind, namespace, name)) not in self._queues:

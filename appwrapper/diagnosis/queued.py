@@ -1,5 +1,7 @@
 """Why a Suspended job is not admitted."""
 
+import re
+
 from appwrapper.api import names
 from appwrapper.api.durations import format_duration, parse_time
 from appwrapper.api.status import ConditionType, Reason
@@ -12,7 +14,7 @@ _ADMIN = "whoever runs Kueue"
 
 
 def why_queued(evidence: Evidence) -> Diagnosis:
-    rules = (_not_queued, _deactivated, _no_queue, _stopped, _no_workload, _checks, _backing_off)
+    rules = (_not_queued, _abandoned, _deactivated, _no_queue, _stopped, _no_workload, _checks, _backing_off)
     found = next(filter(None, (rule(evidence) for rule in rules)), None) or _no_quota(evidence)
     workload = evidence.workload
     if (reserved := condition_of(workload, "QuotaReserved")).get("status") == "False":
@@ -28,7 +30,14 @@ def why_queued(evidence: Evidence) -> Diagnosis:
     return found
 
 
-def deactivation_of(workload: Json | None) -> str:
+def giving_up_of(workload: Json | None) -> str:
+    """Kueue's words, if it will never start the job."""
+    if (finished := condition_of(workload, "Finished")).get("reason") == "FailedToStart":
+        return text_at(finished, "message") or "FailedToStart"
+    return text_at(condition_of(workload, "Evicted"), "message") if _deactivation_of(workload) else ""
+
+
+def _deactivation_of(workload: Json | None) -> str:
     """Kueue's reason, if it was Kueue that gave up on the job."""
     reason = text_at(condition_of(workload, "Evicted"), "reason")
     return reason if dig(workload, "spec", "active") is False and reason.startswith("DeactivatedDueTo") else ""
@@ -57,10 +66,17 @@ def _not_queued(evidence: Evidence) -> Diagnosis | None:
     )
 
 
+def _abandoned(evidence: Evidence) -> Diagnosis | None:
+    if (finished := condition_of(evidence.workload, "Finished")).get("reason") != "FailedToStart":
+        return None
+    advice = [f"Remove the cause, or ask {_ADMIN} to. Then delete the AppWrapper and create it again."]
+    return Diagnosis("FailedToStart", f"Kueue could not start it: {text_at(finished, 'message')}", advice)
+
+
 def _deactivated(evidence: Evidence) -> Diagnosis | None:
     if dig(evidence.workload, "spec", "active") is not False:
         return None
-    name, reason = text_at(evidence.workload, "metadata", "name"), deactivation_of(evidence.workload)
+    name, reason = text_at(evidence.workload, "metadata", "name"), _deactivation_of(evidence.workload)
     patch = evidence.kubectl(f"""patch workload {name} --type=merge -p '{{"spec":{{"active":true}}}}'""")
     advice = [f"Queue it again: {patch}", "Without the right to do that, delete the AppWrapper and create it again."]
     if "ExecutionTime" in reason:
@@ -109,6 +125,11 @@ def _no_workload(evidence: Evidence) -> Diagnosis | None:
         return Diagnosis("Queued", summary, ["Ask an administrator for the role appwrapper-viewer-role here."])
     if evidence.workload is None:
         advice = [f"That takes a moment. If it lasts, ask {_ADMIN} whether it is up, and integrates AppWrappers."]
+        if (priority := evidence.wrapper.labels.get(names.PRIORITY_LABEL)) and not evidence.priority_class:
+            fix = f"Correct its label {names.PRIORITY_LABEL}, or ask {_ADMIN} to create the class."
+            if Source.PRIORITY_CLASS not in evidence.unreadable:
+                return Diagnosis(Reason.CANNOT_QUEUE, f"There is no WorkloadPriorityClass {priority}.", [fix])
+            advice.append(f"It also gets none if there is no WorkloadPriorityClass {priority}.")
         return Diagnosis(Reason.WAITING_FOR_WORKLOAD, "It has no Workload yet, so Kueue has not considered it.", advice)
     return None
 
@@ -132,11 +153,23 @@ def _backing_off(evidence: Evidence) -> Diagnosis | None:
     )
 
 
+def _is_hopeless(message: str) -> bool:
+    """Kueue gives reasons by pod set, resource and flavor. One pod set that no flavor could ever hold is enough."""
+    for reasons in message.split("; "):
+        passing = set(re.findall(r"insufficient unused quota for \S+ in flavor ([^\s,]+)", reasons))
+        too_small = set(re.findall(r"insufficient quota for \S+ in flavor ([^\s,]+)", reasons))
+        if too_small and passing <= too_small:
+            return True
+    return False
+
+
 def _no_quota(evidence: Evidence) -> Diagnosis:
     message = text_at(condition_of(evidence.workload, "QuotaReserved"), "message")
     lacks = "; ".join(beyond_reach(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
-    # Kueue gives a reason for each flavor. The job is hopeless only if none of them is a passing one.
-    if lacks or ("unused quota" not in message and ("maximum capacity" in message or "unavailable in" in message)):
+    if uncovered := re.search(r"resource (\S+) unavailable in", message):
+        summary = f"Queue {evidence.wrapper.queue} has no quota for {uncovered[1]} at all."
+        return Diagnosis("TooLarge", summary, [f"Do not ask for it, use another queue, or have {_ADMIN} add it."])
+    if lacks or _is_hopeless(message):
         summary = f"It can never fit into queue {evidence.wrapper.queue}{': ' * bool(lacks)}{lacks}."
         return Diagnosis("TooLarge", summary, ["Ask for less, use another queue, or have the quota raised."])
     if "quota" in message or "preemption" in message:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from appwrapper.api.durations import format_duration, format_time
+from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import OBSTACLES, ConditionType, Phase, Reason
 from appwrapper.api.text import counted
 from appwrapper.diagnosis.evidence import Diagnosis, Evidence, Source
+from appwrapper.kinds import kind_of
 from appwrapper.lifecycle.records import Pod
 from appwrapper.lifecycle.symptoms import Obstacle
 
@@ -18,7 +20,7 @@ _ADVICE: dict[str, str] = {
     Reason.IMAGE_PULL_FAILED: "Check the image's name and the pull secret.",
     Reason.CONTAINER_ERROR: "Supply what the kubelet asks for: often a ConfigMap or a Secret.",
     Reason.CRASH_LOOPING: "Read the log of the crash: {kubectl} logs --previous {pod}",
-    Reason.UNSCHEDULABLE: "No node has room, whatever the quota. Check the pods' size, selectors and tolerations.",
+    Reason.UNSCHEDULABLE: "No node will take them, whatever the quota. Check their size, selectors and tolerations.",
     Reason.PODS_NOT_READY: "Check the readiness probe. For a slow load, raise warmupGracePeriodDuration.",
     Reason.WAITING_FOR_PODS: "Wait. If no pod appears, check that the kind's operator runs.",
     Reason.CREATE_FAILED: "Correct what the API server refuses. To change a template, create the AppWrapper again.",
@@ -71,10 +73,8 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
         since = max(
             [status.attempt_started, *(each.conditions.since(ConditionType.STAGED) for each in status.components)]
         )
-        expected = status.ready_pods.partition("/")[2]
-        lacks_pods = Source.PODS not in evidence.unreadable and len(pods) < int(expected or 0)
+        lacks_pods = Source.PODS not in evidence.unreadable and _lacks_pods(evidence.wrapper, pods)
         period, what = policy.warmup(status.retries), "its pods must be ready"
-        # Past the admission grace period and still running, it is one whose pods may come one by one.
         if (lacks_pods or status.phase is Phase.RESUMING) and evidence.now < since + policy.admission_grace + 2:
             period, what = policy.admission_grace, "its pods must exist"
     found.add("Pods", *_described(groups))
@@ -82,6 +82,16 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     example = groups[0][1][0].name if groups else next((pod.name for pod in pods if pod.phase == "Failed"), "POD")
     found.advice = [_advice(evidence, groups[0][0].reason if groups and is_unhealthy else found.reason, example)]
     return found
+
+
+def _lacks_pods(wrapper: AppWrapper, pods: list[Pod]) -> bool:
+    """As the controller counts: where each pod waits for the one before, the first is enough."""
+    due = int(wrapper.status.ready_pods.partition("/")[2] or 0)
+    for component, recorded in zip(wrapper.components, wrapper.status.components, strict=False):
+        kind = kind_of(component.api_version, component.kind)
+        if kind and recorded.pod_count and kind.progress(component.template()).ordered:
+            due -= recorded.pod_count - 1
+    return len(pods) < due
 
 
 def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:

@@ -13,7 +13,7 @@ from appwrapper.mcad import queues
 from appwrapper.mcad.report import Reading, Report
 from appwrapper.mcad.trees import Tree, read_trees
 from appwrapper.mcad.wrappers import Queueing, convert_wrapper, has_finished
-from appwrapper.offline.metadata import title_of
+from appwrapper.offline.metadata import repeated, title_of
 from appwrapper.offline.validate import check
 
 _OLD_VERSIONS = ("mcad.ibm.com/v1beta1", f"{names.GROUP}/v1beta1")
@@ -41,7 +41,13 @@ def convert(objects: list[Json], choices: Choices, report: Report) -> list[Json]
     """In the order in which they can be applied. Objects of other kinds are passed on as they are."""
     trees, old = read_trees(filter(is_subtree, objects), report), list(filter(is_old_wrapper, objects))
     others = [each for each in objects if not is_old_wrapper(each) and not is_subtree(each)]
-    report.notes += (_about(each, "is not MCAD's, and is passed on unchanged") for each in others)
+    for each in others:
+        if _is_misspelt(each):
+            report.problems.append(
+                _about(each, f"is nearly MCAD's; write QuotaSubtree, or {names.KIND} of {' or '.join(_OLD_VERSIONS)}")
+            )
+        else:
+            report.notes.append(_about(each, "is not MCAD's, and is passed on unchanged"))
     queueing = Queueing(trees, _choose_tree(trees, old, choices.tree, report), choices.queue)
     wrappers, priorities, requested = [], set(), set[str]()
     for raw in old:
@@ -57,16 +63,21 @@ def convert(objects: list[Json], choices: Choices, report: Report) -> list[Json]
             requested.update(checked.resources)
             wrappers.append(wrapper)
             priorities.add(priority)
+    report.problems += repeated(wrappers)
     shared = [queues.priority_class(value) for value in sorted(each for each in priorities if each is not None)]
     local: list[Json] = []
     if (tree := trees.get(queueing.chosen)) and tree.nodes:
         shared += queues.cluster_objects(tree, requested, report, preemption=choices.preemption)
-        used = {text_at(each, "metadata", "namespace") for each in wrappers} | {*choices.queue_namespaces}
-        local = [
-            queue for namespace in sorted(used or [choices.namespace]) for queue in queues.local_queues(tree, namespace)
-        ]
+        used = {text_at(each, "metadata", "namespace") for each in wrappers}
+        used |= {*choices.queue_namespaces, *filter(None, [choices.namespace])}
+        local = [queue for namespace in sorted(used or [""]) for queue in queues.local_queues(tree, namespace)]
     namespaces = [each for each in others if each["kind"] == "Namespace"]
     return [*namespaces, *shared, *local, *(each for each in others if each["kind"] != "Namespace"), *wrappers]
+
+
+def _is_misspelt(raw: Json) -> bool:
+    is_alike = raw["kind"].lower() in ("appwrapper", "appwrappers", "quotasubtree", "quotasubtrees")
+    return is_alike and (raw["apiVersion"], raw["kind"]) != (names.API_VERSION, names.KIND)
 
 
 def _about(raw: Json, message: str) -> Problem:

@@ -18,7 +18,7 @@ from appwrapper.kinds.podsets import resolve
 from appwrapper.kueue.charge import Amounts, charged_requests, listed, total
 from appwrapper.mcad.queues import COUNTED_BY_MCAD
 from appwrapper.mcad.report import Reading
-from appwrapper.offline.guesses import guess_pod_sets
+from appwrapper.offline.guesses import Guess, guess_pod_sets
 
 COUNT = between(0, MAX_COUNT)
 
@@ -65,6 +65,8 @@ def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[
         for item in _legacy(reading, section, f"{wrapper_name.rstrip('-')}-{index}")
     ]
     items += (_generic(reading, each, index) for index, each in enumerate(resources.sections("GenericItems")))
+    if not items:
+        reading.refuse(resources.path, "has no item; list the objects under GenericItems")
     for item in items:
         if len(name := text_at(item.template, "metadata", "name")) > 63:
             item.template["metadata"]["name"] = name[:63]
@@ -123,6 +125,7 @@ def _declare_pod_sets(reading: Reading, item: Item) -> None:
     if kind_of(*item.type):
         return
     guesses = guess_pod_sets(item.template)
+    entries = _entries_for(item, guesses)
     for index, guess in enumerate(guesses):
         path, replicas, basis = guess.pod_set.path, guess.pod_set.replicas, guess.basis
         if not guess.declarable:
@@ -130,17 +133,33 @@ def _declare_pod_sets(reading: Reading, item: Item) -> None:
                 item.path, f"no pod set can name the containers at {path}; their pods are not charged or watched"
             )
             continue
-        if len(item.declared) == len(guesses):
-            replicas, basis = item.declared[index][0], f"from custompodresources[{index}]"
+        if not guess.fields and index in entries and (declared := item.declared[entries[index]][0]):
+            replicas, basis = declared, f"from custompodresources[{entries[index]}]"
         item.pod_sets.append({"path": path, "replicas": replicas})
         reading.note(item.path, f"assumed {counted(replicas, 'pod')} at {path}, {basis}")
 
 
+def _entries_for(item: Item, guesses: list[Guess]) -> dict[int, int]:
+    """Which of the custompodresources describes each pod template. MCAD only added them up, so order comes last."""
+    if len(item.declared) != len(guesses):
+        return {}
+    found, unused = {}, list(range(len(guesses)))
+    for index, guess in enumerate(guesses):
+        spec = pod_template_at(item.template, guess.pod_set.path)["spec"] if guess.declarable else {}
+        requests = _counted(charged_requests(spec, own_workloads=False))
+        if alike := [each for each in unused if _counted(item.declared[each][1]) == requests]:
+            found[index] = alike[0]
+            unused.remove(alike[0])
+    return found | dict(zip((each for each in range(len(guesses)) if each not in found), unused, strict=True))
+
+
+def _counted(amounts: Amounts) -> Amounts:
+    return {name: amounts[name] for name in COUNTED_BY_MCAD if amounts.get(name)}
+
+
 def _compare_demand(reading: Reading, item: Item) -> None:
     real = total((count, charged_requests(spec, own_workloads=False)) for count, spec in item.pods)
-    was, now = (
-        {name: each[name] for name in COUNTED_BY_MCAD if each.get(name)} for each in (total(item.declared), real)
-    )
+    was, now = _counted(total(item.declared)), _counted(real)
     if item.declared and was != now:
         message = f"declares {listed(was)}, but Kueue charges what the pods ask for: {listed(now)}"
         reading.lose(f"{item.path}.custompodresources", message)

@@ -1,6 +1,7 @@
 """`schedulingSpec`, as fault-tolerance settings and Kueue's time limit."""
 
-from appwrapper.api.policy import Growth, ReadyWhen
+from appwrapper.api.durations import format_duration
+from appwrapper.api.policy import Growth, Policy, ReadyWhen
 from appwrapper.api.sections import Section
 from appwrapper.api.text import counted, quoted
 from appwrapper.api.values import as_text
@@ -25,7 +26,7 @@ def settings_from(reading: Reading, scheduling: Section, pods: int) -> dict[str,
     field, needed = scheduling.field("minAvailable"), scheduling.get("minAvailable", COUNT, 0)
     if not needed:
         reading.drop(scheduling, "requeuing", consequence="without minAvailable, MCAD ignored it too")
-        reading.note(
+        reading.lose(
             field,
             "is 0 or absent, so MCAD never checked the pods; now all must run, or the job is retried and then fails",
         )
@@ -46,7 +47,7 @@ def _requeuing(reading: Reading, scheduling: Section) -> dict[str, str]:
     }
     # Older releases wrote the grown period back, and kept the first one beside it.
     current, initial = section.get("timeInSeconds", COUNT, 0), section.get("initialTimeInSeconds", COUNT, 0)
-    grace = f"{initial or current or _DEFAULT_GRACE}s"
+    grace = _period(reading, section.field("timeInSeconds"), initial or current or _DEFAULT_GRACE)
     settings |= {"admissionGracePeriodDuration": grace, "warmupGracePeriodDuration": grace}
     growth = section.get("growthType", as_text, Growth.EXPONENTIAL.value if is_given else Growth.NONE.value)
     if growth not in tuple(Growth):
@@ -54,7 +55,7 @@ def _requeuing(reading: Reading, scheduling: Section) -> dict[str, str]:
         growth = Growth.NONE.value
     settings["retryGrowth"] = growth
     if ceiling := section.get("maxTimeInSeconds", COUNT, 0):
-        settings["retryGrowthCeilingDuration"] = f"{ceiling}s"
+        settings["retryGrowthCeilingDuration"] = _period(reading, section.field("maxTimeInSeconds"), ceiling)
     if spent := section.get("numRequeuings", COUNT, 0):
         reading.note(section.field("numRequeuings"), f"was {spent}; the count starts again at 0")
     differences = ["a retry keeps its quota, where a requeue gave it up"]
@@ -64,6 +65,12 @@ def _requeuing(reading: Reading, scheduling: Section) -> dict[str, str]:
     ]
     reading.note(section.path, "; ".join(differences))
     return settings
+
+
+def _period(reading: Reading, field: str, seconds: int) -> str:
+    if seconds > (ceiling := Policy().ceiling):
+        reading.lose(field, f"{seconds} is cut to {format_duration(ceiling)}, unless gracePeriodCeiling is raised")
+    return f"{seconds}s"
 
 
 def time_limit_from(reading: Reading, duration: Section) -> int:

@@ -85,6 +85,8 @@ def _metadata(reading: Reading) -> Json:
 def _queue(reading: Reading, labels: Json, queueing: Queueing) -> str:
     """The queue to label it with, if any."""
     if labels.get(names.QUEUE_LABEL):
+        if queueing.chosen in labels:
+            reading.lose(f"metadata.labels[{queueing.chosen}]", f"no longer limits the job; {names.QUEUE_LABEL} does")
         return ""
     for other in labels:
         if other != queueing.chosen and (other in queueing.trees or other.startswith("quota")):

@@ -38,6 +38,8 @@ def _files(name: str, findings: Findings, *, recursive: bool) -> list[str]:
     if "://" in name:
         findings.problems.append(Problem("", "is a URL; download it, or pipe it to -f -", name))
         return []
+    if "," in name and not Path(name).exists():  # As for kubectl, a list.
+        return [file for each in name.split(",") if each for file in _files(each, findings, recursive=recursive)]
     if name == "-" or not Path(name).is_dir():
         return [name]
     entries = Path(name).rglob("*") if recursive else Path(name).glob("*")

@@ -1,8 +1,10 @@
 """The API server's rules for names and labels, and what it adds to an object."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from appwrapper.api import names
+from appwrapper.api.places import place_of, placed
 from appwrapper.api.problems import Problem
 from appwrapper.api.text import quoted
 from appwrapper.api.trees import Json, dig, mapping_at, text_at
@@ -36,7 +38,12 @@ def title_of(raw: Json) -> str:
     return f"{text_at(raw, 'kind')}/{name}"
 
 
-def name_problems(name: str, namespace: str) -> Iterator[Problem]:
+def name_problems(metadata: Json) -> Iterator[Problem]:
+    prefix, namespace = text_at(metadata, "generateName"), text_at(metadata, "namespace")
+    name, queue = text_at(metadata, "name") or (prefix and f"{prefix}x"), text_at(metadata, "labels", names.QUEUE_LABEL)
+    if queue and not re.fullmatch(_SUBDOMAIN, queue):
+        message = f"{quoted(queue)} cannot be a queue's name; use lower-case letters, digits and dashes"
+        yield Problem(f"metadata.labels[{names.QUEUE_LABEL}]", message)
     if not name:
         yield Problem("metadata.name", "is missing; give a name or a generateName")
     elif not re.fullmatch(_SUBDOMAIN, name):
@@ -44,6 +51,18 @@ def name_problems(name: str, namespace: str) -> Iterator[Problem]:
     if namespace and not is_namespace(namespace):
         message = f"{quoted(namespace)} cannot be a namespace; use up to 63 lower-case letters, digits and dashes"
         yield Problem("metadata.namespace", message)
+
+
+def repeated(objects: Iterable[Json]) -> Iterator[Problem]:
+    """Of two with one name, only one could exist."""
+    first: dict[tuple[str, str], Json] = {}
+    for raw in objects:
+        key = text_at(raw, "metadata", "namespace"), text_at(raw, "metadata", "name")
+        if key[1] and first.setdefault(key, raw) is not raw:
+            message = (
+                f"{quoted(key[1])} is also the name at {place_of(first[key], 'metadata.name')}; remove or rename one"
+            )
+            yield placed(Problem("metadata.name", message), raw)
 
 
 def label_problems(metadata: Json, where: str) -> Iterator[Problem]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from appwrapper.admission.components import is_typed
 from appwrapper.admission.create import check_create, wrapped_kinds
 from appwrapper.admission.facts import Facts, KindFacts
-from appwrapper.admission.schema import violations
+from appwrapper.admission.schema import POD_SPEC, violations
 from appwrapper.api import names
 from appwrapper.api.config import Config
 from appwrapper.api.paths import pod_template_at
@@ -28,7 +28,13 @@ from appwrapper.manifests import SHIPPED, parse_objects
 from appwrapper.offline.metadata import label_problems, name_problems, title_of
 
 OBJECT_META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
-DEFINITIONS = Path(__file__).with_name("definitions.json")  # Of a pod spec and of metadata, from the API server.
+SPECS = {
+    ("v1", "Service"): "io.k8s.api.core.v1.ServiceSpec",
+    ("batch/v1", "Job"): "io.k8s.api.batch.v1.JobSpec",
+    ("apps/v1", "Deployment"): "io.k8s.api.apps.v1.DeploymentSpec",
+    ("apps/v1", "StatefulSet"): "io.k8s.api.apps.v1.StatefulSetSpec",
+}
+DEFINITIONS = Path(__file__).with_name("definitions.json")  # Of those and of a pod spec, from the API server.
 
 _MOST_VIOLATIONS = 50
 _CLUSTER_SCOPED = {
@@ -94,7 +100,7 @@ def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) ->
     metadata, sources = mapping_at(raw, "metadata"), mappings_at(raw, "spec", "components")
     prefix = text_at(metadata, "generateName")
     name = text_at(metadata, "name") or (prefix and f"{prefix[:58]}xxxxx")
-    checked.problems += name_problems(name, text_at(metadata, "namespace"))
+    checked.problems += name_problems(metadata)
     checked.problems += label_problems(metadata, "metadata")
     for index, source in enumerate(sources):
         where = f"spec.components[{index}].template.metadata"
@@ -109,6 +115,7 @@ def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) ->
     facts = Facts("", kinds, _definitions(), own_workloads=own_workloads, defaults=config.policy)
     checked.add(check_create(raw, wrapper, facts))
     checked.warnings += _unusual_kinds(wrapper)
+    checked.warnings += islice(_slips(wrapper), _MOST_VIOLATIONS)
     checked.queue = wrapper.queue
     for component in () if checked.problems else wrapper.components:
         template = component.template()
@@ -132,12 +139,22 @@ def _namespace(raw: Json, applied_in: str, checked: Checked) -> str:
     return own or applied_in
 
 
+def _slips(wrapper: AppWrapper) -> Iterator[Problem]:
+    """Around the pod spec of a built-in kind. No webhook sees these, and the API server drops an unknown field."""
+    definitions = {**_definitions(), POD_SPEC: {}}
+    for index, each in enumerate(wrapper.components):
+        if name := SPECS.get((each.api_version, each.kind)):
+            where = f"spec.components[{index}].template.spec"
+            yield from violations(each.template().get("spec"), {"name": name}, where, definitions)
+
+
 def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
     for index, each in enumerate(wrapper.components):
         group = names.group_of(each.api_version)
         is_allowed = (group, f"{each.kind.lower()}s") in _wrappable() and each.kind[0].isupper()
         if is_typed(each) and not is_allowed and not is_cluster_scoped(each.api_version, each.kind):
-            fix = suggestion(each.kind, [name for known, name in KINDS if known == group])
+            alike = [name for known, name in KINDS if known == group and abs(len(name) - len(each.kind)) < 3]
+            fix = suggestion(each.kind, alike)
             fix = fix or "; an administrator must have given it that right"
             message = f"the controller as it is shipped may not create a {each.kind} of {each.api_version}{fix}"
             yield Problem(f"spec.components[{index}].template.kind", message)

@@ -191,7 +191,12 @@ def _note_servers(components: list[Json], result: Wrapped) -> None:
 
 def _name(components: list[Json]) -> Json:
     """After the first thing that does the work."""
-    main = min(components, key=lambda each: (not _runs_pods(each), "annotations" in each), default={})
+
+    def rank(component: Json) -> tuple[bool, bool, bool]:
+        is_hook = bool(text_at(component, "template", "metadata", "annotations", _HOOK))
+        return not _runs_pods(component), "annotations" in component, is_hook
+
+    main = min(components, key=rank, default={})
     if name := text_at(main, "template", "metadata", "name"):
         return {"name": name.replace(".", "-")[:61].rstrip("-")}
     return {"generateName": text_at(main, "template", "metadata", "generateName").replace(".", "-")[:56]}

@@ -10,7 +10,7 @@ from appwrapper.admission.schema import POD_SPEC, definitions_under
 from appwrapper.api.documents import load_documents
 from appwrapper.api.dumping import to_yaml
 from appwrapper.api.quantities import parse_quantity
-from appwrapper.offline.validate import DEFINITIONS, OBJECT_META
+from appwrapper.offline.validate import DEFINITIONS, OBJECT_META, SPECS
 from tests.commands import printed, run, run_on
 from tests.corpus import CORPUS, needs_corpus
 from tests.manifests import appwrapper, container, job, pod
@@ -20,6 +20,10 @@ from tests.unit.test_validate import REFUSED, refused
 def test_the_shipped_definitions_are_the_api_servers(sandbox):
     document = sandbox.access.get("/openapi/v3/api/v1")
     live = definitions_under(POD_SPEC, document) | definitions_under(OBJECT_META, document)
+    for (version, _), name in SPECS.items():
+        live |= definitions_under(
+            name, document if version == "v1" else sandbox.access.get(f"/openapi/v3/apis/{version}")
+        )
     if os.environ.get("UPDATE_DEFINITIONS"):
         entries = (f"{json.dumps(name)}: {json.dumps(live[name])}" for name in sorted(live))
         DEFINITIONS.write_text("{\n" + ",\n".join(entries) + "\n}\n")

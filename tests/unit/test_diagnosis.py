@@ -5,7 +5,7 @@ from appwrapper.api.durations import format_time
 from appwrapper.diagnosis.evidence import Evidence, Source
 from appwrapper.diagnosis.explain import explain
 from appwrapper.diagnosis.follow import Outcome, ending_of
-from tests.manifests import GPU, appwrapper, job, pod_template
+from tests.manifests import GPU, appwrapper, deployment, job, pod_template
 from tests.unit.scenario import T0, UID, Scenario, pod_record
 
 
@@ -34,6 +34,7 @@ def cluster_queue(gpus=8, cohort="", **quota):
 RESERVED = condition("QuotaReserved", "True")
 LOCAL = {"metadata": {"name": "q"}, "spec": {"clusterQueue": "cq"}}
 LACKING = refused("insufficient unused quota")
+TOO_SMALL, IN_USE = "insufficient quota for gpu in flavor", "insufficient unused quota for cpu in flavor"
 OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecutionTimeExceeded")
 
 
@@ -42,6 +43,7 @@ OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecut
     [
         ({}, "Queued", "its turn"),
         ({"workload": None}, "WaitingForWorkload", "no Workload yet"),
+        ({"workload": None, "priority_class": None}, "CannotQueue", "no WorkloadPriorityClass high"),
         ({"workload": None, "unreadable": {Source.WORKLOAD: "not allowed"}}, "Queued", "could not be read"),
         ({"workload": workload(active=False)}, "Deactivated", "patch workload wl"),
         ({"workload": workload(OUT_OF_TIME, active=False)}, "Deactivated", names.TIME_LIMIT_LABEL),
@@ -53,7 +55,15 @@ OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecut
         ({"workload": LACKING, "cluster_queue": cluster_queue(3)}, "TooLarge", "the queue allows 3"),
         ({"workload": LACKING, "cluster_queue": cluster_queue(3, "c")}, "InsufficientQuota", "may also borrow"),
         ({"workload": LACKING, "cluster_queue": cluster_queue(2, "c", borrowingLimit=1)}, "TooLarge", "allows 3"),
-        ({"workload": refused("a > maximum capacity, insufficient unused quota in b")}, "InsufficientQuota", "in b"),
+        ({"workload": refused(f"{TOO_SMALL} a, {IN_USE} b")}, "InsufficientQuota", "in flavor b"),
+        ({"workload": refused(f"{TOO_SMALL} a, {IN_USE} a, 2 more needed")}, "TooLarge", "never fit"),
+        ({"workload": refused(f"p: {IN_USE} b; q: {TOO_SMALL} a")}, "TooLarge", "never fit"),
+        ({"workload": refused("resource memory unavailable in ClusterQueue")}, "TooLarge", "no quota for memory"),
+        (
+            {"workload": workload(RESERVED, condition("Finished", "True", "clash", "FailedToStart"))},
+            "FailedToStart",
+            "clash",
+        ),
         ({"workload": refused("untolerated taint")}, "Inadmissible", "untolerated taint"),
         ({"workload": workload(requeueState={"requeueAt": format_time(T0 + 30)})}, "BackingOff", "in 30s"),
         (
@@ -65,8 +75,17 @@ OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecut
     ],
 )
 def test_queued(facts, reason, words):
-    wrapper = Scenario(appwrapper(job(), queue="q", spec={"suspend": True})).step().wrapper
-    usual = {"workload": workload(), "local_queue": LOCAL, "cluster_queue": cluster_queue()}
+    wrapper = (
+        Scenario(appwrapper(job(), queue="q", labels={names.PRIORITY_LABEL: "high"}, spec={"suspend": True}))
+        .step()
+        .wrapper
+    )
+    usual = {
+        "workload": workload(),
+        "local_queue": LOCAL,
+        "cluster_queue": cluster_queue(),
+        "priority_class": {"value": 1},
+    }
     found = explain(Evidence(wrapper, T0, **{**usual, **facts}))
     assert (found.reason, words in str(found)) == (reason, True), found
 
@@ -93,6 +112,11 @@ def test_starting(pods, settings, reason, deadline):
     found = explain(Evidence(wrapper, T0 + 10, pods=[waiting_pod(f"p{n}") for n in range(pods)]))
     assert (found.reason, deadline in found.details["Deadline"][0]) == (reason, True), found
     assert [line.split(":")[0] for line in found.details.get("Pods", [])] == ["p0, p1"] * bool(pods)
+
+
+def test_pods_that_come_one_by_one_have_the_warm_up():
+    wrapper = Scenario.running(appwrapper(deployment(kind="StatefulSet", replicas=3))).step().wrapper
+    assert "must be ready" in explain(Evidence(wrapper, T0 + 10, pods=[waiting_pod("p")])).details["Deadline"][0]
 
 
 def failed():

@@ -91,6 +91,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9
         (b"a: .inf", "not a finite number"),
         (b"name: {{ .Values.name }}", "render it first"),
         (b"a:\n\tb: 1", "file:2: is not YAML"),
+        (b"a:\n\tb: 1", "the line has a tab"),
+        (b"```yaml\na: 1", "Markdown fence"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -15,7 +15,7 @@ from appwrapper.mcad.trees import Node, assemble
 from appwrapper.offline.validate import check
 from appwrapper.offline.wrap import Wishes, wrap
 from tests.commands import lines, printed, run, run_on
-from tests.manifests import appwrapper, deployment, job, pod_template, ray_cluster, service, typed
+from tests.manifests import appwrapper, container, deployment, job, pod_template, ray_cluster, service, typed
 from tests.mcad import item, medal_tree, old_wrapper, subtree
 
 WIDGET = typed("example.com/v1", "Widget", "w", spec={"head": pod_template(), "workers": pod_template()})
@@ -82,7 +82,9 @@ def test_priorities(priority, pod_spec, expected):
 
 def test_completion_and_unknown_kinds():
     widget = item(WIDGET, [(1, {"cpu": "10m"}), (3, {"cpu": "10m"})], completionstatus="complete, Failed")
-    [wrapper], result = migrated(old_wrapper(widget, item(deployment()), item(job()), item(service())))
+    [wrapper], result = migrated(
+        old_wrapper(widget, item(deployment()), item(job()), item(service()), schedulingSpec={"minAvailable": 6})
+    )
     components = wrapper["spec"]["components"]
     assert [settings_in(each.get("annotations", {})) for each in components] == [
         {"successCondition": "complete,Complete,Completed", "failureCondition": "Failed"},
@@ -92,6 +94,24 @@ def test_completion_and_unknown_kinds():
     ]
     assert [each["replicas"] for each in components[0]["podSets"]] == [1, 3]
     assert lines(result, "lost") == []
+
+
+@pytest.mark.parametrize(
+    ("counts", "declared", "expected"),
+    [
+        ({}, [(1, {"cpu": 1}), (4, {"cpu": 8})], [4, 1]),
+        ({}, [(4, {"cpu": 9}), (2, {"cpu": 9})], [4, 2]),
+        ({}, [(0, {"cpu": 8}), (2, {"cpu": 1})], [1, 2]),
+        ({"replicas": 3}, [(1, {"cpu": 1}), (4, {"cpu": 8})], [3, 1]),
+    ],
+)
+def test_counts_in_an_unknown_kind(counts, declared, expected):
+    def role(cpu):
+        return {"template": pod_template(containers=[container(resources={"requests": {"cpu": cpu}})])}
+
+    raw = typed("example.com/v1", "Sim", "sim", spec={"executor": {**role(8), **counts}, "master": role(1)})
+    [wrapper], _ = migrated(old_wrapper(item(raw, declared)))
+    assert [each["replicas"] for each in wrapper["spec"]["components"][0]["podSets"]] == expected
 
 
 def test_legacy_items():
@@ -130,10 +150,14 @@ def exported(state):
     raw = old_wrapper(
         item(job(), metadata={}, allocated=0, priorityslope=0),
         service={"spec": {}},
-        schedulingSpec={"dispatchDuration": {}},
+        schedulingSpec={"minAvailable": 1, "dispatchDuration": {}},
     )
     raw["metadata"] |= {"uid": "1", "resourceVersion": "2", "finalizers": ["instascale.codeflare.dev/finalizer"]}
     return {"apiVersion": "v1", "kind": "List", "items": [{**raw, "status": {"state": state}}]}
+
+
+def scheduled(**fields):
+    return old_wrapper(schedulingSpec={"minAvailable": 1, **fields})
 
 
 def test_an_export():
@@ -159,9 +183,12 @@ def test_an_export():
         (old_wrapper(item(job(), completionstatus="Running")), "is done when it has itself succeeded"),
         (old_wrapper(item(deployment(), completionstatus="Progressing")), "never finishes"),
         (old_wrapper(schedulingSpec={"minAvailable": 3}), "is 3, but the job has 1 pod"),
-        (old_wrapper(schedulingSpec={"nodeSelector": {"a": "b"}}), "never passed it to a pod"),
-        (old_wrapper(schedulingSpec={"requeuing": {"timeInSeconds": 5}}), "without minAvailable"),
-        (old_wrapper(schedulingSpec={"clusterScheduling": {"clusters": [{"name": "a"}]}}), "MultiKueue"),
+        (old_wrapper(schedulingSpec={}), "MCAD never checked the pods"),
+        (scheduled(nodeSelector={"a": "b"}), "never passed it to a pod"),
+        (scheduled(clusterScheduling={"clusters": [{"name": "a"}]}), "MultiKueue"),
+        (scheduled(requeuing={"timeInSeconds": 90000}), "timeInSeconds: 90000 is cut to 24h"),
+        (scheduled(requeuing={"maxTimeInSeconds": 90000}), "maxTimeInSeconds: 90000 is cut to 24h"),
+        (old_wrapper(labels={"quota_a": "x", names.QUEUE_LABEL: "q"}), "[quota_a]: no longer limits the job"),
         (old_wrapper(labels={"quota_a": "x", "quota_b": "z"}), "[quota_b]: no longer limits the job"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -211,6 +238,10 @@ def test_no_node_is_promised_more_than_its_quota_or_its_parent_has(shape):
         ([subtree("", root={}), subtree("root", team_a={}, Team_A={})], "would both become team-a"),
         ([subtree("", **{"": {}})], "name the node"),
         ([subtree("", root={"cpu": "lots"})], '"lots" is not a quantity'),
+        ([old_wrapper(), old_wrapper()], '"aw" is also the name at stdin:4'),
+        ([{**old_wrapper(), "kind": "Appwrapper"}], "is nearly MCAD's"),
+        ([{**old_wrapper(), "apiVersion": "mcad.ibm.com/v1alpha1"}], "is nearly MCAD's"),
+        ([old_wrapper(resources={"genericItems": []})], "spec.resources: has no item"),
         ([old_wrapper(priority="high")], "spec.priority: must be a whole number"),
         ([old_wrapper(item(service()))], "has no pod set"),
         ([old_wrapper({"replicas": 1})], "generictemplate: is missing"),
@@ -250,3 +281,8 @@ def test_no_misshapen_value_causes_a_crash(data, value):
         owner, key = found[data.draw(st.sampled_from(range(len(found))))]
         owner[key] = copy.deepcopy(value)
         assert act(documents) is not None
+
+
+def test_a_tree_alone_gets_queues_in_each_namespace_that_is_named():
+    objects, _ = migrated(subtree("", root={}), flags="-n a --queues-in b")
+    assert [each["metadata"]["namespace"] for each in objects if each["kind"] == "LocalQueue"] == ["a", "b"]

@@ -31,6 +31,8 @@ REFUSED = {
     "spec.suspend: must be true or false": (("spec", "suspend"), "yes"),
     "spec.components: is required": (("spec",), {}),
     'metadata.name: "A_b" cannot be a name': (("metadata", "name"), "A_b"),
+    "cannot be a queue's name": (("metadata", "labels"), {"kueue.x-k8s.io/queue-name": "gpu_queue"}),
+    'aaaAx" cannot be a name': (("metadata",), {"generateName": "a" * 60 + "A"}),
     "metadata.labels[a b]: cannot be a key": (("metadata", "labels"), {"a b": "c"}),
     'metadata.labels[a]: "b c" cannot be a label': (("metadata", "labels"), {"a": "b c"}),
     "metadata.labels[a]: must be a string": (("metadata", "labels"), {"a": 1}),
@@ -94,6 +96,10 @@ def test_the_charge(tmp_path):
         ([{**appwrapper(pod()), "kind": "Appwrapper"}], 1, "write AppWrapper"),
         ([pod(), appwrapper(pod())], 0, "passed over 1 object"),
         ([appwrapper(pod(), typed("v1", "Secret", "s"))], 0, "may not create a Secret"),
+        ([pod()], 0, "warning: the input has no AppWrapper"),
+        ([appwrapper(pod())] * 2, 0, 'metadata.name: "aw" is also the name at stdin:4'),
+        ([appwrapper(job(paralelism=4))], 0, 'spec.paralelism: is not a field of JobSpec; did you mean "parallelism"'),
+        ([appwrapper(pod(), typed("batch/v1", "CronJob", "c"))], 0, "CronJob of batch/v1; an administrator"),
         ([None], 1, "the input is empty"),
         (["\x1b[2Jtext"], 1, 'holds " [2Jtext"'),
     ],
@@ -138,3 +144,8 @@ def test_completion():
     assert subprocess.run(
         ["bash", "-c", script], env=env, capture_output=True, text=True, check=True
     ).stdout.split() == ["wait", "--timeout"]
+
+
+def test_files_with_commas_between_them():
+    result = run("validate", "-f", f"{SHIPPED}/samples/pod.yaml,{SHIPPED}/samples/job.yaml")
+    assert (result.exit_code, result.stdout.count(" is valid")) == (0, 2)

@@ -53,6 +53,11 @@ def test_helm_output():
     assert "add --helper Deployment/deployment" in result.stderr
 
 
+def test_a_hook_does_not_name_it():
+    hook = with_metadata(job("prepare"), annotations={"helm.sh/hook": "pre-install"})
+    assert printed(run_on([hook, job("train")], "wrap"))[0]["metadata"]["name"] == "train"
+
+
 @pytest.mark.parametrize(
     ("spec", "expected"),
     [
