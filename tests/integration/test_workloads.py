@@ -134,9 +134,9 @@ def test_changing_the_mode_keeps_jobs_running_and_never_gives_two_workloads(team
     ours = team.workload("ours")["metadata"]["uid"]
 
     with sandbox.kueue_built_in():
+        eventually(lambda: "stand down" in log.read_text())  # Until it has noticed, a new Workload could be ours.
         team.submit(sidecar_job("theirs"), name="theirs", queue="q")
         team.ready("theirs")
-        eventually(lambda: "stand down" in log.read_text())
         eventually(lambda: team.phases("sidecar").count("Running") == 2)  # The one kind of job that requeues.
         team.ready("sidecar")
         theirs = team.workload("theirs", is_admitted)
