@@ -77,8 +77,16 @@ def _deactivated(evidence: Evidence) -> Diagnosis | None:
     if dig(evidence.workload, "spec", "active") is not False:
         return None
     name, reason = text_at(evidence.workload, "metadata", "name"), _deactivation_of(evidence.workload)
-    patch = evidence.kubectl(f"""patch workload {name} --type=merge -p '{{"spec":{{"active":true}}}}'""")
-    advice = [f"Queue it again: {patch}", "Without the right to do that, delete the AppWrapper and create it again."]
+    # Kueue's built-in integration never requeues one that Kueue deactivated, even if it is made active again.
+    cure = (
+        f"delete workload {name}"
+        if reason
+        else f"""patch workload {name} --type=merge -p '{{"spec":{{"active":true}}}}'"""
+    )
+    advice = [
+        f"Queue it again: {evidence.kubectl(cure)}",
+        "Without the right to do that, delete the AppWrapper and create it again.",
+    ]
     if "ExecutionTime" in reason:
         advice = [f"Create it again with a higher {names.TIME_LIMIT_LABEL} label."]
     who = "Kueue has deactivated its Workload" if reason else "Its Workload has been deactivated"

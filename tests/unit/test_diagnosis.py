@@ -35,6 +35,7 @@ RESERVED = condition("QuotaReserved", "True")
 LOCAL = {"metadata": {"name": "q"}, "spec": {"clusterQueue": "cq"}}
 LACKING = refused("insufficient unused quota")
 TOO_SMALL, IN_USE = "insufficient quota for gpu in flavor", "insufficient unused quota for cpu in flavor"
+REJECTED = condition("Evicted", "True", reason="DeactivatedDueToAdmissionCheck")
 OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecutionTimeExceeded")
 
 
@@ -47,6 +48,7 @@ OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecut
         ({"workload": None, "unreadable": {Source.WORKLOAD: "not allowed"}}, "Queued", "could not be read"),
         ({"workload": workload(active=False)}, "Deactivated", "patch workload wl"),
         ({"workload": workload(OUT_OF_TIME, active=False)}, "Deactivated", names.TIME_LIMIT_LABEL),
+        ({"workload": workload(REJECTED, active=False)}, "Deactivated", "delete workload wl"),
         ({"local_queue": None}, "QueueMissing", "no LocalQueue q"),
         ({"local_queue": None, "unreadable": {Source.LOCAL_QUEUE: "not allowed"}}, "Queued", "its turn"),
         ({"cluster_queue": None}, "QueueMissing", "ClusterQueue cq, which does not exist"),
