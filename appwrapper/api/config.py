@@ -74,6 +74,7 @@ class Config:
     own_workloads: OwnWorkloads | None = None  # None leaves the Workloads to Kueue's built-in integration.
     default_queue: str = ""
     slack_queue: str = ""
+    nodes_on_demand: bool = False
     scheduler_name: str = ""
     check_user_rbac: bool = True
     webhooks_enabled: bool = True

@@ -70,6 +70,7 @@ def _config(root: Section) -> Config:
         certificates=_certificates(root.section("certManagement")),
         own_workloads=_own_workloads(main),
         slack_queue=main.get("slackQueueName", as_name, default.slack_queue),
+        nodes_on_demand=main.get("nodesOnDemand", as_boolean, default.nodes_on_demand),
         default_queue=main.get("defaultQueueName", as_text, default.default_queue),
         scheduler_name=main.get("schedulerName", as_text, default.scheduler_name),
         check_user_rbac=main.get("userRBACAdmissionCheck", as_boolean, default.check_user_rbac),

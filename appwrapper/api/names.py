@@ -32,6 +32,15 @@ PROVISIONING_PREFIX = f"provreq.{KUEUE_GROUP}/"
 WORKLOAD_FINALIZER = f"{KUEUE_GROUP}/resource-in-use"
 MAKER_ANNOTATION = f"{GROUP}/created-by"  # On a Workload.
 
+NODES_CONTROLLER = f"{GROUP}/nodes-on-demand"  # Of an AdmissionCheck.
+SUPPLY_API_VERSION = f"{GROUP}/v1alpha1"
+SUPPLY_KIND = "NodeSupply"
+SUPPLY_LABEL = f"{GROUP}/node-supply"
+NODE_GROUP_LABEL = f"{GROUP}/node-group"
+MACHINE_LABEL = f"{GROUP}/machine"
+HOLDER_LABEL = f"{GROUP}/node-holder"
+ON_DEMAND_TAINT = f"{GROUP}/on-demand"
+
 NAMESPACE = "appwrapper-system"
 SERVICE_ACCOUNT = "appwrapper-controller-manager"
 CONFIG_MAP = "appwrapper-operator-config"

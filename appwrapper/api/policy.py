@@ -46,6 +46,7 @@ class Policy:
     growth: Growth = Growth.NONE
     growth_ceiling: float = NEVER
     delete_after_finished: float = NEVER
+    nodes: tuple[tuple[str, int | None], ...] = ()
 
     def forbids_retry(self, exit_code: int) -> bool:
         unlisted = bool(self.retryable_exit_codes) and exit_code not in self.retryable_exit_codes
@@ -75,6 +76,7 @@ class Role:
 
 
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
+_NODE_WORD = re.compile(r"([-.A-Za-z0-9]*)(?: *: *([1-9][0-9]{0,5}))?")
 _CONDITION_TYPE = re.compile(r"[A-Za-z0-9][-\w./]*", re.ASCII)
 
 E = TypeVar("E", bound=StrEnum)
@@ -120,6 +122,14 @@ def _condition_types(text: str) -> tuple[str, ...]:
     return types
 
 
+def node_list(text: str) -> tuple[tuple[str, int | None], ...]:
+    """The words between its underscores, each with its count if it has one."""
+    words = [_NODE_WORD.fullmatch(each.strip()) for each in text.split("_")] if len(text) <= 1000 else [None]
+    if not all(words):
+        raise ValueError(f'{quoted(text)} is not a list of node types; write it like "m5.4xlarge_g4dn.xlarge:255"')
+    return tuple((each[1], int(each[2]) if each[2] else None) for each in filter(None, words))
+
+
 class Setting(NamedTuple):
     field: str
     parse: Callable[[str], Any]
@@ -141,6 +151,7 @@ SETTINGS = {
     "retryGrowth": Setting("growth", one_of(Growth)),
     "retryGrowthCeilingDuration": Setting("growth_ceiling", parse_duration),
     "deleteAfterFinishedDuration": Setting("delete_after_finished", _duration_or_never),
+    "nodes": Setting("nodes", node_list),
 }
 
 COMPONENT_SETTINGS = {

@@ -93,7 +93,7 @@ class AppWrapper:
     def parse(cls, raw: Json, labels_to_copy: Iterable[str] = ()) -> Self:
         labels, kept = (
             mapping_at(raw, "metadata", "labels"),
-            (names.PRIORITY_LABEL, names.TIME_LIMIT_LABEL, *labels_to_copy),
+            (names.PRIORITY_LABEL, names.TIME_LIMIT_LABEL, names.INSTANCES_LABEL, *labels_to_copy),
         )
         metadata, annotations = mapping_at(raw, "metadata"), mapping_at(raw, "metadata", "annotations")
         provisioning = {key: value for key, value in annotations.items() if key.startswith(names.PROVISIONING_PREFIX)}

@@ -1,0 +1,1 @@
+"""Nodes on demand: which machines to buy, hand over and release. Pure."""

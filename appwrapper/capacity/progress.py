@@ -1,0 +1,116 @@
+"""Seeing a claim through: replacing what fails, moving on to the next group, and giving up."""
+
+from appwrapper.api.durations import format_duration
+from appwrapper.api.text import printable
+from appwrapper.capacity.claims import options_of, room_under_cap
+from appwrapper.capacity.fitness import failure_of, flaw_of, is_working, title_of
+from appwrapper.capacity.jobs import Job
+from appwrapper.capacity.ledger import Claim, Machine, Share
+from appwrapper.capacity.plan import Draft, Happening
+from appwrapper.capacity.sizing import load_per_node
+from appwrapper.capacity.stock import has_overstayed
+
+
+def flaws(draft: Draft, job: Job, share: Share) -> list[tuple[Machine, str]]:
+    """Each of its machines, with what keeps it from being ready."""
+    demand = next((each for each in job.demands if each.key == share.key), None)
+    load = load_per_node(demand, share.count) if demand else {}
+    return [
+        (each, "" if _is_in_service(draft, each) else flaw_of(each, load, draft.supply, draft.facts))
+        for each in draft.held_by(share.key)
+    ]
+
+
+def standing(draft: Draft, job: Job, share: Share) -> tuple[int, str]:
+    """How many are ready, and what holds up the others."""
+    found = flaws(draft, job, share)
+    unready = sorted((each for each in found if each[1]), key=lambda each: not failure_of(each[0], draft.facts))
+    if unready:
+        obstacle = f"{title_of(unready[0][0])} {unready[0][1]}"
+    else:
+        obstacle = "released nodes must go first, to stay within the cap" * (len(found) < share.count)
+    return len(found) - len(unready), draft.facts.outage if obstacle and draft.facts.outage else obstacle
+
+
+def tend(draft: Draft, job: Job, claim: Claim) -> None:
+    for share in claim.shares:
+        for machine, flaw in flaws(draft, job, share):
+            machine.proven |= not flaw
+            machine.troubled = (machine.troubled or draft.stamp) if flaw and machine.proven else 0
+        if sum(each.proven for each in draft.held_by(share.key)) >= share.count:
+            share.since, share.tried, share.last_failure = 0, [], ""
+        elif share.since and draft.is_over(share.since, draft.supply.timeout):
+            _time_out(draft, job, claim, share)
+            if claim.failure:
+                return
+        for machine, flaw in flaws(draft, job, share):
+            _replace_if_due(draft, job, share, machine, flaw)
+        if sum(each.proven for each in draft.held_by(share.key)) < share.count:
+            share.since = share.since or draft.stamp
+            draft.is_over(share.since, draft.supply.timeout)
+
+
+def _is_in_service(draft: Draft, machine: Machine) -> bool:
+    """A node that is cordoned, or has lost a device, still serves the pods that it has."""
+    return is_working(machine, draft.facts) and machine.holder in draft.facts.occupants[machine.node]
+
+
+def _replace_if_due(draft: Draft, job: Job, share: Share, machine: Machine, flaw: str) -> None:
+    supply = draft.supply
+    if failure := failure_of(machine, draft.facts) if flaw else "":
+        share.last_failure = printable(f"{title_of(machine)} {failure}", 300)
+        is_due = draft.is_over(machine.ordered, supply.reorder_pause)
+    elif machine.troubled:
+        is_due = draft.is_over(machine.troubled, supply.replace_after)
+    else:
+        is_due = has_overstayed(draft, machine)
+    if is_due:
+        _give_up_on(draft, machine)
+        draft.report(job, Happening.NODE_FAILED, f"{title_of(machine)} {flaw}; another will replace it")
+
+
+def _give_up_on(draft: Draft, machine: Machine) -> None:
+    (draft.free if is_working(machine, draft.facts) else draft.retire)(machine)
+
+
+def _time_out(draft: Draft, job: Job, claim: Claim, share: Share) -> None:
+    ready, obstacle = standing(draft, job, share)
+    timeout = format_duration(draft.supply.timeout)
+    cause = f"Group {share.group} gave {ready} of {share.count} nodes in {timeout}: {share.last_failure or obstacle}"
+    _drop_the_unready(draft, job, share)
+    share.tried, share.since, share.last_failure = [*share.tried, share.group], 0, ""
+    # A job that has started keeps its good nodes, so the others must each hold as many pods.
+    most = share.count if job.admitted else share.count + room_under_cap(draft)
+    options = [each for each in options_of(draft, job).get(share.key, ()) if each.nodes <= most]
+    untried = [each for each in options if each.group not in share.tried]
+    if not untried and any(is_working(it, draft.facts) for each in claim.shares for it in draft.held_by(each.key)):
+        share.tried, untried = [], options  # Giving up would stop pods that are at work.
+    elif not untried:
+        _roll_back(draft, job, claim, cause)
+        return
+    if untried and job.admitted:
+        share.group = untried[0].group
+    elif untried:
+        share.group, share.count = untried[0]
+        for machine in draft.held_by(share.key):  # A gang is of one group, so that it is in one zone.
+            draft.free(machine)
+    draft.report(job, Happening.TIMED_OUT, f"{cause}. Trying group {share.group}")
+
+
+def _drop_the_unready(draft: Draft, job: Job, share: Share) -> None:
+    for machine, flaw in flaws(draft, job, share):
+        if flaw:
+            _give_up_on(draft, machine)
+
+
+def _roll_back(draft: Draft, job: Job, claim: Claim, cause: str) -> None:
+    for share in claim.shares:
+        _drop_the_unready(draft, job, share)
+        for machine in draft.held_by(share.key):
+            draft.free(machine)
+    retries, limit = job.retries(draft.facts.checks), draft.supply.retry_limit
+    claim.shares, claim.final = [], retries >= limit
+    pause = format_duration(draft.supply.back_off(retries))
+    outcome = "No retry is left" if claim.final else f"Retry {retries + 1} of {limit} follows in {pause}"
+    claim.failure = f"{printable(cause, 900)}. {outcome}"
+    draft.report(job, Happening.REJECTED if claim.final else Happening.ROLLED_BACK, claim.failure)
