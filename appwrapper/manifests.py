@@ -17,9 +17,12 @@ def parse_objects(text: str) -> list[Json]:
     return [each for each in yaml.load_all(text, yaml.CSafeLoader) if each]
 
 
-def installation(namespace: str = names.NAMESPACE, image: str | None = None) -> list[Json]:
+def installation(
+    namespace: str = names.NAMESPACE, image: str | None = None, *, nodes_on_demand: bool = False
+) -> list[Json]:
     """What `kubectl kustomize deploy` gives, with the Namespace first."""
     objects = sorted(_resources(SHIPPED / "deploy"), key=lambda each: each["kind"] != "Namespace")
+    objects += _resources(SHIPPED / "deploy" / "nodes-on-demand") if nodes_on_demand else ()
     for each in objects:
         services = [webhook["clientConfig"]["service"] for webhook in mappings_at(each, "webhooks")]
         for place in (each["metadata"], *mappings_at(each, "subjects"), *services):

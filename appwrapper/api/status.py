@@ -42,6 +42,7 @@ class Reason(StrEnum):
     CANNOT_QUEUE = "CannotQueue"
     PRIORITY_UNCHANGED = "PriorityUnchanged"
     PODS_FINISHED = "PodsFinished"
+    WAITING_FOR_NODES = "WaitingForNodes"
 
     COMPONENT_CREATED = "ComponentCreatedSuccessfully"
     COMPONENT_SUCCEEDED = "ComponentSucceeded"

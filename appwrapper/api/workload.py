@@ -55,6 +55,7 @@ class Workload:
     finished: bool = False
     eviction: str = ""  # Kueue's words.
     readiness: str = ""  # The reason of its condition PodsReady.
+    missing_nodes: str = ""  # Our admission check's words, while it replaces a node.
 
     # By pod set.
     asked: tuple[int, ...] = ()
@@ -102,6 +103,7 @@ class Workload:
             finished="Finished" in holding,
             eviction=printable(eviction, 300),
             readiness=shared(text_at(conditions, "PodsReady", "reason")),
+            missing_nodes=_missing_nodes(raw) if "Admitted" in holding else "",
             asked=shared(tuple(asked.values())),
             returned=shared(tuple(returned.get(name, 0) for name in asked)),
             counts=shared(tuple(charged.values())),
@@ -115,6 +117,16 @@ def _may_understate(metadata: Json, spec: Json) -> bool:
     if metadata.get("generation") == 1 and text_at(metadata, "annotations", names.MAKER_ANNOTATION):
         return False
     return not any(states_unseen_demand(mapping_at(each, "template", "spec")) for each in mappings_at(spec, "podSets"))
+
+
+def _missing_nodes(raw: Json) -> str:
+    for check in mappings_at(raw, "status", "admissionChecks"):
+        is_ours = any(
+            names.HOLDER_LABEL in mapping_at(it, "nodeSelector") for it in mappings_at(check, "podSetUpdates")
+        )
+        if is_ours and check.get("state") == "Pending":
+            return printable(text_at(check, "message"))
+    return ""
 
 
 def _counts(entries: list[Json]) -> dict[str, int]:

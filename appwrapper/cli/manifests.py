@@ -11,6 +11,7 @@ from appwrapper.api import names
 def manifests(
     image: Annotated[str | None, typer.Option(help="The controller's image.")] = None,
     namespace: Annotated[str, typer.Option(help="Where the controller runs.")] = names.NAMESPACE,
+    nodes_on_demand: Annotated[bool, typer.Option("--nodes-on-demand", help="Add its CRD and its rights.")] = False,
 ) -> None:
     """Print the installation, for kubectl apply --server-side -f -"""
     from appwrapper.api.dumping import to_yaml
@@ -21,4 +22,4 @@ def manifests(
     if image is not None and not re.fullmatch(r"[!-~]+", image):
         raise typer.BadParameter("write it like registry.example.com/appwrapper:1.0", param_hint="--image")
 
-    typer.echo(to_yaml(installation(namespace, image)), nl=False)
+    typer.echo(to_yaml(installation(namespace, image, nodes_on_demand=nodes_on_demand)), nl=False)

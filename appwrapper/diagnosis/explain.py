@@ -3,6 +3,7 @@
 from appwrapper.api.durations import format_duration, format_time
 from appwrapper.api.status import Attempt, Phase
 from appwrapper.api.trees import Json, text_at
+from appwrapper.capacity.plan import WARNINGS
 from appwrapper.diagnosis.evidence import Diagnosis, Evidence
 from appwrapper.diagnosis.queued import why_queued
 from appwrapper.diagnosis.started import why_started
@@ -43,8 +44,9 @@ def _warnings(evidence: Evidence) -> list[str]:
     about_it = [
         each
         for each in evidence.events
-        if text_at(each, "involvedObject", "uid") in subjects
-        and each.get("reason") not in ("Pending", "FailedScheduling")
+        if (subject := text_at(each, "involvedObject", "uid")) in subjects
+        or (subject == evidence.wrapper.uid and each.get("reason") in WARNINGS)
+        if each.get("reason") not in ("Pending", "FailedScheduling")
     ]
     latest = {text_at(each, "reason"): each for each in sorted(about_it, key=_moment)}
     shown = sorted(latest.values(), key=_moment)[-_MOST_WARNINGS:]

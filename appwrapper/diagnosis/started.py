@@ -97,7 +97,9 @@ def _lacks_pods(wrapper: AppWrapper, pods: list[Pod]) -> bool:
 def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     status = evidence.wrapper.status
     found = Diagnosis(status.conditions.reason(_UNHEALTHY) or str(status.phase), _message(evidence, _UNHEALTHY))
-    if status.phase is Phase.RESETTING and not status.deployed:
+    if status.conditions.reason(ConditionType.RESOURCES_DEPLOYED) == Reason.WAITING_FOR_NODES:
+        found.add("Retry", _message(evidence, ConditionType.RESOURCES_DEPLOYED))
+    elif status.phase is Phase.RESETTING and not status.deployed:
         resumes = status.conditions.since(ConditionType.RESOURCES_DEPLOYED) + evidence.policy.pause(status.retries)
         found.add("Retry", f"the next attempt starts {_by(evidence, resumes)}")
     failed = next((pod.name for pod in pods if pod.phase == "Failed" and not pod.leaving), "")

@@ -84,8 +84,16 @@ def _resetting(draft: Draft) -> None:
         if draft.conditions.holds(ConditionType.QUOTA_RETURNED):
             message = f"It queues again after a pause of {format_duration(pause)}, because it has returned quota"
         draft.set(DEPLOYED, False, Phase.RESETTING, message)
-    elif draft.is_over(draft.conditions.since(DEPLOYED), pause) and may_start(draft):
+    elif draft.is_over(draft.conditions.since(DEPLOYED), pause) and _has_its_nodes(draft) and may_start(draft):
         begin_attempt(draft, f"Starting again after {draft.conditions.reason(ConditionType.UNHEALTHY) or 'a reset'}")
+
+
+def _has_its_nodes(draft: Draft) -> bool:
+    """An attempt that began while a node on demand is being replaced could only spend a retry."""
+    workload = draft.observed.workload
+    if missing := workload.missing_nodes if workload and workload.admitted else "":
+        draft.set(DEPLOYED, False, Reason.WAITING_FOR_NODES, f"The next attempt waits for its nodes: {missing}")
+    return not missing
 
 
 def _suspending(draft: Draft) -> None:

@@ -15,9 +15,11 @@ from appwrapper.api.config_file import load_config, text_in
 from appwrapper.api.documents import read_file
 from appwrapper.api.problems import SetupError
 from appwrapper.api.resource import Key
+from appwrapper.providers.base import Access
 from appwrapper.runtime import metrics, pki
 from appwrapper.runtime.built_in import BuiltIn
 from appwrapper.runtime.cache import Cache, is_urgent
+from appwrapper.runtime.capacity.service import NodesOnDemand
 from appwrapper.runtime.certificates import Keeper, MountedKeeper, SharedKeeper, serve_with, server_context
 from appwrapper.runtime.chores import Chores
 from appwrapper.runtime.client import ApiError, Client, Resource
@@ -118,6 +120,9 @@ class _Process:
         )
         chores = Chores(config, cache, workloads, SlackKeeper(writer, cache, watches), self._is_leader)
 
+        access = Access(client, writer, self._time_to_write, self._namespace)
+        on_demand = NodesOnDemand(connection, access, config, cache, self._events, self._claim_signals)
+
         def wake_all() -> None:
             chores.wake_all()
             for wrapper in cache.wrappers:
@@ -125,6 +130,7 @@ class _Process:
 
         def on_elected() -> None:
             reconciler.forget()
+            on_demand.start_afresh()
             wake_all()
 
         probes = options.health_address or config.health_address
@@ -140,6 +146,8 @@ class _Process:
         self._spawn(chores.run())
         if config.own_workloads:
             self._spawn(self._built_in.run(self._namespace))
+        if config.nodes_on_demand:
+            self._spawn(on_demand.run())
         for _ in range(options.workers):
             self._spawn(queue.work(reconciler.reconcile))
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from appwrapper.api import names
 from appwrapper.api.durations import format_time
@@ -15,6 +16,14 @@ from appwrapper.runtime.client import EVENTS, ApiError, Client
 log = logging.getLogger(__name__)
 
 _BACKLOG = 5000
+
+
+class Subject(NamedTuple):
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+    uid: str
 
 
 def log_event(wrapper: AppWrapper, event: Event) -> None:
@@ -32,15 +41,17 @@ class EventSender:
 
     def send(self, wrapper: AppWrapper, event: Event) -> None:
         log_event(wrapper, event)
+        self.post(Subject(names.API_VERSION, names.KIND, wrapper.namespace, wrapper.name, wrapper.uid), event)
+
+    def post(self, subject: Subject, event: Event) -> None:
         if self._backlog.full():
             return
         now = format_time(time.time())
-        name = f"{wrapper.name[:200].rstrip('-.')}.{time.time_ns():x}"
-        subject = {"namespace": wrapper.namespace, "name": wrapper.name, "uid": wrapper.uid}
+        name = f"{subject.name[:200].rstrip('-.')}.{time.time_ns():x}"
         self._backlog.put_nowait(
             {
-                "metadata": {"namespace": wrapper.namespace, "name": name},
-                "involvedObject": {"apiVersion": names.API_VERSION, "kind": names.KIND, **subject},
+                "metadata": {"namespace": subject.namespace or "default", "name": name},
+                "involvedObject": dict(zip(("apiVersion", "kind", "namespace", "name", "uid"), subject, strict=True)),
                 "type": "Warning" if event.warning else "Normal",
                 "reason": event.reason,
                 "message": event.message,

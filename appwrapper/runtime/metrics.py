@@ -25,6 +25,9 @@ WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission r
 API_ERRORS = Counter("appwrapper_api_errors", "Failed API calls, other than 404. Code 0 is no answer.", ["code"])
 LEADER = Gauge("appwrapper_leader", "1 on the replica that leads.")
 STANDING_DOWN = Gauge("appwrapper_standing_down", "1 if enableKueueIntegrations is on, but so is Kueue's own.")
+NODES = Gauge("appwrapper_nodes", "Nodes on demand, on the leader.", ["supply", "group", "state"])
+NODE_EVENTS = Counter("appwrapper_node_events", "Events about nodes on demand.", ["supply", "reason"])
+SUPPLY_ACTIVE = Gauge("appwrapper_node_supply_active", "A NodeSupply's condition Active, on the leader.", ["supply"])
 
 
 def count_change(namespace: str, old: Status, new: Status, now: float) -> None:

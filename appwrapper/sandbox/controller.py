@@ -14,8 +14,9 @@ from appwrapper.sandbox.site import Site, on_loopback
 def install_controller(site: Site, config: str) -> int:
     """Returns the port at which the API server will call the webhooks."""
     webhooks = next(site.ports)
-    objects = on_loopback(installation(), webhooks)
-    if not load_config(config.encode(), "--config").config.webhooks_enabled:
+    settings = load_config(config.encode(), "--config").config
+    objects = on_loopback(installation(nodes_on_demand=settings.nodes_on_demand), webhooks)
+    if not settings.webhooks_enabled:
         objects = [each for each in objects if "webhooks" not in each]
     site.install([*objects, config_map(config)])
     return webhooks

@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -19,6 +20,9 @@ from appwrapper.lifecycle.records import Pod
 from appwrapper.sandbox import cluster, control_plane
 from tests.chaos.proxy import FAULTS, FaultyProxy
 from tests.chaos.record import Record, violations
+from tests.clouds.machine_apis import ClusterApi, OpenShift
+from tests.clouds.manager import Manager
+from tests.clouds.setup import QUEUE, assert_nothing_is_left, gpu_job, set_up
 from tests.integration.harness import RefusedError, Sandbox, Team, eventually
 from tests.manifests import appwrapper, deployment, helper, job, pod, service
 
@@ -35,6 +39,8 @@ PATIENT = {
     "retryPausePeriodDuration": "1s",
 }
 VICTIMS = ["gap-0", "gap-1"][: 1 if IS_SHORT else 2]  # Each loses its Service while the watches have expired.
+CLOUDS = (OpenShift, partial(Manager, hosted=True), Manager, partial(ClusterApi, versions=["v1beta1"]))
+MOST_NODES = max(3, SIZE // 25)
 UNANSWERED = (RefusedError, requests.RequestException, ValueError)
 
 
@@ -71,6 +77,12 @@ def case(name, rng, urgent):
     )
     manifest = appwrapper(*components, name=name, queue="q", labels=rng.choice([{}, {}, urgent]), **PATIENT, **settings)
     return Case(manifest, outcome, robbed=outcome == ("Failed", 0) and not settings)
+
+
+def case_on_demand(name, rng, urgent):
+    command, outcome = rng.choice([("exit 0", ("Succeeded", 0)), ("exit 1", ("Failed", 1)), ("sleep infinity", None)])
+    work, labels = gpu_job(name, f"sleep {rng.randint(0, 2)}; {command}", rng.randint(1, 2)), rng.choice([{}, urgent])
+    return Case(appwrapper(work, name=name, queue=QUEUE, labels=labels, retryLimit=1, **PATIENT), outcome)
 
 
 class Storm:
@@ -170,22 +182,32 @@ def act_as_users(team, record, cases, done):
 @pytest.fixture
 def sandbox(tmp_path, mode):
     config = tmp_path / "config.yaml"
-    config.write_text(
-        yaml.safe_dump({"appwrapper": {"enableKueueIntegrations": {"own": True, "built-in": False}[mode]}})
-    )
+    config.write_text(yaml.safe_dump({"appwrapper": {"enableKueueIntegrations": mode == "own", "nodesOnDemand": True}}))
     shape = cluster.Shape(nodes=8, config_file=config, api_server_flags=("--storage-media-type=application/json",))
     cluster.up(tmp_path, shape, print)
     yield Sandbox(tmp_path)
     cluster.down(tmp_path)
 
 
+@pytest.fixture
+def cloud(sandbox, seed, mode):
+    """Its quota exceeds its cap, and some machines fail. A timeout only requeues, so no outcome depends on one."""
+    with CLOUDS[(int(seed) * 2 + (mode == "own")) % len(CLOUDS)](Team(sandbox, "chaos")) as cloud:
+        cloud.fates["gpu"] = [] if isinstance(cloud, Manager) else ["work", "fail"] * (SIZE // 20)
+        patient = {"timeout": "60s", "replaceAfter": "1h", "retryLimit": 1000, "retryPause": "1s"}
+        set_up(cloud, gpus=4 * (MOST_NODES + 2), maxNodes=MOST_NODES, **patient)
+        yield cloud
+
+
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_invariant_breaks(sandbox, seed, mode):
-    rng, team, record = random.Random(seed), Team(sandbox, "chaos"), Record(sandbox)
+def test_no_invariant_breaks(sandbox, cloud, seed, mode):
+    rng, team, record, others = random.Random(seed), cloud.team, Record(sandbox), cloud.others()
     team.add_queue(gpus=max(4, SIZE // 10))
     urgent = team.urgent()
-    cases = {(name := f"aw-{index}"): case(name, rng, urgent) for index in range(SIZE)}
+    cases = {
+        (name := f"aw-{index}"): (case if index % 6 else case_on_demand)(name, rng, urgent) for index in range(SIZE)
+    }
     expected = {name: each.outcome for name, each in cases.items() if each.outcome}
     expected |= dict.fromkeys(VICTIMS, ("Failed", 0))
     storm, done = Storm(team, rng, urgent), threading.Event()
@@ -215,6 +237,8 @@ def test_no_invariant_breaks(sandbox, seed, mode):
         assert outcomes(map(AppWrapper.parse, team.list("AppWrapper"))) == expected
         eventually(lambda: team.charged() == 0)
         eventually(lambda: not any(Workload.parse(each).is_held for each in team.list("Workload")))
+        assert_nothing_is_left(cloud, others)
+        assert 0 < cloud.peak <= MOST_NODES
         succeeded = {name for name, outcome in expected.items() if outcome[0] == "Succeeded"}
         left = [each for kind in ("Pod", "Job", "Deployment", "Service") for each in team.list(kind)]
         assert {each["metadata"]["labels"]["workload.codeflare.dev/appwrapper"] for each in left} <= succeeded

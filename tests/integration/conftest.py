@@ -32,10 +32,11 @@ def shared_sandbox(mode):
     with FileLock(root / "start.lock"):
         if not (tried := root / f"{mode}.tried").exists():
             tried.touch()
+            settings = {"nodesOnDemand": True}
             if mode == "own":
-                (root / "own.yaml").write_text(yaml.safe_dump({"appwrapper": OWN_WORKLOADS}))
-                shape = replace(shape, config_file=root / "own.yaml", operators=(OPERATORS["jobset"],))
-            cluster.up(root / mode, shape, print)
+                settings, shape = settings | OWN_WORKLOADS, replace(shape, operators=(OPERATORS["jobset"],))
+            (config := root / f"{mode}.yaml").write_text(yaml.safe_dump({"appwrapper": settings}))
+            cluster.up(root / mode, replace(shape, config_file=config), print)
     assert (root / mode / "pids.json").exists(), "the sandbox did not start; see the first error"
     return Sandbox(root / mode)
 

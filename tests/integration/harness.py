@@ -28,6 +28,7 @@ _API_VERSIONS = {
     "CustomResourceDefinition": "apiextensions.k8s.io/v1",
     **dict.fromkeys(["Workload", "ClusterQueue", "LocalQueue", "ResourceFlavor", "WorkloadPriorityClass"], KUEUE),
     "AdmissionCheck": KUEUE,
+    names.SUPPLY_KIND: names.SUPPLY_API_VERSION,
     **dict.fromkeys(["Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"], RBAC),
 }
 
@@ -431,6 +432,7 @@ class Team:
 
     def _await_right(self, subject, rule, kind):
         asked = {"namespace": self.namespace, "group": rule["apiGroups"][0], "resource": rule["resources"][0]}
+        asked["name"] = rule.get("resourceNames", [""])[0]
         who = {"user": subject} if kind == "User" else {"groups": [subject]}
         review = {"spec": {**who, "resourceAttributes": {**asked, "verb": rule["verbs"][0]}}}
         eventually(

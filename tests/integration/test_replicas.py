@@ -12,15 +12,14 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
-import requests
 import yaml
-from prometheus_client.parser import text_string_to_metric_families
 
 from appwrapper.api import names
 from appwrapper.api.durations import parse_time
 from appwrapper.runtime import pki
 from appwrapper.sandbox.access import answers
 from tests.integration.harness import eventually
+from tests.integration.scraping import samples, scrape
 from tests.manifests import SCRIPTED, appwrapper, job, pod, typed
 
 SECRET = f"/api/v1/namespaces/{names.NAMESPACE}/secrets/appwrapper-webhook-server-cert"
@@ -78,22 +77,6 @@ def replica(sandbox, tmp_path):
 def served_certificate(address):
     host, port = address.split(":")
     return ssl.get_server_certificate((host, int(port))).encode()
-
-
-def scrape(address, token):
-    session = requests.Session()
-    session.trust_env = False
-    with pytest.warns(Warning, match="Unverified HTTPS"):
-        return session.get(f"https://{address}/metrics", headers={"Authorization": token}, verify=False, timeout=30)
-
-
-def samples(sandbox, address):
-    text = scrape(address, sandbox.access.session.headers["Authorization"]).text
-    return {
-        (sample.name, *sample.labels.values()): sample.value
-        for family in text_string_to_metric_families(text)
-        for sample in family.samples
-    }
 
 
 @pytest.mark.exclusive

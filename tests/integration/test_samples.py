@@ -25,7 +25,7 @@ EXPECTED = {
 
 
 def test_no_sample_is_left_out():
-    tested_elsewhere = {"queues.yaml", "array-job.yaml", "token-pool.yaml", "mcad", "plain"}
+    tested_elsewhere = {"queues.yaml", "array-job.yaml", "token-pool.yaml", "mcad", "plain", "nodes-on-demand"}
     assert {each.name for each in SAMPLES.iterdir()} == {*EXPECTED, *tested_elsewhere}
 
 

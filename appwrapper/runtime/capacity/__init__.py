@@ -1,0 +1,1 @@
+"""Nodes on demand at work: its watches, and carrying out its plans."""

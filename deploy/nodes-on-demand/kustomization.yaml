@@ -1,0 +1,6 @@
+# Apart from the installation, because these rights can spend money. See docs/nodes.md.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- nodesupplies.yaml
+- rbac.yaml
