@@ -45,6 +45,7 @@ class ClusterManager:
         self._hosts = hosts
         self._session: ManagerSession | None = None
         self._cluster: _Cluster | None = None
+        self._draining: set[str] = set()  # Machines whose pool is known to be gone, while their node is not.
 
     async def check(self, groups: Iterable[Group]) -> dict[str, str]:
         cluster, types = await self._connect(), {}
@@ -66,9 +67,10 @@ class ClusterManager:
             for each in sorted(self._hosts(), key=lambda each: (each.ready, not each.barrier))
             if is_marked(each.labels, self._owner, name := each.labels.get(names.MACHINE_LABEL, ""))
         }
-        for name in hosts.keys() - listed.keys():  # A deletion between two pages can hide a pool.
+        for name in hosts.keys() - listed.keys() - self._draining:  # A deletion between two pages can hide a pool.
             if found := await self._pool(cluster, name):
                 listed[name] = found
+        self._draining = hosts.keys() - listed.keys()
         pools = {
             name: Pool(
                 group=text_at(each, "labels", names.NODE_GROUP_LABEL),
