@@ -7,7 +7,7 @@ from appwrapper.capacity.jobs import Demand, Job, State
 from appwrapper.capacity.ledger import Claim, Share
 from appwrapper.capacity.plan import Draft, Happening
 from appwrapper.capacity.sizing import Option, UnservableError, fewest, options_for
-from appwrapper.capacity.stock import spares
+from appwrapper.capacity.stock import has_overstayed, spares
 
 Options = Mapping[Demand, Sequence[Option]]
 
@@ -21,7 +21,7 @@ def end_claims(draft: Draft) -> None:
         if not job.has_quota:
             told = [(each["state"], each["message"]) for each in job.entries(draft.facts.checks)]
             kept += [claim] * bool(claim.failure and set(told) - {(State.PENDING, claim.failure)})
-        elif job.reservation == claim.reservation:
+        elif job.reserved_at == claim.reserved_at and {it.key for it in claim.shares} <= {it.key for it in job.demands}:
             if claim.failure or job.admitted:
                 kept.append(claim)
             elif claim.count <= room and _is_current(draft, job, claim):
@@ -35,14 +35,17 @@ def begin_claims(draft: Draft) -> dict[str, int]:
     claimed, waiting = {each.uid for each in draft.ledger.claims}, dict[str, int]()
     jobs = [each for each in draft.facts.jobs.values() if each.uid not in claimed and _may_begin(draft, each)]
     for job in sorted(jobs, key=lambda each: (not each.admitted, each.rank, each.uid)):
-        claim = Claim(job.uid, job.namespace, job.name, job.reservation)
+        claim = Claim(job.uid, job.namespace, job.name, job.reserved_at)
+        if job.admitted and (shares := _shares_in_use(draft, job)):  # Its claim was lost with the ledger.
+            claim.shares = shares
+            draft.ledger.claims.append(claim)
+            continue
         try:
             options = _options(draft, job)
         except UnservableError as error:
-            if not job.admitted:
-                claim.failure, claim.final = printable(str(error), 1000), True
-                draft.ledger.claims.append(claim)
-                draft.report(job, Happening.REJECTED, claim.failure)
+            claim.failure, claim.final = printable(str(error), 1000), True
+            draft.ledger.claims.append(claim)
+            draft.report(job, Happening.REJECTED, claim.failure)
             continue
         least, room = sum(map(fewest, options.values())), room_under_cap(draft)
         if options and not job.admitted and (waiting or least > room):
@@ -55,7 +58,8 @@ def begin_claims(draft: Draft) -> dict[str, int]:
 
 
 def room_under_cap(draft: Draft) -> int:
-    return draft.supply.max_nodes - sum(each.count for each in draft.ledger.claims)
+    stuck = sum(not each.holder and has_overstayed(draft, each) for each in draft.ledger.machines)
+    return draft.supply.max_nodes - stuck - sum(each.count for each in draft.ledger.claims)
 
 
 def options_of(draft: Draft, job: Job) -> dict[str, Sequence[Option]]:
@@ -99,13 +103,18 @@ def _may_begin(draft: Draft, job: Job) -> bool:
     return is_its_turn and all(each["state"] in (State.PENDING, State.READY) for each in entries)
 
 
+def _shares_in_use(draft: Draft, job: Job) -> list[Share]:
+    held = ((each.key, draft.held_by(each.key)) for each in job.demands)
+    return [Share(key, machines[0].group, len(machines)) for key, machines in held if machines]
+
+
 def _shares(draft: Draft, options: Options, room: int) -> list[Share]:
     """The first group that leaves room for the other pod sets, unless idle nodes cover a later one."""
     shares, slack = [], room - sum(map(fewest, options.values()))
     for demand, choices in options.items():
         affordable = [each for each in choices if each.nodes - fewest(choices) <= slack]
-        covered = (each for each in affordable if len(spares(draft, each.group)) >= each.nodes)
-        held = {each.group for each in draft.held_by(demand.key)}  # If its last claim was lost or has changed.
+        covered = (each for each in affordable if len(spares(draft, demand, each)) >= each.nodes)
+        held = {each.group for each in draft.held_by(demand.key)}  # If its last claim has changed.
         chosen = next((each for each in affordable if each.group in held), None) or next(covered, affordable[0])
         slack -= chosen.nodes - fewest(choices)
         shares.append(Share(demand.key, chosen.group, chosen.nodes))

@@ -29,7 +29,8 @@ def decide_supply(supply: Supply, ledger: Ledger, facts: Facts, now: float, name
     for claim in served:
         stock.hand_over(draft, claim)
     for claim in served:
-        stock.buy(draft, claim)
+        if not stock.buy(draft, claim):
+            break
     stock.release_the_idle(draft)
     stock.list_the_work(draft)
     claims = {each.uid: each for each in draft.ledger.claims}

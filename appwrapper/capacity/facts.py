@@ -87,6 +87,7 @@ class Facts:
     active: bool = True
     jobs: Mapping[str, Job] = field(default_factory=dict)  # By UID.
     wishes: Mapping[str, str] = field(default_factory=dict)  # Likewise. Absent while its AppWrapper is unknown.
+    undeployed: frozenset[str] = frozenset()  # The jobs that are known to have no pod anywhere.
     hosts: Mapping[str, Host] = field(default_factory=dict)
     occupants: Mapping[str, frozenset[str]] = field(default_factory=dict)  # By node, the holders that have pods on it.
     flavors: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # Their node labels.

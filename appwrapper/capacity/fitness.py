@@ -11,6 +11,7 @@ from appwrapper.capacity.sizing import shortage
 from appwrapper.capacity.supply import Supply
 
 TAINT = {"key": names.ON_DEMAND_TAINT, "value": "true", "effect": "NoSchedule"}
+UNLABELLED = "is not labelled yet"  # The one flaw that is ours to mend.
 
 
 def failure_of(machine: Machine, facts: Facts) -> str:
@@ -54,7 +55,7 @@ def flaw_of(machine: Machine, load: Mapping[str, Decimal], supply: Supply, facts
     for key, value in _flavor_labels(machine, supply, facts).items():
         if host.labels.get(key, value) != value:
             return f"has the label {key}={host.labels[key]}, where its flavor has {value}"
-    return "is not labelled yet" if marking_of(machine, host, supply, facts) else ""
+    return UNLABELLED if marking_of(machine, host, supply, facts) else ""
 
 
 def marking_of(machine: Machine, host: Host, supply: Supply, facts: Facts) -> Json:

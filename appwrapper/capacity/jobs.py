@@ -52,7 +52,7 @@ class Job:
     version: int = field(default=0, compare=False)
     wrapper_uid: str = ""  # Empty for another kind of job.
     rank: tuple[int, str] = (0, "")  # The lowest is served first.
-    reserved_at: str = ""  # Empty without a reservation.
+    reserved_at: str = ""  # Tells one reservation from the next. Empty without one.
     over: bool = False  # Finished, or being deleted.
     stopping: bool = False  # Evicted or deactivated.
     admitted: bool = False
@@ -64,11 +64,6 @@ class Job:
         return bool(self.reserved_at) and not self.over and not self.stopping
 
     @property
-    def reservation(self) -> str:
-        """Tells one reservation from the next."""
-        return f"{self.reserved_at}/{sum(number_at(each, 'retryCount') for each in self.checks)}"
-
-    @property
     def is_at_rest(self) -> bool:
         """Whether no check has anything to do for it."""
         is_blank = all(each["state"] == State.PENDING and not each.get("podSetUpdates") for each in self.checks)
@@ -76,6 +71,10 @@ class Job:
 
     def entries(self, checks: Collection[str]) -> list[Json]:
         return [each for each in self.checks if each["name"] in checks]
+
+    def demand(self, key: str) -> Demand:
+        """Kueue lets no pod set change under a reservation."""
+        return next(each for each in self.demands if each.key == key)
 
     def retries(self, checks: Collection[str]) -> int:
         return max((number_at(each, "retryCount") for each in self.entries(checks)), default=0)

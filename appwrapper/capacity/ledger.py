@@ -28,7 +28,7 @@ class Machine:
     ordered: float
     holder: str = ""  # The key of a Share.
     node: str = ""
-    proven: bool = False  # It has been ready for its holder, or for its last one.
+    proven: bool = False  # It has been ready for a job.
     troubled: float = 0  # Since when a proven one has not been ready.
     freed: float = 0
     leaving: bool = False
@@ -107,7 +107,7 @@ class Claim:
     uid: str
     namespace: str
     name: str
-    reservation: str
+    reserved_at: str
     shares: list[Share] = field(default_factory=list)
     failure: str = ""
     final: bool = False  # No retry follows the failure.
@@ -122,7 +122,7 @@ class Claim:
             uid=text_at(raw, "uid"),
             namespace=text_at(raw, "namespace"),
             name=text_at(raw, "workload"),
-            reservation=text_at(raw, "reservation"),
+            reserved_at=text_at(raw, "reservationTime"),
             shares=list(map(Share.parse, mappings_at(raw, "shares"))),
             failure=text_at(raw, "failure"),
             final=raw.get("final") is True,
@@ -133,7 +133,7 @@ class Claim:
             uid=self.uid,
             namespace=self.namespace,
             workload=self.name,
-            reservation=self.reservation,
+            reservationTime=self.reserved_at,
             shares=[each.to_json() for each in self.shares],
             failure=self.failure,
             final=self.final,

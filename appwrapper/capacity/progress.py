@@ -3,7 +3,7 @@
 from appwrapper.api.durations import format_duration
 from appwrapper.api.text import printable
 from appwrapper.capacity.claims import options_of, room_under_cap
-from appwrapper.capacity.fitness import failure_of, flaw_of, is_working, title_of
+from appwrapper.capacity.fitness import UNLABELLED, failure_of, flaw_of, is_working, title_of
 from appwrapper.capacity.jobs import Job
 from appwrapper.capacity.ledger import Claim, Machine, Share
 from appwrapper.capacity.plan import Draft, Happening
@@ -13,8 +13,7 @@ from appwrapper.capacity.stock import has_overstayed
 
 def flaws(draft: Draft, job: Job, share: Share) -> list[tuple[Machine, str]]:
     """Each of its machines, with what keeps it from being ready."""
-    demand = next((each for each in job.demands if each.key == share.key), None)
-    load = load_per_node(demand, share.count) if demand else {}
+    load = load_per_node(job.demand(share.key), share.count)
     return [
         (each, "" if _is_in_service(draft, each) else flaw_of(each, load, draft.supply, draft.facts))
         for each in draft.held_by(share.key)
@@ -36,7 +35,7 @@ def tend(draft: Draft, job: Job, claim: Claim) -> None:
     for share in claim.shares:
         for machine, flaw in flaws(draft, job, share):
             machine.proven |= not flaw
-            machine.troubled = (machine.troubled or draft.stamp) if flaw and machine.proven else 0
+            machine.troubled = (machine.troubled or draft.stamp) if _is_its_own(flaw) and machine.proven else 0
         if sum(each.proven for each in draft.held_by(share.key)) >= share.count:
             share.since, share.tried, share.last_failure = 0, [], ""
         elif share.since and draft.is_over(share.since, draft.supply.timeout):
@@ -45,9 +44,16 @@ def tend(draft: Draft, job: Job, claim: Claim) -> None:
                 return
         for machine, flaw in flaws(draft, job, share):
             _replace_if_due(draft, job, share, machine, flaw)
-        if sum(each.proven for each in draft.held_by(share.key)) < share.count:
+        held = draft.held_by(share.key)
+        # Waiting for room under the cap, with nothing in hand, is no fault of the group's.
+        if sum(each.proven for each in held) < share.count and (held or job.admitted):
             share.since = share.since or draft.stamp
+        if share.since:
             draft.is_over(share.since, draft.supply.timeout)
+
+
+def _is_its_own(flaw: str) -> bool:
+    return flaw not in ("", UNLABELLED)
 
 
 def _is_in_service(draft: Draft, machine: Machine) -> bool:
@@ -57,6 +63,8 @@ def _is_in_service(draft: Draft, machine: Machine) -> bool:
 
 def _replace_if_due(draft: Draft, job: Job, share: Share, machine: Machine, flaw: str) -> None:
     supply = draft.supply
+    if draft.facts.pools is None:  # What hides the provider may hide the nodes too, and nothing could be ordered.
+        return
     if failure := failure_of(machine, draft.facts) if flaw else "":
         share.last_failure = printable(f"{title_of(machine)} {failure}", 300)
         is_due = draft.is_over(machine.ordered, supply.reorder_pause)
@@ -75,6 +83,10 @@ def _give_up_on(draft: Draft, machine: Machine) -> None:
 
 def _time_out(draft: Draft, job: Job, claim: Claim, share: Share) -> None:
     ready, obstacle = standing(draft, job, share)
+    delivered = sum(not _is_its_own(flaw) for _, flaw in flaws(draft, job, share))
+    if delivered >= share.count and share.last_failure != obstacle:  # They came while no controller was running.
+        share.since, share.last_failure = draft.stamp, obstacle
+        return
     timeout = format_duration(draft.supply.timeout)
     cause = f"Group {share.group} gave {ready} of {share.count} nodes in {timeout}: {share.last_failure or obstacle}"
     _drop_the_unready(draft, job, share)
@@ -83,7 +95,7 @@ def _time_out(draft: Draft, job: Job, claim: Claim, share: Share) -> None:
     most = share.count if job.admitted else share.count + room_under_cap(draft)
     options = [each for each in options_of(draft, job).get(share.key, ()) if each.nodes <= most]
     untried = [each for each in options if each.group not in share.tried]
-    if not untried and any(is_working(it, draft.facts) for each in claim.shares for it in draft.held_by(each.key)):
+    if not untried and _may_be_at_work(draft, job, claim):
         share.tried, untried = [], options  # Giving up would stop pods that are at work.
     elif not untried:
         _roll_back(draft, job, claim, cause)
@@ -97,9 +109,19 @@ def _time_out(draft: Draft, job: Job, claim: Claim, share: Share) -> None:
     draft.report(job, Happening.TIMED_OUT, f"{cause}. Trying group {share.group}")
 
 
+def _may_be_at_work(draft: Draft, job: Job, claim: Claim) -> bool:
+    if not job.admitted or job.uid in draft.facts.undeployed:
+        return False
+    has_other_nodes = len(claim.shares) < sum(bool(each.pods) for each in job.demands)
+    return has_other_nodes or any(
+        draft.facts.occupants.get(each.node) for share in claim.shares for each in draft.held_by(share.key)
+    )
+
+
 def _drop_the_unready(draft: Draft, job: Job, share: Share) -> None:
+    """One that has been ready has a period of its own to recover in."""
     for machine, flaw in flaws(draft, job, share):
-        if flaw:
+        if _is_its_own(flaw) and not machine.proven:
             _give_up_on(draft, machine)
 
 

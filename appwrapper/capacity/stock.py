@@ -6,8 +6,10 @@ from appwrapper.api import names
 from appwrapper.api.durations import format_duration
 from appwrapper.api.text import counted
 from appwrapper.capacity.fitness import ailment_of, failure_of, has_strangers, is_working, marking_of, title_of
+from appwrapper.capacity.jobs import Demand
 from appwrapper.capacity.ledger import Claim, Machine, Share
 from appwrapper.capacity.plan import Draft, Happening
+from appwrapper.capacity.sizing import Option, load_per_node, shortage
 
 
 def take_stock(draft: Draft) -> None:
@@ -49,13 +51,15 @@ def has_overstayed(draft: Draft, machine: Machine) -> bool:
     return has_strangers(machine, draft.facts) and draft.is_over(machine.freed, draft.supply.replace_after)
 
 
-def spares(draft: Draft, group: str) -> list[Machine]:
-    """The idle machines that a job could take, best first."""
-    facts, wanted = draft.facts, draft.supply.groups.get(group)
+def spares(draft: Draft, demand: Demand, option: Option) -> list[Machine]:
+    """The idle machines that a pod set could take, best first."""
+    facts, group, load = draft.facts, option.group, load_per_node(demand, option.nodes)
+    wanted = draft.supply.groups.get(group)
 
     def is_usable(machine: Machine) -> bool:
-        is_starting = not machine.proven and draft.now < machine.ordered + draft.supply.timeout
-        is_sound = not failure_of(machine, facts) if is_starting else not ailment_of(machine, facts)
+        if not machine.proven and draft.now < machine.ordered + draft.supply.timeout:  # It may still be starting.
+            return not failure_of(machine, facts)
+        is_sound = not ailment_of(machine, facts) and not shortage(load, facts.hosts[machine.node].allocatable)
         return is_sound and not has_overstayed(draft, machine)
 
     found = [each for each in _idle(draft) if wanted and (each.group, each.revision) == (group, wanted.revision)]
@@ -63,25 +67,30 @@ def spares(draft: Draft, group: str) -> list[Machine]:
 
 
 def hand_over(draft: Draft, claim: Claim) -> None:
+    job = draft.facts.jobs[claim.uid]
     for share in claim.shares:
-        if (missing := _missing(draft, share)) and (taken := spares(draft, share.group)[:missing]):
+        missing, option = _missing(draft, share), Option(share.group, share.count)
+        if missing and (taken := spares(draft, job.demand(share.key), option)[:missing]):
             for machine in taken:
-                machine.holder, machine.proven = share.key, False
+                machine.holder = share.key
             words = f"Took over {counted(len(taken), 'idle node')} of group {share.group}"
-            draft.report(draft.facts.jobs[claim.uid], Happening.REUSED, words)
+            draft.report(job, Happening.REUSED, words)
 
 
-def buy(draft: Draft, claim: Claim) -> None:
-    """Machines that are on their way out still count against the cap."""
-    machines = draft.ledger.machines
-    for share in claim.shares:
+def buy(draft: Draft, claim: Claim) -> bool:
+    """Whether there was room. Machines that are on their way out still count against the cap."""
+    machines, job = draft.ledger.machines, draft.facts.jobs[claim.uid]
+    missing = sum(_missing(draft, share) for share in claim.shares)
+    has_room = not missing or missing <= draft.supply.max_nodes - len(machines)
+    for share in claim.shares if has_room or job.admitted else ():
         group, count = draft.supply.groups.get(share.group), _missing(draft, share)
         if group and (count := min(count, draft.supply.max_nodes - len(machines))) > 0:
             machines += (
                 Machine(next(draft.names), group.name, group.revision, draft.stamp, share.key) for _ in range(count)
             )
             words = f"Requested {counted(count, 'node')} of group {group.name}"
-            draft.report(draft.facts.jobs[claim.uid], Happening.REQUESTED, words)
+            draft.report(job, Happening.REQUESTED, words)
+    return has_room
 
 
 def release_the_idle(draft: Draft) -> None:
@@ -116,7 +125,9 @@ def list_the_work(draft: Draft) -> None:
         if facts.pools is None:
             continue
         if machine.name in facts.pools:
-            plan.returns += [machine] * machine.leaving
+            # A node can come back, with its pods, after we have given up on it.
+            is_spared = is_working(machine, facts) and not facts.pools[machine.name].leaving
+            plan.returns += [machine] * (machine.leaving and not is_spared)
         elif machine.holder and machine.group in draft.supply.groups and not failure_of(machine, facts):
             plan.orders.append(machine)
 

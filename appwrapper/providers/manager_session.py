@@ -91,6 +91,10 @@ class ManagerSession:
         else:
             form |= {"grant_type": "refresh_token", "refresh_token": self._refresh_token}
         answer = await self._request("POST", credentials.token_url, data=form, headers=headers)
+        if answer.status in (400, 401) and self._refresh_token != credentials.token:  # The Secret's own may outlive it.
+            self._refresh_token = credentials.token
+            await self._renew()
+            return
         token = text_at(answer.body, "access_token")
         if answer.status >= 300 or not token or not token.isprintable():
             raise self._error(f"no access token is given for {self._title}", answer, "error_description", "error")

@@ -135,7 +135,7 @@ spec:
                     orderTime: {type: string, format: date-time}
                     holder: {type: string, description: The key of the share that it is for.}
                     node: {type: string}
-                    proven: {type: boolean, description: 'It has been ready for its holder, or for its last one.'}
+                    proven: {type: boolean, description: It has been ready for a job.}
                     troubledSince: {type: string, format: date-time}
                     idleSince: {type: string, format: date-time}
                     leaving: {type: boolean}
@@ -148,7 +148,7 @@ spec:
                     uid: {type: string}
                     namespace: {type: string}
                     workload: {type: string}
-                    reservation: {type: string}
+                    reservationTime: {type: string, format: date-time}
                     failure: {type: string}
                     final: {type: boolean}
                     shares:

@@ -29,7 +29,7 @@ class Server:
         self.hosted = hosted
         self.multi_az = False
         self.pools = {name: {"id": name, "replicas": 2} for name in ("infra", "worker-0", "worker-1")}
-        self.offline_token = self._refresh_token = f"secret-{secrets.token_hex(8)}"
+        self.offline_token = self.refresh_token = f"secret-{secrets.token_hex(8)}"
         self.lifetime = 900
         self.access_tokens = {}  # With their ends.
         self.mishaps = []
@@ -85,13 +85,13 @@ class Server:
         if form["grant_type"] == "client_credentials":
             is_known = (authorization, form["client_id"], form["scope"]) == (f"Basic {basic}", "robot", "openid")
         else:
-            valid = (self.offline_token, self._refresh_token)
+            valid = (self.offline_token, self.refresh_token)
             is_known = form["client_id"] == "cloud-services" and form["refresh_token"] in valid
         if not is_known:
             return 400, {"error": "invalid_grant", "error_description": f"Cannot use {form} with {authorization}"}
-        token, self._refresh_token = (f"secret-{secrets.token_hex(8)}" for _ in range(2))
+        token, self.refresh_token = (f"secret-{secrets.token_hex(8)}" for _ in range(2))
         self.access_tokens[token] = time.time() + self.lifetime
-        return 200, {"access_token": token, "expires_in": self.lifetime, "refresh_token": self._refresh_token}
+        return 200, {"access_token": token, "expires_in": self.lifetime, "refresh_token": self.refresh_token}
 
     def _route(self, method, path, query, content):
         if path == ["clusters"]:

@@ -8,7 +8,7 @@ from appwrapper.api import names
 from appwrapper.api.values import as_amounts
 from appwrapper.capacity.facts import Pool
 from appwrapper.capacity.ledger import Ledger
-from tests.unit.supply_world import STAGES, World
+from tests.unit.supply_world import STAGES, World, demand
 
 pytestmark = pytest.mark.capacity
 
@@ -171,6 +171,80 @@ def test_a_running_job_is_not_stopped_for_want_of_a_replacement():
         groups.append(list(world.settle(TIMEOUT).held("x").values()))
     assert (groups, world.state("x")) == ([["a", "big"], ["a", "a"], ["a", "big"]], "Pending")
     assert world.vacate("x").settle(TIMEOUT).state("x") == "Retry"
+
+
+def test_a_timeout_leaves_a_node_its_time_to_recover():
+    world = (
+        World().running("x", 3).fail("m0").settle(61).settle(TIMEOUT - 6).alter("m1", ready=False).settle().settle(6)
+    )
+    assert world.released == ["m0", "m3"]
+
+
+def test_pods_on_other_nodes_count_as_work():
+    world = World().reserve("x")
+    world.change("x", demands=(*world.jobs["x"].demands, demand(flavor="owned"))).settle().boot().settle().start("x")
+    assert world.vacate("x").fail("m0").settle(61).settle(TIMEOUT).state("x") == "Pending"
+    world.facts["undeployed"] = frozenset("x")
+    assert world.settle(TIMEOUT).state("x") == "Retry"
+
+
+def test_a_partition_that_hides_the_nodes_and_the_provider_costs_no_node():
+    world = World().running("x")
+    world.facts["pools"] = None
+    world.alter("m0", ready=False).settle().settle(REPLACE).alter("m0", ready=True).facts.clear()
+    assert (world.settle().held("x"), world.released) == ({"m0": "a"}, [])
+
+
+def test_a_node_that_comes_back_before_its_release_keeps_its_pods():
+    world = World().running("x").alter("m0", ready=False).settle()
+    world.now += REPLACE
+    world.step(only=())
+    assert world.alter("m0", ready=True).settle().released == []
+    assert world.vacate("x").settle().released == ["m0"]
+
+
+def test_nodes_that_came_while_no_controller_ran_are_in_time():
+    world = World(("a", "b")).reserve("x", 3).settle().boot().settle(TIMEOUT)
+    assert (world.state("x"), len(world.bought)) == ("Ready", 3)
+
+
+def test_nodes_that_cannot_be_labelled_are_not_held_for_ever():
+    world = World().reserve("x").settle().boot()
+    for _ in range(2):
+        world.now += TIMEOUT
+        world.step(only=("replies",))
+    assert (world.state("x"), "is not labelled yet" in world.entry("x")["message"]) == ("Retry", True)
+
+
+def test_an_idle_node_that_has_lost_a_device_is_not_handed_over():
+    world = World().running("x", 2).alter("m0", allocatable={}).finish("x").reserve("y", 2).settle()
+    assert list(world.held("y")) == ["m1", "m2"]
+
+
+def test_no_part_of_a_gang_is_bought_while_stuck_pods_fill_the_cap():
+    world = World(max_nodes=4).running("x", 2).change("x", over=True).settle().settle(IDLE).reserve("y", 4)
+    assert (world.settle().settle(TIMEOUT).state("y"), len(world.bought)) == ("Pending", 2)
+    assert len(world.vacate("x").settle().held("y")) == 4
+
+
+def test_nor_while_a_release_hangs():
+    world = World(max_nodes=2, idle_time=0).running("x").finish("x")
+    world.step(only=())
+    world.reserve("y", 2)
+    for _ in range(3):
+        world.step(only=("replies", "orders"))
+        world.now += TIMEOUT
+    assert (world.state("y"), world.bought) == ("Pending", ["m0"])
+
+
+def test_a_lost_claim_is_rebuilt_from_the_nodes_in_use():
+    world = World().running("x", 2)
+    world.ledger, world.wishes["x"] = Ledger(), "a:8"
+    assert (world.settle().state("x"), list(world.held("x")), world.ledger.claims[0].count) == (
+        "Ready",
+        ["m0", "m1"],
+        2,
+    )
 
 
 def test_while_the_provider_is_away_idle_nodes_still_serve_and_none_is_forgotten():

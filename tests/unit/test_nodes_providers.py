@@ -126,6 +126,15 @@ def test_every_page_is_read_with_one_token_until_that_is_revoked(server, credent
     assert server.calls.count(("POST", "/token")) == 2
 
 
+def test_when_a_later_refresh_token_is_refused_the_secrets_own_is_tried(server):
+    async def conversation(session):
+        await session.list_all(POOLS)
+        server.refresh_token, server.access_tokens = None, {}
+        return await session.list_all(POOLS)
+
+    assert len(talk(server, conversation)) == 3
+
+
 def test_a_token_is_renewed_before_it_ends(server, monkeypatch):
     async def conversation(session):
         await session.call("GET", f"clusters/{CLUSTER}")

@@ -112,12 +112,16 @@ class Keeper:
         claimed = filter(None, (sources.jobs.get(each.uid) for each in ledger.claims))
         jobs = {each.uid: each for each in (*claimed, *(it for it in sources.jobs.group(False) if it.entries(checks)))}
         nodes = {each.node for each in ledger.machines} | {each.node for each in (broker.pools or {}).values()}
+        wrappers = {uid: self._around.cache.wrappers.get(job.wrapper_uid) for uid, job in jobs.items()}
         return Facts(
             checks=checks,
             earlier_checks=frozenset(each.name for each in sources.checks if supply_of(each) < self._name),
             active=self._activity(supply) == ACTIVE,
             jobs=jobs,
-            wishes={uid: wish for uid, job in jobs.items() if (wish := self._wish(job)) is not None},
+            wishes={
+                uid: wished_in(it) if it else "" for uid, it in wrappers.items() if it or not jobs[uid].wrapper_uid
+            },
+            undeployed=frozenset(uid for uid, each in wrappers.items() if each and not each.status.deployed),
             hosts={host.name: host for node in nodes for host in sources.hosts.group(node)},
             occupants={node: frozenset(each.holder for each in sources.occupants.group(node)) for node in nodes},
             flavors={each.name: mapping_at(each.raw, "spec", "nodeLabels") for each in sources.flavors},
@@ -126,12 +130,6 @@ class Keeper:
             refusals=broker.refusals,
             outage=broker.outage,
         )
-
-    def _wish(self, job: Job) -> str | None:
-        if not job.wrapper_uid:
-            return ""
-        wrapper = self._around.cache.wrappers.get(job.wrapper_uid)
-        return wished_in(wrapper) if wrapper else None
 
     async def _confirmed(self, supply: Supply, old: Ledger, new: Ledger) -> Facts:
         """With a live read of whatever would be given up, since a cache can be behind."""
