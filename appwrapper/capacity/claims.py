@@ -1,5 +1,6 @@
 """Which jobs are served. A claim is for all of a job's nodes, and all claims together stay within the cap."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from appwrapper.api.text import printable
@@ -7,7 +8,7 @@ from appwrapper.capacity.jobs import Demand, Job, State
 from appwrapper.capacity.ledger import Claim, Share
 from appwrapper.capacity.plan import Draft, Happening
 from appwrapper.capacity.sizing import Option, UnservableError, fewest, options_for
-from appwrapper.capacity.stock import has_overstayed, spares
+from appwrapper.capacity.stock import has_overstayed, missing_from, spares
 
 Options = Mapping[Demand, Sequence[Option]]
 
@@ -109,13 +110,17 @@ def _shares_in_use(draft: Draft, job: Job) -> list[Share]:
 
 
 def _shares(draft: Draft, options: Options, room: int) -> list[Share]:
-    """The first group that leaves room for the other pod sets, unless idle nodes cover a later one."""
-    shares, slack = [], room - sum(map(fewest, options.values()))
-    for demand, choices in options.items():
+    """The first group that leaves room for the other pod sets, unless unpromised idle nodes cover a later one."""
+    shares, slack = {}, room - sum(map(fewest, options.values()))
+    promised = Counter[str]()
+    for share in (each for claim in draft.ledger.claims for each in claim.shares):
+        promised[share.group] += missing_from(draft, share)
+    for demand, choices in sorted(options.items(), key=lambda each: len(each[1])):  # Those without a choice go first.
         affordable = [each for each in choices if each.nodes - fewest(choices) <= slack]
-        covered = (each for each in affordable if len(spares(draft, demand, each)) >= each.nodes)
+        covered = (each for each in affordable if len(spares(draft, demand, each)) - promised[each.group] >= each.nodes)
         held = {each.group for each in draft.held_by(demand.key)}  # If its last claim has changed.
         chosen = next((each for each in affordable if each.group in held), None) or next(covered, affordable[0])
         slack -= chosen.nodes - fewest(choices)
-        shares.append(Share(demand.key, chosen.group, chosen.nodes))
-    return shares
+        shares[demand] = Share(demand.key, chosen.group, chosen.nodes)
+        promised[chosen.group] += missing_from(draft, shares[demand])
+    return [shares[each] for each in options]

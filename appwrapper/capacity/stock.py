@@ -66,10 +66,14 @@ def spares(draft: Draft, demand: Demand, option: Option) -> list[Machine]:
     return sorted(filter(is_usable, found), key=lambda it: (bool(ailment_of(it, facts)), has_strangers(it, facts)))
 
 
+def missing_from(draft: Draft, share: Share) -> int:
+    return max(0, share.count - len(draft.held_by(share.key)))
+
+
 def hand_over(draft: Draft, claim: Claim) -> None:
     job = draft.facts.jobs[claim.uid]
     for share in claim.shares:
-        missing, option = _missing(draft, share), Option(share.group, share.count)
+        missing, option = missing_from(draft, share), Option(share.group, share.count)
         if missing and (taken := spares(draft, job.demand(share.key), option)[:missing]):
             for machine in taken:
                 machine.holder = share.key
@@ -80,10 +84,10 @@ def hand_over(draft: Draft, claim: Claim) -> None:
 def buy(draft: Draft, claim: Claim) -> bool:
     """Whether there was room. Machines that are on their way out still count against the cap."""
     machines, job = draft.ledger.machines, draft.facts.jobs[claim.uid]
-    missing = sum(_missing(draft, share) for share in claim.shares)
+    missing = sum(missing_from(draft, share) for share in claim.shares)
     has_room = not missing or missing <= draft.supply.max_nodes - len(machines)
     for share in claim.shares if has_room or job.admitted else ():
-        group, count = draft.supply.groups.get(share.group), _missing(draft, share)
+        group, count = draft.supply.groups.get(share.group), missing_from(draft, share)
         if group and (count := min(count, draft.supply.max_nodes - len(machines))) > 0:
             machines += (
                 Machine(next(draft.names), group.name, group.revision, draft.stamp, share.key) for _ in range(count)
@@ -95,7 +99,7 @@ def buy(draft: Draft, claim: Claim) -> bool:
 
 def release_the_idle(draft: Draft) -> None:
     supply, machines = draft.supply, draft.ledger.machines
-    missing = sum(_missing(draft, share) for claim in draft.ledger.claims for share in claim.shares)
+    missing = sum(missing_from(draft, share) for claim in draft.ledger.claims for share in claim.shares)
     excess = sum(not each.leaving for each in machines) + missing - supply.max_nodes
     for machine in sorted(_idle(draft), key=lambda each: each.freed):
         if is_working(machine, draft.facts):
@@ -134,7 +138,3 @@ def list_the_work(draft: Draft) -> None:
 
 def _idle(draft: Draft) -> list[Machine]:
     return [each for each in draft.ledger.machines if not each.holder and not each.leaving]
-
-
-def _missing(draft: Draft, share: Share) -> int:
-    return max(0, share.count - len(draft.held_by(share.key)))

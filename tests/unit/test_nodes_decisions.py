@@ -62,6 +62,14 @@ def test_idle_nodes_are_shared_out_and_only_the_shortfall_is_bought():
     assert (len(world.held("y")), len(world.held("z")), len(world.bought), world.state("y")) == (1, 5, 6, "Ready")
 
 
+@pytest.mark.parametrize("jobs", [{"y": "_a:2"}, {"y": "a:2_"}, {"y": "a:2", "z": ""}, {"y": "", "z": "", "zz": ""}])
+def test_a_pod_set_with_a_choice_takes_the_idle_node_that_no_other_needs(jobs):
+    world = World(("a", "b")).running("x", 1, 1, wish="a:2_b").finish("x").settle()
+    for uid, wish in jobs.items():
+        world.reserve(uid, *[1] * (wish.count("_") + 1), wish=wish)
+    assert ({world.settle().state(each) for each in jobs}, len(world.bought)) == ({"Ready"}, 3)
+
+
 def test_nodes_from_before_an_edit_are_not_handed_over():
     world = World().running("x").finish("x")
     world.configure(groups={"a": replace(world.supply.groups["a"], instance_type="new")}).reserve("y").settle()
