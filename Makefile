@@ -5,16 +5,21 @@ SEEDS ?= 1
 SIZE ?= 200
 MODES ?= built-in,own
 
-.PHONY: demo test chaos kind lint install lock
+.PHONY: demo test test-long chaos kind lint install test-tools lock
 
 demo: install
 	$(BIN)/appwrapper demo
 
 # The workers share sandboxes and mostly wait on them, so there are more of them than cores.
-test: install
+test: test-tools
+	$(BIN)/pytest -n 5 -m 'not long' $(ARGS)
+
+test-long: test-tools
+	$(BIN)/pytest -n 3 -m long $(ARGS)
+
+test-tools: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
 	$(BIN)/python -m tests.sdk.environment
-	$(BIN)/pytest -n 5 $(ARGS)
 
 chaos: install
 	$(BIN)/appwrapper sandbox install

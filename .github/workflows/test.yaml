@@ -24,6 +24,7 @@ jobs:
         key: sandbox-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('appwrapper/sandbox/catalog.py') }}
     - run: make lint
     - run: make test
+    - run: make test-long
 
   kind:
     runs-on: ubuntu-24.04

@@ -96,6 +96,7 @@ def test_immutable(team, patch, field):
     assert f"* {field}: " in str(refusal.value)
 
 
+@pytest.mark.long
 def test_the_largest_appwrapper_is_admitted_runs_and_is_deleted(team):
     team.add_queue()
     maps = [typed("v1", "ConfigMap", f"{'m' * 240}-{i}", data={"d": "x" * 14_100}) for i in range(MAX_COMPONENTS - 1)]

@@ -38,6 +38,7 @@ def test_a_scenario_on_an_existing_cluster_leaves_nothing(team, tmp_path, scenar
     assert [kind for kind in kinds if team.get(kind, namespace)] == []
 
 
+@pytest.mark.long
 def test_an_interrupted_run_leaves_nothing(team):
     flags = [f"--kubeconfig={team.sandbox.site.kubeconfig}", "--scenario=preempt", "--appwrappers=1001"]
     with subprocess.Popen([*BENCH, *flags], stderr=subprocess.PIPE, text=True) as process:
@@ -62,6 +63,7 @@ def test_many_pods_cost_few_writes_and_neither_rest_nor_a_restart_costs_any(tmp_
     assert (medians["status_writes"] < 30, medians["rest_writes"], medians["restart_writes"]) == (True, 0, 0)
 
 
+@pytest.mark.long
 def test_a_backlog_is_not_rewritten_and_a_broken_peer_costs_only_its_own_figures(tmp_path):
     peer = tmp_path / "broken"
     peer.write_text("#!/bin/sh\necho no such flag\nexit 2\n")

@@ -63,7 +63,7 @@ def metrics_of(team):
     ],
 )
 def test_from_no_nodes_through_two_jobs_to_none(team, make_cloud):
-    with on_demand(make_cloud(team), gpus=8, idleTime="5s") as cloud:
+    with on_demand(make_cloud(team), gpus=8, idleTime="1h") as cloud:
         cloud.slow = True
         if isinstance(cloud, Manager):
             cloud.server.mishaps = [
@@ -84,6 +84,8 @@ def test_from_no_nodes_through_two_jobs_to_none(team, make_cloud):
         assert nodes_of(team, "first") == nodes_of(team, "second") == {f"{name}-node" for name, _ in cloud.bought}
         await_events(team, "NodesRequested", "NodesReady", name="first")
         await_events(team, "NodesReused", "NodesReady", name="second")
+        assert len(cloud.instances) == 2
+        team.patch(names.SUPPLY_KIND, name_of(team), spec={"idleTime": "3s"})
         cloud.await_none()
         assert cloud.types() == ["gpu", "gpu"]
         assert metrics_of(team)["appwrapper_node_events_total", "NodeReleased", name_of(team)] == 2
@@ -184,14 +186,16 @@ def test_the_cap_serves_one_whole_gang_and_then_the_next(team):
 
 @pytest.mark.parametrize("mode", ["built-in", "own"])
 def test_preemption_passes_on_what_is_needed_and_releases_the_rest(team):
-    with on_demand(ClusterApi(team), gpus=8, idleTime="4s") as cloud:
+    with on_demand(ClusterApi(team), gpus=8, idleTime="1h") as cloud:
         team.submit(gpu_job(pods=2), queue=QUEUE)
         team.ready()
         plain = gpu_job("plain")  # Another kind of job in the same queue is served too.
         plain["metadata"]["labels"] = {names.QUEUE_LABEL: QUEUE, **team.urgent()}
         team.create(plain)
         team.until("Suspended")
-        eventually(lambda: team.get("Job", "plain")["status"].get("ready") and len(cloud.instances) == 1)
+        eventually(lambda: team.get("Job", "plain")["status"].get("ready"), lambda: team.list("Workload"))
+        team.patch(names.SUPPLY_KIND, name_of(team), spec={"idleTime": "1s"})
+        eventually(lambda: len(cloud.instances) == 1, lambda: cloud.instances)
         assert len(cloud.bought) == 2
         team.delete("AppWrapper", "aw")
         team.delete("Job", "plain", propagationPolicy="Background")

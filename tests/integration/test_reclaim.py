@@ -33,6 +33,8 @@ def in_its_tail(team, name="aw", **options):
     return second
 
 
+@pytest.mark.long
+@pytest.mark.exclusive  # Its thousand pods would keep any other test's waiting.
 def test_the_sample_never_exceeds_its_pool_and_lets_a_job_start_in_its_tail(team):
     pods = team.record("Pod")
     team.kubectl("apply", "-f", SHIPPED / "samples" / "token-pool.yaml")

@@ -67,6 +67,7 @@ def test_a_create_that_was_never_recorded_is_adopted(team):
     assert len(team.list("Job")) == 1
 
 
+@pytest.mark.long
 def test_a_deletion_during_a_gap_in_the_watches_is_noticed(team):
     team.submit(service(), pod())
     team.ready()

@@ -104,6 +104,7 @@ def places(tree):
         yield from places(child)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("operation", ["CREATE", "UPDATE"])
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(data=st.data())
