@@ -55,7 +55,7 @@ class Workload:
     finished: bool = False
     eviction: str = ""  # Kueue's words.
     readiness: str = ""  # The reason of its condition PodsReady.
-    missing_nodes: str = ""  # Our admission check's words, while it replaces a node.
+    missing_nodes: str = ""  # Our admission check's words, while it replaces a node or gives up.
 
     # By pod set.
     asked: tuple[int, ...] = ()
@@ -124,7 +124,7 @@ def _missing_nodes(raw: Json) -> str:
         is_ours = any(
             names.HOLDER_LABEL in mapping_at(it, "nodeSelector") for it in mappings_at(check, "podSetUpdates")
         )
-        if is_ours and check.get("state") == "Pending":
+        if is_ours and check.get("state") != "Ready":
             return printable(text_at(check, "message"))
     return ""
 

@@ -1,5 +1,6 @@
 """One decision for a whole NodeSupply. docs/nodes.md has the rules in words."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from appwrapper.api.durations import format_time
@@ -46,15 +47,17 @@ def _reply(draft: Draft, job: Job, claim: Claim | None, waiting: Mapping[str, in
         answer = _without_quota(job, claim)
     elif claim and claim.failure:
         pause = None if claim.final else draft.supply.back_off(job.retries(draft.facts.checks))
-        answer = Answer(State.REJECTED if claim.final else State.RETRY, claim.failure, requeue_after=pause)
+        # Until it is evicted, the placement keeps a job that has started from starting again on other nodes.
+        names = {each["name"] for each in entry.get("podSetUpdates", ())}
+        kept = tuple(each for each in job.demands if each.name in names)
+        answer = Answer(State.REJECTED if claim.final else State.RETRY, claim.failure, kept, pause)
     elif claim:
         answer = _progress(draft, job, claim)
         happening = Happening.READY if answer.state is State.READY else None
     elif job.uid in waiting:
         need, cap = counted(waiting[job.uid], "node"), draft.supply.max_nodes
-        answer = Answer(
-            State.PENDING, f"It needs {need}, and waits for other jobs to leave room under the cap of {cap}"
-        )
+        awaited = f"other jobs to leave room under the cap of {cap}" if cap else "the cap of 0 to be raised"
+        answer = Answer(State.PENDING, f"It needs {need}, and waits for {awaited}")
         happening = Happening.CAP_REACHED
     elif not entry.get("podSetUpdates") if job.admitted else job.uid in draft.needless:
         answer = Answer(State.READY, "It needs no nodes on demand")
@@ -68,6 +71,8 @@ def _reply(draft: Draft, job: Job, claim: Claim | None, waiting: Mapping[str, in
         answer = answer if placed == [each.name for each in answer.placed] else answer._replace(state=State.PENDING)
     if answer and (checks := answered(job, draft.facts.checks, answer, draft.now)):
         draft.plan.replies.append(Reply(job, checks, event(happening, answer.message) if happening else None))
+    elif job.has_quota and entry["state"] == State.RETRY and job.requeue_at > draft.now:
+        draft.plan.evictions.append(job)  # Kueue would evict it only after the back-off, and block its quota so long.
 
 
 def _without_quota(job: Job, claim: Claim | None) -> Answer | None:
@@ -83,7 +88,8 @@ def _progress(draft: Draft, job: Job, claim: Claim) -> Answer:
     placed = tuple(each for each in job.demands if each.key in keys)
     found = [(share, *standing(draft, job, share)) for share in claim.shares]
     if all(ready >= share.count for share, ready, _ in found):
-        groups = ", ".join(f"{share.count} of group {share.group}" for share in claim.shares)
+        counts = Counter(each.group for share in claim.shares for each in draft.held_by(share.key))
+        groups = ", ".join(f"{count} of group {group}" for group, count in counts.items())
         return Answer(State.READY, f"Its nodes are ready: {groups}", placed)
     parts = [
         f"{ready} of {counted(share.count, 'node')} ready in group {share.group}" + f" ({obstacle})" * bool(obstacle)

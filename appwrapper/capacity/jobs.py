@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from appwrapper.api import names
-from appwrapper.api.durations import format_time
+from appwrapper.api.durations import format_time, parse_time
 from appwrapper.api.quantities import parse_quantity
 from appwrapper.api.resource import version_of
 from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
@@ -56,6 +56,7 @@ class Job:
     over: bool = False  # Finished, or being deleted.
     stopping: bool = False  # Evicted or deactivated.
     admitted: bool = False
+    requeue_at: float = 0  # The end of its back-off.
     demands: tuple[Demand, ...] = ()
     checks: tuple[Json, ...] = ()
 
@@ -94,6 +95,7 @@ class Job:
             over="Finished" in holding or bool(metadata.get("deletionTimestamp")),
             stopping="Evicted" in holding or dig(raw, "spec", "active") is False,
             admitted="Admitted" in holding,
+            requeue_at=parse_time(text_at(raw, "status", "requeueState", "requeueAt")),
             demands=_demands(raw) if "QuotaReserved" in holding else (),
             checks=tuple(mappings_at(raw, "status", "admissionChecks")),
         )
@@ -133,5 +135,7 @@ def _entry(old: Mapping[str, object], answer: Answer, now: float) -> Json:
         "lastTransitionTime": old["lastTransitionTime"] if old["state"] == answer.state else format_time(now),
         "podSetUpdates": updates or None,
         "requeueAfterSeconds": answer.requeue_after,
+        # Kueue cannot clear a count that we have written.
+        "retryCount": old.get("retryCount") if answer.state in (State.PENDING, State.RETRY) else None,
     }
     return {name: value for name, value in entry.items() if value is not None}

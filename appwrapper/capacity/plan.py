@@ -54,6 +54,7 @@ class Plan:
     notes: list[Note] = field(default_factory=list)
     markings: list[tuple[Host, Json]] = field(default_factory=list)  # Merge patches.
     replies: list[Reply] = field(default_factory=list)
+    evictions: list[Job] = field(default_factory=list)
     orders: list[Machine] = field(default_factory=list)
     returns: list[Machine] = field(default_factory=list)
     wake_at: float | None = None

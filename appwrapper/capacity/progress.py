@@ -7,7 +7,7 @@ from appwrapper.capacity.fitness import UNLABELLED, failure_of, flaw_of, is_work
 from appwrapper.capacity.jobs import Job
 from appwrapper.capacity.ledger import Claim, Machine, Share
 from appwrapper.capacity.plan import Draft, Happening
-from appwrapper.capacity.sizing import load_per_node
+from appwrapper.capacity.sizing import Option, load_per_node
 from appwrapper.capacity.stock import has_overstayed
 
 
@@ -27,12 +27,22 @@ def standing(draft: Draft, job: Job, share: Share) -> tuple[int, str]:
     if unready:
         obstacle = f"{title_of(unready[0][0])} {unready[0][1]}"
     else:
-        obstacle = "released nodes must go first, to stay within the cap" * (len(found) < share.count)
+        obstacle = _why_not_ordered(draft, share) if len(found) < share.count else ""
     return len(found) - len(unready), draft.facts.outage if obstacle and draft.facts.outage else obstacle
+
+
+def _why_not_ordered(draft: Draft, share: Share) -> str:
+    if share.group not in draft.supply.groups:
+        return "the NodeSupply no longer has that group"
+    if any(not each.holder for each in draft.ledger.machines):
+        return "released nodes must go first, to stay within the cap"
+    return f"the cap of {draft.supply.max_nodes} leaves no room"
 
 
 def tend(draft: Draft, job: Job, claim: Claim) -> None:
     for share in claim.shares:
+        if job.admitted and draft.facts.active and share.group not in draft.supply.groups:
+            share.group = next((each.group for each in _alternatives(draft, job, share)), share.group)
         for machine, flaw in flaws(draft, job, share):
             machine.proven |= not flaw
             machine.troubled = (machine.troubled or draft.stamp) if _is_its_own(flaw) and machine.proven else 0
@@ -91,9 +101,7 @@ def _time_out(draft: Draft, job: Job, claim: Claim, share: Share) -> None:
     cause = f"Group {share.group} gave {ready} of {share.count} nodes in {timeout}: {share.last_failure or obstacle}"
     _drop_the_unready(draft, job, share)
     share.tried, share.since, share.last_failure = [*share.tried, share.group], 0, ""
-    # A job that has started keeps its good nodes, so the others must each hold as many pods.
-    most = share.count if job.admitted else share.count + room_under_cap(draft)
-    options = [each for each in options_of(draft, job).get(share.key, ()) if each.nodes <= most]
+    options = _alternatives(draft, job, share)
     untried = [each for each in options if each.group not in share.tried]
     if not untried and _may_be_at_work(draft, job, claim):
         share.tried, untried = [], options  # Giving up would stop pods that are at work.
@@ -107,6 +115,12 @@ def _time_out(draft: Draft, job: Job, claim: Claim, share: Share) -> None:
         for machine in draft.held_by(share.key):  # A gang is of one group, so that it is in one zone.
             draft.free(machine)
     draft.report(job, Happening.TIMED_OUT, f"{cause}. Trying group {share.group}")
+
+
+def _alternatives(draft: Draft, job: Job, share: Share) -> list[Option]:
+    """A job that has started keeps its good nodes, so the others must each hold as many pods."""
+    most = share.count if job.admitted else share.count + room_under_cap(draft)
+    return [each for each in options_of(draft, job).get(share.key, ()) if each.nodes <= most]
 
 
 def _may_be_at_work(draft: Draft, job: Job, claim: Claim) -> bool:

@@ -39,7 +39,7 @@ def options_for(
         for demand, wish in zip(demands, chain(wishes, repeat(Wish())), strict=False)
         if demand.pods and groups[demand]
     }
-    if (least := sum(map(fewest, found.values()))) > supply.max_nodes:
+    if (least := sum(map(fewest, found.values()))) > supply.max_nodes > 0:  # A cap of 0 is a pause.
         raise UnservableError(f"It needs {counted(least, 'node')}, and the cap is {supply.max_nodes}")
     return found
 

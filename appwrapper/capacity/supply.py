@@ -12,7 +12,7 @@ from appwrapper.api.policy import one_of
 from appwrapper.api.problems import Problem
 from appwrapper.api.sections import Section
 from appwrapper.api.trees import Json, text_at
-from appwrapper.api.values import as_amounts, as_mapping, as_period, as_text, between
+from appwrapper.api.values import as_amounts, as_mapping, as_name, as_period, as_text, between
 from appwrapper.kueue.charge import Amounts
 
 MOST_NODES = 2000  # The ledger must fit into one object.
@@ -102,10 +102,10 @@ class Supply:
 
 def _provider(section: Section) -> ProviderSettings:
     kind = section.get("kind", one_of(ProviderKind), ProviderKind.MACHINE_SETS)
-    namespace = section.get("namespace", as_text, "")
-    if kind is ProviderKind.CLUSTER_API and not namespace:
-        section.problems.append(Problem(section.field("namespace"), "is missing; say where the templates are"))
-    secret = section.get("secretName", as_text, "") or "appwrapper-cluster-manager"
+    namespace = section.get("namespace", as_name, "")
+    if kind is ProviderKind.CLUSTER_API:
+        _require(section, "namespace", "say where the templates are")
+    secret = section.get("secretName", as_name, "") or "appwrapper-cluster-manager"
     return ProviderSettings(kind, namespace or "openshift-machine-api", secret, section.get("clusterID", as_text, ""))
 
 
@@ -115,15 +115,20 @@ def _group(section: Section, kind: ProviderKind) -> Group:
         flavor=section.get("flavor", as_text, ""),
         allocatable={"pods": _DEFAULT_PODS, **section.get("allocatable", _allocatable, Amounts())},
         instance_type=section.get("instanceType", as_text, ""),
-        template=section.get("template", as_text, ""),
+        template=section.get("template", as_name, ""),
         overrides=section.get("overrides", as_mapping, Json()),
     )
-    if kind is ProviderKind.CLUSTER_MANAGER and not group.instance_type:
-        section.problems.append(Problem(section.field("instanceType"), "is missing; name one, such as g5.xlarge"))
-    if kind is not ProviderKind.CLUSTER_MANAGER and not group.template:
+    if kind is ProviderKind.CLUSTER_MANAGER:
+        _require(section, "instanceType", "name one, such as g5.xlarge")
+    else:
         copied = "MachineSet" if kind is ProviderKind.MACHINE_SETS else "MachineDeployment"
-        section.problems.append(Problem(section.field("template"), f"is missing; name the {copied} to copy"))
+        _require(section, "template", f"name the {copied} to copy")
     return group
+
+
+def _require(section: Section, key: str, advice: str) -> None:
+    if not section.get(key, bool, False):
+        section.problems.append(Problem(section.field(key), f"is missing; {advice}"))
 
 
 def _allocatable(value: object) -> Amounts:

@@ -14,7 +14,13 @@ class Wish(NamedTuple):
 
 
 def wished_in(wrapper: AppWrapper) -> str:
-    return wrapper.settings.get("nodes", "").strip() or wrapper.labels.get(names.INSTANCES_LABEL, "")
+    """An annotation that an edit has spoilt is ignored, like any other setting."""
+    annotation = wrapper.settings.get("nodes", "").strip()
+    try:
+        node_list(annotation)
+    except ValueError:
+        annotation = ""
+    return annotation or wrapper.labels.get(names.INSTANCES_LABEL, "")
 
 
 def parse_wishes(text: str, known: Collection[str]) -> list[Wish]:

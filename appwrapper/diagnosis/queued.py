@@ -26,7 +26,8 @@ def why_queued(evidence: Evidence) -> Diagnosis:
     if evidence.wrapper.queue and reserved.get("status") != "True":
         found.add("Demand", *comparison(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
     for check in mappings_at(workload, "status", "admissionChecks"):
-        found.add("Checks", f"{check['name']} is {check['state']}: {text_at(check, 'message')}".removesuffix(": "))
+        state = f" is {check['state']}" * (reserved.get("status") == "True")  # Without quota it is always Pending.
+        found.add("Checks", f"{check['name']}{state}: {text_at(check, 'message')}".removesuffix(": "))
     return found
 
 
@@ -89,6 +90,9 @@ def _deactivated(evidence: Evidence) -> Diagnosis | None:
     ]
     if "ExecutionTime" in reason:
         advice = [f"Create it again with a higher {names.TIME_LIMIT_LABEL} label."]
+    if reason.endswith("AdmissionCheck"):
+        advice.insert(0, f"Remove the cause that the check gives, or ask {_ADMIN} to.")
+        return Diagnosis("Deactivated", "An admission check has rejected it, so it will not be admitted.", advice)
     who = "Kueue has deactivated its Workload" if reason else "Its Workload has been deactivated"
     return Diagnosis("Deactivated", f"{who}, so it will not be admitted.", advice)
 
@@ -123,7 +127,8 @@ def _stopped(evidence: Evidence) -> Diagnosis | None:
         return Diagnosis("QueueMissing", summary, [f"Ask {_ADMIN} to create it, or move the job to another queue."])
     if active.get("status") == "False":
         summary = f"ClusterQueue {name} is stopped or inactive: {text_at(active, 'message')}"
-        return Diagnosis("QueueInactive", summary, [f"Ask {_ADMIN} to look at: kubectl describe clusterqueue {name}"])
+        culprit = "admissionchecks" if "AdmissionCheck" in summary else f"clusterqueue {name}"
+        return Diagnosis("QueueInactive", summary, [f"Ask {_ADMIN} to look at: kubectl describe {culprit}"])
     return None
 
 

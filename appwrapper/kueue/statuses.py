@@ -58,12 +58,23 @@ def with_returned(workload: Json, counts: Sequence[int]) -> Json:
 
 
 def evicted(workload: Json, now: float) -> Json:
-    """As with Kueue's own evictions, the admission checks must answer again."""
-    message = "The next attempt needs all of its quota again"
-    pending = {"state": "Pending", "message": message, "lastTransitionTime": format_time(now)}
-    checks = [{"name": each["name"], **pending} for each in mappings_at(workload, "status", "admissionChecks")]
     # Under a reason of our own, Kueue's integration would never requeue it if the mode changed just now.
-    conditions = _with_conditions(workload, now, Evicted=(True, "Preempted", message))
+    return _evicted(workload, now, "Preempted", "The next attempt needs all of its quota again")
+
+
+def evicted_by_a_check(workload: Json, now: float) -> Json:
+    return _evicted(workload, now, "AdmissionCheck", "An admission check asked for a retry")
+
+
+def _evicted(workload: Json, now: float, reason: str, message: str) -> Json:
+    """As with Kueue's own evictions, the admission checks must answer again, and a Retry is counted."""
+    pending = {"state": "Pending", "message": message, "lastTransitionTime": format_time(now)}
+    checks = [
+        {"name": each["name"], **pending}
+        | ({"retryCount": number_at(each, "retryCount") + 1} if each.get("state") == "Retry" else {})
+        for each in mappings_at(workload, "status", "admissionChecks")
+    ]
+    conditions = _with_conditions(workload, now, Evicted=(True, reason, message))
     return {**conditions, "admissionChecks": checks or None, "unhealthyNodes": None}
 
 

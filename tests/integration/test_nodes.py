@@ -141,7 +141,7 @@ def test_timeouts_lead_to_the_next_group_then_a_retry_then_a_rejection(team):
         attempt = ("NodesTimedOut", "NodesRequested")
         await_events(team, "NodesRequested", *attempt, "NodesRolledBack", "NodesRequested", *attempt, "NodesRejected")
         team.workload(condition=lambda each: not each["spec"]["active"] and "admission" not in each["status"])
-        screen = await_why(team, "is Pending: Group other-a gave 0 of 1 nodes in 2s")
+        screen = await_why(team, "cloud: Group other-a gave 0 of 1 nodes in 2s")
         assert ("(Deactivated)" in screen, "No retry is left" in screen) == (True, True)
         assert cloud.types() == ["gpu", "other"] * 2
         states = [raw.get("status", {}) for _, raw in workloads]
@@ -155,6 +155,25 @@ def test_timeouts_lead_to_the_next_group_then_a_retry_then_a_rejection(team):
         cloud.fates.clear()
         team.delete("Workload", team.workload()["metadata"]["name"])
         team.ready()
+
+
+@pytest.mark.parametrize("mode", ["built-in", "own"])
+def test_a_job_that_is_rolled_back_frees_its_quota_for_the_pause_and_starts_nowhere_else(team):
+    with on_demand(ClusterApi(team), gpus=4, retryPause="1h") as cloud:
+        quick = dict.fromkeys(["retryPausePeriodDuration", "forcefulDeletionGracePeriodDuration"], "1s")
+        team.submit(gpu_job(), queue=QUEUE, failureGracePeriodDuration="0s", **quick)
+        team.ready()
+        cloud.slow = True
+        cloud.kill(*nodes_of(team))
+        team.until("Resetting", ResourcesDeployed="WaitingForNodes")
+        team.patch(names.SUPPLY_KIND, name_of(team), spec={"timeout": "1s"})
+        await_why(team, "rejoins its queue in")
+        assert team.phases().count("Resuming") == 1
+
+        team.patch(names.SUPPLY_KIND, name_of(team), spec={"timeout": "50s"})
+        cloud.slow = False
+        team.submit(gpu_job("next"), name="next", queue=QUEUE)
+        team.ready("next")
 
 
 def test_what_cannot_be_served_is_rejected_at_once(team):

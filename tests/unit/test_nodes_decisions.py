@@ -147,6 +147,45 @@ def test_the_back_off_grows_until_the_rejection_and_the_reason_stays():
     assert answers == [("Retry", 60), ("Retry", 120), ("Retry", 240), ("Rejected", None)]
 
 
+@pytest.mark.parametrize(("left", "evictions"), [(-99, 0), (0, 0), (60, 1)])
+def test_we_evict_once_kueue_has_noted_the_back_off_and_only_then(left, evictions):
+    world = World().reserve("x").settle().settle(TIMEOUT)
+    assert len(world.change("x", requeue_at=world.now + left).decide().evictions) == evictions
+    assert world.change("x", stopping=True).decide().evictions == []
+
+
+def test_getting_its_nodes_gives_a_job_its_retries_back():
+    world = World().reserve("x").settle().settle(TIMEOUT).evict("x").settle(1).reserve("x").settle()
+    assert (world.entry("x")["retryCount"], world.boot().settle().entry("x").get("retryCount")) == (1, None)
+
+
+@pytest.mark.parametrize(("limit", "state"), [(1, "Retry"), (0, "Rejected")])
+def test_a_started_job_keeps_its_placement_until_it_is_evicted(limit, state):
+    world = World(retry_limit=limit).running("x")
+    placement = world.entry("x")["podSetUpdates"]
+    entry = world.vacate("x").fail("m0").settle(61).settle(TIMEOUT).entry("x")
+    assert (entry["state"], entry["podSetUpdates"]) == (state, placement)
+
+
+def test_a_node_of_a_renamed_group_is_replaced_at_once():
+    world = World().running("x", 2)
+    world.configure(groups={"b": replace(world.supply.groups["a"], name="b")})
+    assert world.fail("m0").settle(61).held("x") == {"m1": "a", "m2": "b"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"), [({"groups": {}}, "no longer has that group"), ({"max_nodes": 1}, "the cap of 1 leaves no room")]
+)
+def test_what_keeps_a_replacement_from_being_ordered_is_named(edit, words):
+    assert words in World().running("x", 2).configure(**edit).fail("m0").settle(61).entry("x")["message"]
+
+
+def test_a_cap_of_nothing_is_a_pause():
+    world = World().running("x").reserve("y").settle().configure(max_nodes=0).reserve("z").settle().settle(TIMEOUT)
+    assert ([world.state(each) for each in "xyz"], list(world.pools)) == (["Ready", "Pending", "Pending"], ["m0"])
+    assert world.configure(max_nodes=3).settle().boot().settle().state("z") == "Ready"
+
+
 def test_a_verdict_that_could_not_be_written_buys_nothing_more():
     world = World().reserve("x").settle()
     world.now += TIMEOUT

@@ -1,14 +1,15 @@
 import pytest
 
 from appwrapper.api.config import Autopilot, Config
+from appwrapper.api.resource import AppWrapper
 from appwrapper.capacity.facts import Host
 from appwrapper.capacity.jobs import Job
 from appwrapper.capacity.sizing import UnservableError, options_for
 from appwrapper.capacity.supply import Supply
-from appwrapper.capacity.wishes import parse_wishes
+from appwrapper.capacity.wishes import parse_wishes, wished_in
 from appwrapper.kueue.charge import formatted
 from appwrapper.manifests import installation
-from tests.manifests import GPU, GPU_HEALTH, container, pod_template
+from tests.manifests import GPU, GPU_HEALTH, appwrapper, container, pod_template
 from tests.unit.supply_world import demand, supply_with
 
 pytestmark = pytest.mark.capacity
@@ -80,6 +81,11 @@ def test_what_no_group_can_serve(wanted, wished, words):
         options_for([wanted], wished, SUPPLY, TYPES)
 
 
+@pytest.mark.parametrize(("annotation", "wished"), [("a:2", "a:2"), (" ", "b"), ("a:many", "b")])
+def test_an_annotation_overrides_the_label_unless_it_is_blank_or_spoilt(annotation, wished):
+    assert wished_in(AppWrapper.parse(appwrapper(labels={"orderedinstance": "b"}, nodes=annotation))) == wished
+
+
 def test_a_pod_is_as_large_as_its_template_or_kueue_says():
     template = pod_template(initContainers=[container(name="sidecar", gpus=1, restartPolicy="Always")])
     usage = {"cpu": "20m", "memory": "2Gi", "credits": 9}
@@ -125,6 +131,7 @@ GROUP = {"name": "a", "flavor": "f", "template": "t", "allocatable": {"cpu": 1, 
         ({"provider": {"kind": "ClusterAPI"}}, ["spec.provider.namespace: is missing"]),
         ({"provider": {"kind": "ClusterManager"}}, ["spec.groups[0].instanceType: is missing"]),
         ({"groups": [{**GROUP, "template": ""}]}, ["spec.groups[0].template: is missing; name the MachineSet"]),
+        ({"groups": [{**GROUP, "template": "a/b"}]}, ['spec.groups[0].template: "a/b" cannot be a name']),
         ({"groups": [{**GROUP, "allocatable": {"cpu": 1}}]}, ["spec.groups[0].allocatable: needs cpu and memory"]),
         ({"groups": [{**GROUP, "allocatable": {"cpu": "4 cores"}}]}, ['spec.groups[0].allocatable: "cpu": "4 cores"']),
     ],

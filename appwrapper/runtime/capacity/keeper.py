@@ -17,6 +17,7 @@ from appwrapper.capacity.ledger import STATES, Ledger
 from appwrapper.capacity.plan import Note, Plan, Reply
 from appwrapper.capacity.supply import Supply
 from appwrapper.capacity.wishes import wished_in
+from appwrapper.kueue.statuses import evicted_by_a_check
 from appwrapper.providers import provider_for
 from appwrapper.providers.base import Access
 from appwrapper.runtime import metrics
@@ -175,6 +176,7 @@ class Keeper:
                 await write
 
         writes = [*(self._mark(*each) for each in plan.markings), *map(self._reply, plan.replies)]
+        writes += map(self._evict, plan.evictions)
         results = await asyncio.gather(
             self._broker.carry_out(supply, plan), *map(in_turn, writes), return_exceptions=True
         )
@@ -188,13 +190,19 @@ class Keeper:
         self._sources.hosts.refresh(self._sources.parse_host(raw))
 
     async def _reply(self, reply: Reply) -> None:
+        await self._write_status(reply.job, {"admissionChecks": reply.checks})
+        if reply.event:
+            self._report(Note(reply.job, reply.event))
+
+    async def _evict(self, job: Job) -> None:
+        if raw := await self._reader.get(WORKLOADS.path(job.namespace, job.name)):
+            await self._write_status(job, evicted_by_a_check(raw, time.time()))
+
+    async def _write_status(self, job: Job, status: Json) -> None:
         """With the version, or a late Ready could overwrite an eviction."""
-        job = reply.job
-        patch = {"metadata": {"resourceVersion": str(job.version)}, "status": {"admissionChecks": reply.checks}}
+        patch = {"metadata": {"resourceVersion": str(job.version)}, "status": status}
         raw = await self._writer.merge(WORKLOADS.path(job.namespace, job.name) + "/status", patch)
         self._sources.jobs.refresh(Job.parse(raw))
-        if reply.event:
-            self._report(Note(job, reply.event))
 
     def _report(self, note: Note) -> None:
         job, event = note
