@@ -25,6 +25,7 @@ def bench(tmp_path, *flags, exit_code=0):
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("scenario", "figure"),
     [("queue", "success_rate"), ("react", "failure_p99_seconds"), ("preempt", "preemption_worst_seconds")],

@@ -129,6 +129,7 @@ def test_a_leader_that_cannot_renew_stops_writing_before_its_lease_ends(team):
 
 
 @pytest.mark.exclusive
+@pytest.mark.long
 def test_a_leader_that_is_stopped_in_the_middle_of_a_write_still_gives_its_lease_up(team, replica):
     sandbox, second = team.sandbox, replica()
     with sandbox.frozen("controller"):
@@ -166,6 +167,7 @@ def submitting(team):
 
 
 @pytest.mark.exclusive
+@pytest.mark.long
 def test_a_certificate_near_its_end_is_rotated_on_every_replica_with_no_refusal(team, replica):
     sandbox, second = team.sandbox, replica()
     addresses = [sandbox.argument("controller", "--webhook-address"), second.webhooks]
