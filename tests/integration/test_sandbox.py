@@ -35,6 +35,7 @@ def directory(tmp_path):
     run("down", "--dir", tmp_path / "with space")
 
 
+@pytest.mark.long
 @pytest.mark.exclusive
 @pytest.mark.usefixtures("sandbox")
 def test_up_and_down(directory, tmp_path):

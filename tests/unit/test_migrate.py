@@ -264,6 +264,7 @@ def slots(tree):
             yield from slots(child)
 
 
+@pytest.mark.long
 @settings(max_examples=300)
 @given(st.data(), st.sampled_from([None, "", "x", -1, 1.5, True, [], [None], [[]], {}, {"a": {}}]))
 def test_no_misshapen_value_causes_a_crash(data, value):

@@ -340,6 +340,7 @@ def play(world, move, *details):
         world.ledger = Ledger()
 
 
+@pytest.mark.long
 @settings(max_examples=150)
 @given(st.lists(st.tuples(MOVES, st.sets(st.sampled_from(STAGES))), min_size=8, max_size=30))
 def test_a_kill_at_any_point_leaks_nothing_and_every_job_is_served(script):
