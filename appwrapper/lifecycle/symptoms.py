@@ -11,6 +11,8 @@ from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, number_at, 
 _PULL_ERRORS = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable")
 _STABLE_RUN = 600  # After which the kubelet, too, forgets earlier crashes.
 _ORDINARY_WAITS = ("", "ContainerCreating", "PodInitializing")
+# Kueue sets its own when it fails a pod whose assigned node is unfit.
+_DISRUPTION_CONDITIONS = ("DisruptionTarget", "TerminatedByKueue")
 # The kubelet's and the node controller's reasons for ending a pod that did nothing wrong.
 _NODE_REASONS = (
     "NodeLost",
@@ -92,10 +94,10 @@ def settles_at(pod: Json) -> float:
 
 
 def disruption(pod: Json) -> Disruption | None:
-    target = _condition(pod, "DisruptionTarget")
-    if target.get("status") == "True":
-        cause = _joined(text_at(target, "reason") or "DisruptionTarget", text_at(target, "message"))
-        return Disruption(cause, parse_time(text_at(target, "lastTransitionTime")) or None)
+    for type_ in _DISRUPTION_CONDITIONS:
+        if (found := _condition(pod, type_)).get("status") == "True":
+            cause = _joined(text_at(found, "reason") or type_, text_at(found, "message"))
+            return Disruption(cause, parse_time(text_at(found, "lastTransitionTime")) or None)
     reason, message = text_at(pod, "status", "reason"), text_at(pod, "status", "message")
     # The kubelet also says Evicted of a pod that overran its own storage limit.
     if reason.startswith(_NODE_REASONS) or (reason == "Evicted" and "limit" not in message):

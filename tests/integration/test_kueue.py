@@ -189,19 +189,34 @@ def test_an_admission_check_holds_the_job_and_its_updates_reach_the_pods(team):
     assert "e" in [each["key"] for each in created["spec"]["tolerations"]]
 
 
+def submit_to_one_rack(team, pods, **pod_spec):
+    levels = [{"nodeLabel": "rack"}, {"nodeLabel": "kubernetes.io/hostname"}]
+    team.create(typed(KUEUE, "Topology", team.namespace, spec={"levels": levels}))
+    team.add_queue(flavors={"racks": ({"nodeLabels": {"team": team.namespace}, "topologyName": team.namespace}, 8)})
+    # Not the flavor's tolerations: Kueue before 0.17.3 overlooks those, and fails any pod that is not bound at once.
+    gang = job(pods=pods, pod_spec={"gpus": 1, **team.placement, **pod_spec}, completionMode="Indexed")
+    gang["spec"]["template"]["metadata"] = {"annotations": {"kueue.x-k8s.io/podset-required-topology": "rack"}}
+    team.submit(gang, queue="q", retryLimit=0)
+
+
 def test_a_required_topology_keeps_the_pods_in_one_rack(team):
     for name, rack, gpus in (("a", "small", 3), ("b", "large", 2), ("c", "large", 2)):
         team.add_node(name, gpus=gpus, rack=rack)
-    levels = [{"nodeLabel": "rack"}, {"nodeLabel": "kubernetes.io/hostname"}]
-    team.create(typed(KUEUE, "Topology", team.namespace, spec={"levels": levels}))
-    flavor = {"nodeLabels": {"team": team.namespace}, "tolerations": team.placement["tolerations"]}
-    team.add_queue(flavors={"racks": ({**flavor, "topologyName": team.namespace}, 8)})
-    gang = job(pods=4, pod_spec={"gpus": 1}, completionMode="Indexed")
-    gang["spec"]["template"]["metadata"] = {"annotations": {"kueue.x-k8s.io/podset-required-topology": "rack"}}
-    team.submit(gang, queue="q")
-    team.ready()
+    submit_to_one_rack(team, pods=4)
+    assert not team.ready().attempts
     placed = [each["spec"]["nodeSelector"]["kubernetes.io/hostname"][-1] for each in team.pods()]
     assert sorted(placed) == ["b", "b", "c", "c"]
+
+
+def test_a_pod_that_kueue_takes_off_a_tainted_node_spends_no_retry(team):
+    for name in "ab":  # With no other node to move it to, Kueue would evict the whole job.
+        team.add_node(name, rack="only")
+    submit_to_one_rack(team, pods=1, **SCRIPTED)
+    node = eventually(lambda: team.pods(1)[0]["spec"]["nodeSelector"].get("kubernetes.io/hostname"))
+    team.patch("Node", node, spec={"taints": [{"key": "repair", "effect": "NoSchedule"}]})
+    attempt = eventually(lambda: team.status().attempts)[0]
+    assert (attempt.reason, attempt.spent_retry) == ("Disrupted", False)
+    assert "UnschedulableOnAssignedNode" in attempt.message
 
 
 @pytest.mark.parametrize("policy", ["Background", "Foreground", "Orphan"])

@@ -131,6 +131,7 @@ def test_progress(raw, status, progress):
     ("status", "disrupted"),
     [
         (holding("DisruptionTarget"), True),
+        (holding("TerminatedByKueue"), True),
         ({"conditions": [{"type": "DisruptionTarget", "status": "False"}]}, False),
         ({"reason": "Evicted", "message": "The node was low on resource: memory."}, True),
         ({"reason": "Evicted", "message": "Pod ephemeral local storage usage exceeds the total limit"}, False),
