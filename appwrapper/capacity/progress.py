@@ -8,7 +8,7 @@ from appwrapper.capacity.jobs import Job
 from appwrapper.capacity.ledger import Claim, Machine, Share
 from appwrapper.capacity.plan import Draft, Happening
 from appwrapper.capacity.sizing import Option, load_per_node
-from appwrapper.capacity.stock import has_overstayed
+from appwrapper.capacity.stock import has_overstayed, missing_from
 
 
 def flaws(draft: Draft, job: Job, share: Share) -> list[tuple[Machine, str]]:
@@ -41,25 +41,39 @@ def _why_not_ordered(draft: Draft, share: Share) -> str:
 
 def tend(draft: Draft, job: Job, claim: Claim) -> None:
     for share in claim.shares:
-        if job.admitted and draft.facts.active and share.group not in draft.supply.groups:
-            share.group = next((each.group for each in _alternatives(draft, job, share)), share.group)
+        revisions = {each.revision for each in draft.held_by(share.key)}
         for machine, flaw in flaws(draft, job, share):
             machine.proven |= not flaw
             machine.troubled = (machine.troubled or draft.stamp) if _is_its_own(flaw) and machine.proven else 0
         if sum(each.proven for each in draft.held_by(share.key)) >= share.count:
             share.since, share.tried, share.last_failure = 0, [], ""
-        elif share.since and draft.is_over(share.since, draft.supply.timeout):
+        elif share.since and not _is_paused(draft, share) and draft.is_over(share.since, draft.supply.timeout):
             _time_out(draft, job, claim, share)
             if claim.failure:
                 return
         for machine, flaw in flaws(draft, job, share):
             _replace_if_due(draft, job, share, machine, flaw)
+        _leave_a_removed_group(draft, job, share, revisions)
         held = draft.held_by(share.key)
         # Waiting for room under the cap, with nothing in hand, is no fault of the group's.
-        if sum(each.proven for each in held) < share.count and (held or job.admitted):
+        if _is_paused(draft, share):
+            share.since = 0
+        elif sum(each.proven for each in held) < share.count and (held or job.admitted):
             share.since = share.since or draft.stamp
         if share.since:
             draft.is_over(share.since, draft.supply.timeout)
+
+
+def _is_paused(draft: Draft, share: Share) -> bool:
+    return not draft.supply.max_nodes and bool(missing_from(draft, share))
+
+
+def _leave_a_removed_group(draft: Draft, job: Job, share: Share, revisions: set[str]) -> None:
+    """Only once it needs a node, as the group may come back. A renamed one is known by its revision."""
+    groups = draft.supply.groups
+    if job.admitted and draft.facts.active and share.group not in groups and missing_from(draft, share):
+        others = [each.group for each in _alternatives(draft, job, share)]
+        share.group = min(others, key=lambda name: groups[name].revision not in revisions, default=share.group)
 
 
 def _is_its_own(flaw: str) -> bool:

@@ -167,10 +167,21 @@ def test_a_started_job_keeps_its_placement_until_it_is_evicted(limit, state):
     assert (entry["state"], entry["podSetUpdates"]) == (state, placement)
 
 
-def test_a_node_of_a_renamed_group_is_replaced_at_once():
-    world = World().running("x", 2)
-    world.configure(groups={"b": replace(world.supply.groups["a"], name="b")})
+def test_a_failed_node_of_a_renamed_group_is_replaced_by_its_like():
+    world = World(groups=("a", "big")).running("x", 2)
+    groups = world.supply.groups
+    world.configure(groups={"big": replace(groups["big"], instance_type="big"), "b": replace(groups["a"], name="b")})
     assert world.fail("m0").settle(61).held("x") == {"m1": "a", "m2": "b"}
+
+
+@pytest.mark.parametrize(("is_restored", "replacement"), [(True, "a"), (False, "big")])
+def test_a_job_leaves_a_removed_group_only_when_it_needs_a_node(is_restored, replacement):
+    world = World(groups=("a", "big")).running("x", 2)
+    groups = world.supply.groups
+    world.configure(groups={"big": groups["big"]}).settle(5)
+    if is_restored:
+        world.configure(groups=groups).settle(5)
+    assert world.fail("m0").settle(61).held("x") == {"m1": "a", "m2": replacement}
 
 
 @pytest.mark.parametrize(
@@ -184,6 +195,17 @@ def test_a_cap_of_nothing_is_a_pause():
     world = World().running("x").reserve("y").settle().configure(max_nodes=0).reserve("z").settle().settle(TIMEOUT)
     assert ([world.state(each) for each in "xyz"], list(world.pools)) == (["Ready", "Pending", "Pending"], ["m0"])
     assert world.configure(max_nodes=3).settle().boot().settle().state("z") == "Ready"
+
+
+@pytest.mark.parametrize("retry_limit", [0, 3])
+def test_a_job_that_loses_a_node_during_a_pause_keeps_the_others(retry_limit):
+    world = World(retry_limit=retry_limit).running("x", 2).configure(max_nodes=0).settle()
+    world.facts["undeployed"] = frozenset(["x"])
+    world.vacate("x").fail("m0").settle().settle(61).settle(TIMEOUT).settle(TIMEOUT)
+    assert (world.state("x"), world.held("x")) == ("Pending", {"m1": "a"})
+    assert world.entry("x")["message"] == "1 of 2 nodes ready in group a (the cap of 0 leaves no room)"
+    assert world.configure(max_nodes=2).settle().held("x") == {"m1": "a", "m2": "a"}
+    assert world.settle(TIMEOUT).state("x") == ("Retry" if retry_limit else "Rejected")
 
 
 def test_a_verdict_that_could_not_be_written_buys_nothing_more():
