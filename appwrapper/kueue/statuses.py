@@ -70,12 +70,16 @@ def _evicted(workload: Json, now: float, reason: str, message: str) -> Json:
     """As with Kueue's own evictions, the admission checks must answer again, and a Retry is counted."""
     pending = {"state": "Pending", "message": message, "lastTransitionTime": format_time(now)}
     checks = [
-        {"name": each["name"], **pending}
-        | ({"retryCount": number_at(each, "retryCount") + 1} if each.get("state") == "Retry" else {})
+        {"name": each["name"], **pending} | ({"retryCount": count} if (count := _retries_after_eviction(each)) else {})
         for each in mappings_at(workload, "status", "admissionChecks")
     ]
     conditions = _with_conditions(workload, now, Evicted=(True, reason, message))
     return {**conditions, "admissionChecks": checks or None, "unhealthyNodes": None}
+
+
+def _retries_after_eviction(check: Json) -> int:
+    count = number_at(check, "retryCount")
+    return {"Retry": count + 1, "Pending": count}.get(text_at(check, "state"), 0)
 
 
 def without_reservation(workload: Json, now: float) -> Json:

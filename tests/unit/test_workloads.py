@@ -301,6 +301,16 @@ def test_topology(annotations, version, expected):
         assert topology_request(given, {names.POD_INDEX_ANNOTATION: "index"}, version) == expected
 
 
+@pytest.mark.parametrize(
+    ("state", "before", "after"),
+    [("Retry", None, 1), ("Retry", 2, 3), ("Pending", 2, 2), ("Pending", None, None), ("Ready", 2, None)],
+)
+def test_an_eviction_counts_each_checks_retries_as_kueue_does(state, before, after):
+    raw = {"metadata": {}, "status": {"admissionChecks": [{"name": "c", "state": state, "retryCount": before}]}}
+    [check] = statuses.evicted_by_a_check(raw, T0)["admissionChecks"]
+    assert (check["state"], check.get("retryCount")) == ("Pending", after)
+
+
 @pytest.mark.parametrize(("pool", "conflict"), [("a", False), ("b", True)])
 def test_a_check_may_repeat_a_flavor_but_not_contradict_it(pool, conflict):
     tolerations = [{"key": "k"}]
