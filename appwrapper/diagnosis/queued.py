@@ -26,7 +26,8 @@ def why_queued(evidence: Evidence) -> Diagnosis:
     if evidence.wrapper.queue and reserved.get("status") != "True":
         found.add("Demand", *comparison(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
     for check in mappings_at(workload, "status", "admissionChecks"):
-        state = f" is {check['state']}" * (reserved.get("status") == "True")  # Without quota it is always Pending.
+        is_news = reserved.get("status") == "True" or check["state"] != "Pending"  # All are Pending before quota.
+        state = f" is {check['state']}" * is_news
         found.add("Checks", f"{check['name']}{state}: {text_at(check, 'message')}".removesuffix(": "))
     return found
 

@@ -31,6 +31,10 @@ def cluster_queue(gpus=8, cohort="", **quota):
     return {"metadata": {"name": "cq"}, "spec": {"cohortName": cohort, "resourceGroups": [{"flavors": [flavor]}]}}
 
 
+def inactive(message):
+    return {**cluster_queue(), "status": {"conditions": [condition("Active", "False", message)]}}
+
+
 RESERVED = condition("QuotaReserved", "True")
 LOCAL = {"metadata": {"name": "q"}, "spec": {"clusterQueue": "cq"}}
 LACKING = refused("insufficient unused quota")
@@ -73,6 +77,10 @@ OUT_OF_TIME = condition("Evicted", "True", reason="DeactivatedDueToMaximumExecut
             "AdmissionCheck",
             "c is Pending: 1 of 2",
         ),
+        ({"workload": workload(admissionChecks=[{"name": "c", "state": "Retry"}])}, "Queued", "c is Retry"),
+        ({"workload": workload(admissionChecks=[{"name": "c", "state": "Pending", "message": "m"}])}, "Queued", "c: m"),
+        ({"cluster_queue": inactive("references inactive AdmissionCheck(s): c")}, "QueueInactive", "admissionchecks"),
+        ({"cluster_queue": inactive("references missing ResourceFlavor(s): f")}, "QueueInactive", "clusterqueue cq"),
         ({"workload": workload(RESERVED)}, "Admitted", "about to start"),
     ],
 )
