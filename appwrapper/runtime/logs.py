@@ -6,6 +6,9 @@ import warnings
 
 from pythonjsonlogger.json import JsonFormatter
 
+_ABANDONED = ("Task exception was never retrieved", "Task was destroyed but it is pending")
+_KOPF_TASKS = ("name='watcher for ", "/kopf/_cogs/clients/scanning.py")
+
 
 def configure_logging(level: str, *, as_json: bool) -> None:
     fields, date = "%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S"
@@ -24,6 +27,6 @@ def configure_logging(level: str, *, as_json: bool) -> None:
 
 
 def is_worth_logging(record: logging.LogRecord) -> bool:
-    """kopf drops the error of a watch that fails just as it is stopped. Nobody needs it, but asyncio would print it."""
+    """When a watch stops or fails, kopf abandons some of its tasks. Nobody needs them, but asyncio would print each."""
     message = record.getMessage()
-    return not (message.startswith("Task exception was never retrieved") and "name='watcher for " in message)
+    return not (message.startswith(_ABANDONED) and any(each in message for each in _KOPF_TASKS))
