@@ -76,11 +76,14 @@ def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
 
     async def look() -> list[Json]:
         given = ctx.params
-        async with connected(given.get("kubeconfig"), given.get("context"), given.get("namespace") or "") as cluster:
+        async with (
+            asyncio.timeout(_COMPLETION_SECONDS),
+            connected(given.get("kubeconfig"), given.get("context"), given.get("namespace") or "") as cluster,
+        ):
             return await cluster.wrappers()
 
     try:
-        found = asyncio.run(asyncio.wait_for(look(), _COMPLETION_SECONDS))
+        found = asyncio.run(look())
     except (SetupError, TimeoutError):
         return []
     return [name for each in found if (name := each["metadata"]["name"]).startswith(incomplete)]

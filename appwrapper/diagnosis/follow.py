@@ -68,7 +68,8 @@ class Follower:
         if ending := await self._judge(self.latest):
             return ending
         with suppress(TimeoutError):
-            return await asyncio.wait_for(self._follow(), seconds)
+            async with asyncio.timeout(seconds):
+                return await self._follow()
         return Ending(Outcome.TIMED_OUT, f"is still {self._wrapper.status.phase or 'new'}, and the time is up")
 
     async def _follow(self) -> Ending:

@@ -64,7 +64,8 @@ class EventSender:
 
     async def flush(self, patience: float) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._backlog.join(), patience)
+            async with asyncio.timeout(patience):
+                await self._backlog.join()
 
     async def run(self) -> None:
         while True:

@@ -98,7 +98,8 @@ class Watch:
     async def _expect_request(self) -> None:
         """kopf waits in silence for a resource that its discovery did not show."""
         try:
-            await asyncio.wait_for(self._requested.wait(), _FIRST_REQUEST_TIMEOUT)
+            async with asyncio.timeout(_FIRST_REQUEST_TIMEOUT):
+                await self._requested.wait()
         except TimeoutError:
             raise ApiError(404, "the API server does not serve it") from None
         await asyncio.Future()

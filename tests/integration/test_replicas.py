@@ -68,7 +68,10 @@ def replica(sandbox, tmp_path):
     for each in started:
         each.process.send_signal(signal.SIGCONT)
         each.process.terminate()
-        assert each.process.wait(30) == 0
+        try:
+            assert each.process.wait(30) == 0
+        finally:
+            each.process.kill()
         assert not [line for line in each.lines() if line["level"] == "ERROR"]
     probes = sandbox.argument("controller", "--health-address")
     eventually(lambda: sandbox.leader().endswith(probes))

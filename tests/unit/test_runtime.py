@@ -77,7 +77,8 @@ def test_the_queue_deduplicates_serialises_retries_and_wakes():
         queue.add("key")
         queue.add("key")
         workers = [asyncio.create_task(queue.work(handle)) for _ in range(3)]
-        await asyncio.wait_for(finished.wait(), 30)
+        async with asyncio.timeout(30):
+            await finished.wait()
         for worker in workers:
             worker.cancel()
         return calls
