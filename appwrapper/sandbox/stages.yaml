@@ -1,4 +1,4 @@
-# How KWOK plays the kubelet. No command is ever run: it is only read for `sleep N` and `exit C`.
+# How KWOK plays the kubelet. No command is ever run: it is only read for `sleep N`, `exit C` and `trap`.
 apiVersion: kwok.x-k8s.io/v1alpha1
 kind: Stage
 metadata:
@@ -41,6 +41,9 @@ spec:
     - key: 'any(.status.conditions[]?; .type == "Simulated" and .message == "never") | tostring'
       operator: In
       values: ["false"]
+    - key: '[.status.conditions[]? | select(.type == "ContainersReady" or .type == "Ready") | .status] | unique | length < 2 | tostring'
+      operator: In
+      values: ["true"]  # Otherwise pod-ready-again comes first.
   delay:
     durationMilliseconds: 0
     durationFrom:
@@ -54,6 +57,7 @@ spec:
       template: |
         {{- $forever := 1e12 }}
         {{- $backOff := 10.0 }}
+        {{- $shownAsEnded := 2.0 }}{{/* A kubelet shows the end of a run first, and CrashLoopBackOff only later. */}}
         {{- $units := dict "" 1.0 "s" 1.0 "m" 60.0 "h" 3600.0 "d" 86400.0 }}
         {{- $policy := .spec.restartPolicy }}
         {{- $started := .status.startTime | default Now }}
@@ -74,6 +78,7 @@ spec:
           {{- $isSidecar := and $isInit (eq (.restartPolicy | default "") "Always") }}
 
           {{- $words := concat (.command | default list) (.args | default list) | join " " }}
+          {{- $words = regexReplaceAll `\btrap\s+('[^']*'|"[^"]*")` $words "" }}
           {{- $duration := 0.0 }}{{ $code := 0 }}{{ $ends := $isInit }}{{ $exited := false }}
           {{- range regexFindAll `\b(sleep\s+(inf|\d+(\.\d+)?[smhd]?)|exit\s+\d+)` $words -1 }}
             {{- $amount := regexFind `\d+(\.\d+)?` . | float64 }}
@@ -111,6 +116,10 @@ spec:
               {{- $_ := set $status "started" true }}{{ $_ := set $status "ready" (or $isSidecar (not $isInit)) }}
               {{- $next = minf $next (addf $run $duration) }}
               {{- if not $isSidecar }}{{ $alive = true }}{{ end }}
+            {{- else if and $restarts (lt (addf $elapsed 0.0001) (addf $run $duration $shownAsEnded)) }}
+              {{- $_ := set $status "state" (dict "terminated" $exit) }}
+              {{- $next = minf $next (addf $run $duration $shownAsEnded) }}
+              {{- $ready = false }}{{ $alive = true }}
             {{- else if $restarts }}
               {{- $_ := set $status "state" (dict "waiting" (dict "reason" "CrashLoopBackOff")) }}
               {{- $_ := set $status "lastState" (dict "terminated" $exit) }}
@@ -153,7 +162,37 @@ spec:
         {{- end }}
         {{- end }}
 ---
+# Kubernetes marks the pods of a node that is not ready as unready too. The kubelet takes that back when it returns.
+apiVersion: kwok.x-k8s.io/v1alpha1
+kind: Stage
+metadata:
+  name: pod-ready-again
+spec:
+  resourceRef: {apiGroup: v1, kind: Pod}
+  selector:
+    matchExpressions:
+    - key: .metadata.deletionTimestamp
+      operator: DoesNotExist
+    - key: .status.phase
+      operator: In
+      values: [Running]
+    - key: '.status.conditions[]? | select(.type == "ContainersReady") | .status'
+      operator: In
+      values: ["True"]
+    - key: '.status.conditions[]? | select(.type == "Ready") | .status'
+      operator: In
+      values: ["False"]
+  steps:
+  - patch:
+      subresource: status
+      root: status
+      type: strategic
+      template: |
+        conditions:
+        - {type: Ready, status: "True", lastTransitionTime: {{ Now | Quote }}}
+---
 # As under a kubelet, a deleted pod's containers are stopped and it reaches a final phase before it goes.
+# That is at once, unless a container ignores SIGTERM: then it is when the grace period ends.
 apiVersion: kwok.x-k8s.io/v1alpha1
 kind: Stage
 metadata:
@@ -167,22 +206,39 @@ spec:
     - key: .status.phase
       operator: In
       values: [Pending, Running]
+  delay:
+    durationMilliseconds: 0
+    durationFrom:
+      jq:
+        expression: >-
+          select(any(.spec.containers[]; (.command // []) + (.args // []) | join(" ") | test("\\btrap\\s+(''|\"\")")))
+          | .metadata.deletionTimestamp
   steps:
   - patch:
       subresource: status
       root: status
       type: strategic
       template: |
-        phase: Failed
+        {{- $codes := dict }}
+        {{- range .spec.containers }}
+          {{- $words := concat (.command | default list) (.args | default list) | join " " }}
+          {{- $handler := regexFind `\btrap\s+['"][^'"]*\bexit\s+\d+` $words }}
+          {{- $_ := set $codes .name (regexFind `\d+$` $handler | default "137" | atoi) }}
+        {{- end }}
+        {{- $succeeded := eq .status.phase "Running" }}
         conditions:
         - {type: Ready, status: "False", lastTransitionTime: {{ Now | Quote }}}
         - {type: ContainersReady, status: "False", lastTransitionTime: {{ Now | Quote }}}
         containerStatuses:
         {{- range .status.containerStatuses }}
-        {{- $exit := .state.terminated | default (dict "exitCode" 137 "reason" "Error" "finishedAt" Now) }}
+        {{- $code := ternary (get $codes .name) 137 (hasKey .state "running") }}
+        {{- $reason := ternary "Completed" "Error" (eq $code 0) }}
+        {{- $exit := .state.terminated | default (dict "exitCode" $code "reason" $reason "finishedAt" Now) }}
+        {{- if ne (toString $exit.exitCode) "0" }}{{ $succeeded = false }}{{ end }}
         - {{ dict "name" .name "image" .image "imageID" "" "ready" false "restartCount" .restartCount
                   "state" (dict "terminated" $exit) | toJson }}
         {{- end }}
+        phase: {{ ternary "Succeeded" "Failed" $succeeded }}
 ---
 apiVersion: kwok.x-k8s.io/v1alpha1
 kind: Stage

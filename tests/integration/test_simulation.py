@@ -2,6 +2,8 @@
 
 import pytest
 
+from appwrapper.api.durations import parse_time
+from appwrapper.kinds.base import true_conditions
 from tests.integration.harness import eventually
 from tests.manifests import SCRIPTED, container, pod
 
@@ -47,7 +49,7 @@ WAITS = "PodInitializing"
         ),
         (
             {"command": "sleep 0.5; exit 1", "restartPolicy": "OnFailure"},
-            [("Running", "running"), ("Running", "CrashLoopBackOff")],
+            [("Running", "running"), ("Running", 1), ("Running", "CrashLoopBackOff")],
         ),
     ],
 )
@@ -56,6 +58,38 @@ def test_a_pod_follows_its_command(team, spec, expected):
     team.create(pod(**spec))
     eventually(lambda: len(story(events)) >= len(expected), lambda: story(events))
     assert story(events)[: len(expected)] == expected
+
+
+@pytest.mark.parametrize(
+    ("handler", "end", "takes_its_grace"),
+    [
+        ("", ("Failed", 137), False),
+        ("trap 'exit 0' TERM;", ("Succeeded", 0), False),
+        ('trap "save; exit 143" TERM;', ("Failed", 143), False),
+        ("trap '' TERM;", ("Failed", 137), True),
+    ],
+)
+def test_a_deleted_pod_follows_its_trap(team, handler, end, takes_its_grace):
+    events = team.record("Pod")
+    team.create(pod(command=f"{handler} sleep infinity", terminationGracePeriodSeconds=3 if takes_its_grace else 600))
+    eventually(lambda: story(events))
+    deadline = team.delete("Pod", "pod")["metadata"]["deletionTimestamp"]
+    [last] = eventually(lambda: [raw for type_, raw in events if type_ == "DELETED"])
+    assert story(events) == [("Running", "running"), end]
+    finished = last["status"]["containerStatuses"][0]["state"]["terminated"]["finishedAt"]
+    assert (parse_time(finished) >= parse_time(deadline)) is takes_its_grace
+
+
+@pytest.mark.parametrize("command", ["sleep infinity", "sleep 1h"])
+def test_a_pod_is_ready_again_after_its_nodes_outage(team, command):
+    team.create(pod(command=command))
+    eventually(lambda: "Ready" in true_conditions(team.get("Pod", "pod")))
+    as_the_node_controller_does = {"status": {"conditions": [{"type": "Ready", "status": "False"}]}}
+    strategic = {"Content-Type": "application/strategic-merge-patch+json"}
+    marked = team.call("PATCH", f"{team.path('Pod', 'pod')}/status", as_the_node_controller_does, headers=strategic)
+    assert "Ready" not in true_conditions(marked)
+    eventually(lambda: "Ready" in true_conditions(team.get("Pod", "pod")))
+    assert team.get("Pod", "pod")["status"]["phase"] == "Running"
 
 
 def test_other_controllers_conditions_are_kept(team):
