@@ -7,10 +7,10 @@ from contextlib import suppress
 from appwrapper.admission.annotations import check_component_settings, misplaced_settings
 from appwrapper.admission.facts import VERBS, Facts, KindFacts
 from appwrapper.admission.limits import MAX_POD_SETS
-from appwrapper.admission.pods import check_pod_template
+from appwrapper.admission.pods import check_pod_template, shortened_grace
 from appwrapper.api import names
 from appwrapper.api.paths import pod_template_at
-from appwrapper.api.policy import role_for
+from appwrapper.api.policy import policy_for, role_for
 from appwrapper.api.problems import Findings, InvalidError, Problem
 from appwrapper.api.resource import AppWrapper, Component
 from appwrapper.api.text import quoted, suggestion
@@ -39,9 +39,12 @@ def check_component(raw: Json, component: Component, resolved: Resolved, wrapper
         findings.add(
             _check_access(component, wrapper, facts.caller, facts.kinds[component.api_version, component.kind])
         )
+    policy = policy_for(wrapper.settings, facts.defaults)
     for path in dict.fromkeys(each.path for each in resolved.pod_sets[: MAX_POD_SETS + 1]):
         with suppress(ValueError):  # `resolved` has said so.
-            findings.add(check_pod_template(pod_template_at(template, path), path, facts))
+            pod = pod_template_at(template, path)
+            findings.add(check_pod_template(pod, path, facts))
+            findings.warnings += shortened_grace(pod, path, policy)
     return findings
 
 

@@ -5,10 +5,14 @@ from itertools import islice
 
 from appwrapper.admission.facts import Facts
 from appwrapper.admission.schema import POD_SPEC, violations
+from appwrapper.api import names
+from appwrapper.api.durations import format_duration
+from appwrapper.api.policy import Policy
 from appwrapper.api.problems import Findings, Problem
 from appwrapper.api.quantities import amounts
 from appwrapper.api.trees import Json, dig, mapping_at, mappings_at
 from appwrapper.kueue.topology import topology_problems
+from appwrapper.lifecycle.render import termination_grace_in
 
 _STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
 _MOST_VIOLATIONS = 50
@@ -32,6 +36,19 @@ def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
             problems += _impossible_amounts(container, f"{path}.spec.{group}[{index}].resources")
             warnings += _omissions(container, f"{path}.spec.{group}[{index}]")
     return Findings(problems, warnings)
+
+
+def shortened_grace(pod: Json, path: str, policy: Policy) -> Iterator[Problem]:
+    """Warns if the pods will get less time to stop than their template asks for."""
+    wanted = termination_grace_in(pod["spec"])
+    allowed = policy.termination_grace(wanted)
+    if allowed >= wanted:
+        return
+    fix = f"raise the annotation {names.ANNOTATION_PREFIX}forcefulDeletionGracePeriodDuration to keep it"
+    if wanted > policy.ceiling:
+        fix = f"the cluster allows at most {format_duration(policy.ceiling)}"
+    message = f"is shortened from {wanted} to {allowed}, so that no container outlives the job's quota; {fix}"
+    yield Problem(f"{path}.spec.terminationGracePeriodSeconds", message)
 
 
 def _omissions(container: Json, path: str) -> Iterator[Problem]:
@@ -63,7 +80,11 @@ def _unseen_demand(spec: Json, path: str) -> Iterator[Problem]:
     """Kueue's built-in integration copies only some fields of a pod spec into the Workload."""
     for index, container in enumerate(mappings_at(spec, "initContainers")):
         if container.get("restartPolicy") == "Always":
-            message = "is a sidecar, which Kueue charges as an ordinary init container; move it to containers"
+            message = (
+                "is a sidecar, which Kueue charges as an ordinary init container, so its requests may go uncounted; "
+                "leave it here, since under containers it would keep the pod from finishing, "
+                "and ask an administrator for enableKueueIntegrations if it must be charged"
+            )
             yield Problem(f"{path}.initContainers[{index}]", message)
     if spec.get("resources"):
         yield Problem(f"{path}.resources", "Kueue does not see pod-level resources; put them on the containers")

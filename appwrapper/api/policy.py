@@ -13,6 +13,7 @@ from appwrapper.api.text import quoted
 
 HOUR = 3600
 NEVER = math.inf
+DEFAULT_TERMINATION_GRACE = 30  # The API server's, for a pod that names none.
 
 
 class Growth(StrEnum):
@@ -51,6 +52,14 @@ class Policy:
     def forbids_retry(self, exit_code: int) -> bool:
         unlisted = bool(self.retryable_exit_codes) and exit_code not in self.retryable_exit_codes
         return exit_code != 0 and (exit_code in self.terminal_exit_codes or unlisted)
+
+    def termination_grace(self, wanted: int) -> int:
+        """Returns the grace period that a pod gets, given its template's.
+
+        A kubelet cannot be hurried once it has begun to stop a pod, so the period has to fit into the forceful one from
+        the start. It is never 0: the API server would forget the pod before its containers had stopped.
+        """
+        return max(1, min(wanted, int(self.forceful_deletion_grace)))
 
     def warmup(self, retries: int) -> float:
         """For the attempt that follows so many retries."""

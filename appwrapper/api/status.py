@@ -32,6 +32,7 @@ class ConditionType(StrEnum):
     QUOTA_RETURNED = "QuotaReturned"  # The Workload may charge for fewer pods than an attempt needs.
     SUCCEEDED = "Succeeded"  # On components only.
     STAGED = "Staged"  # On components only: some pods wait for others to complete.
+    RETRYABLE_FAILURE = "RetryableFailure"  # On components only: when a pod failed in a way that allows a retry.
 
 
 class Reason(StrEnum):
@@ -55,6 +56,7 @@ class Reason(StrEnum):
     CRASH_LOOPING = "CrashLooping"
     PODS_NOT_READY = "PodsNotReady"
     SUFFICIENT_PODS_READY = "SufficientPodsReady"
+    CONTAINERS_LEFT_RUNNING = "ContainersLeftRunning"
     FOUND_NO_FAILED_PODS = "FoundNoFailedPods"
 
     CREATE_FAILED = "CreateFailed"
@@ -105,6 +107,10 @@ class Conditions(dict[str, Condition]):
 
     def since(self, type_: ConditionType) -> float:
         return self[type_].since if type_ in self else 0
+
+    def without(self, type_: ConditionType) -> "Conditions":
+        """Returns a copy that lacks the condition."""
+        return Conditions((name, each) for name, each in self.items() if name != type_)
 
     @classmethod
     def parse(cls, parent: Json) -> Self:

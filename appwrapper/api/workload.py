@@ -20,7 +20,7 @@ UNSEEN_FIELDS = ("runtimeClassName", "resources", "resourceClaims")
 
 
 def states_unseen_demand(pod_spec: Json) -> bool:
-    has_sidecar = any(each.get("restartPolicy") for each in mappings_at(pod_spec, "initContainers"))
+    has_sidecar = any(each.get("restartPolicy") == "Always" for each in mappings_at(pod_spec, "initContainers"))
     return has_sidecar or any(map(pod_spec.get, UNSEEN_FIELDS))
 
 

@@ -1,7 +1,7 @@
 """From the evidence to one screen."""
 
 from appwrapper.api.durations import format_duration, format_time
-from appwrapper.api.status import Attempt, Phase
+from appwrapper.api.status import Attempt, Phase, Reason
 from appwrapper.api.trees import Json, text_at
 from appwrapper.capacity.plan import WARNINGS
 from appwrapper.diagnosis.evidence import Diagnosis, Evidence
@@ -26,7 +26,7 @@ def explain(evidence: Evidence) -> Diagnosis:
     found.add("Attempts", *map(_attempt, attempts[-_MOST_ATTEMPTS:]))
     if len(attempts) > _MOST_ATTEMPTS:
         found.add("Attempts", "earlier ones are in status.attempts")
-    if found.reason != Phase.RUNNING:
+    if found.reason not in (Phase.RUNNING, Reason.CONTAINERS_LEFT_RUNNING):
         found.add("Warnings", *_warnings(evidence))
     return found
 

@@ -81,8 +81,10 @@ class Gatherer:
         return found
 
     async def _defaults(self) -> Policy:
-        """They are known only where the controller is installed in its usual namespace."""
-        found = await self._client.call("GET", f"/api/v1/namespaces/{names.NAMESPACE}/configmaps/{names.CONFIG_MAP}")
+        """Reads the optional ConfigMap in the controller's usual namespace. Without one, the standard defaults hold."""
+        found = await self._client.get(f"/api/v1/namespaces/{names.NAMESPACE}/configmaps/{names.CONFIG_MAP}")
+        if found is None:
+            return Policy()
         return load_config(text_in(found, names.CONFIG_MAP), names.CONFIG_MAP).config.policy
 
 

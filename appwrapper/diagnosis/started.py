@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from appwrapper.api.durations import format_duration, format_time
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import OBSTACLES, ConditionType, Phase, Reason
+from appwrapper.api.status import OBSTACLES, Attempt, ConditionType, Phase, Reason
 from appwrapper.api.text import counted
 from appwrapper.diagnosis.evidence import Diagnosis, Evidence, Source
 from appwrapper.kinds import kind_of
+from appwrapper.lifecycle.causes import PodWarning, by_pod, explain_wait
 from appwrapper.lifecycle.records import Pod
 from appwrapper.lifecycle.symptoms import Obstacle
 
@@ -28,6 +29,18 @@ _ADVICE: dict[str, str] = {
     Reason.INSUFFICIENT_PODS_READY: "Remove the obstacle that is named, or raise the period that ran out.",
     Reason.DISRUPTED: "The cluster was at fault, not the job. Tell its administrators if it goes on.",
     Reason.AUTOPILOT_NO_EXECUTE: "A node's GPUs were flagged. The job was not at fault.",
+}
+
+# By the kubelet's own words in an attempt's message.
+_ADVICE_BY_CAUSE = {
+    "OOMKilled": "The container was killed for want of memory: raise its limit, or make it use less.",
+    "Evicted: ": "The pod went over its own storage limit: raise that limit, or write less to local disk.",
+    "DeadlineExceeded: ": "The pod ran for longer than its activeDeadlineSeconds: raise that, or remove it.",
+    "Liveness probe": "The liveness probe failed: check the probe, and whether the process hangs.",
+    "Startup probe": "The startup probe failed: check the probe, and whether it allows enough time.",
+    "FailedPostStartHook": "The postStart hook failed: correct it.",
+    "could not start: ": "The container could not start: check its command, its image and its mounts.",
+    "FailedMount: ": "A volume could not be mounted: create the ConfigMap, Secret or claim that is named.",
 }
 
 
@@ -59,8 +72,8 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     status, policy = evidence.wrapper.status, evidence.policy
     is_unhealthy = status.conditions.holds(_UNHEALTHY)
     if status.conditions.holds(_READY) and not is_unhealthy:
-        return Diagnosis(Phase.RUNNING, f"It is running, and nothing is wrong: {_message(evidence, _READY)}")
-    groups = _stuck(pods)
+        return _all_ready(evidence, pods)
+    groups = _stuck(evidence, pods)
     if is_unhealthy:
         found = Diagnosis(status.conditions.reason(_UNHEALTHY), _message(evidence, _UNHEALTHY))
         since, period, what = status.conditions.since(_UNHEALTHY), policy.failure_grace, "it must recover"
@@ -79,9 +92,24 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
             period, what = policy.admission_grace, "its pods must exist"
     found.add("Pods", *_described(groups))
     found.add("Deadline", f"{what} {_by(evidence, since + period)}; otherwise {_consequence(evidence)}")
-    example = groups[0][1][0].name if groups else next((pod.name for pod in pods if pod.phase == "Failed"), "POD")
+    example = groups[0][1][0].name if groups else next((pod.name for pod in pods if pod.failed), "POD")
     found.advice = [_advice(evidence, groups[0][0].reason if groups and is_unhealthy else found.reason, example)]
     return found
+
+
+def _all_ready(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
+    """Finds nothing wrong, unless a container keeps its pod from finishing. The status says that a little later."""
+    message = _message(evidence, _READY)
+    if pod := next((each for each in pods if each.lingering and not each.leaving), None):
+        message = f"in {pod}, {pod.lingering}"
+    elif evidence.wrapper.status.conditions.reason(_READY) != Reason.CONTAINERS_LEFT_RUNNING:
+        return Diagnosis(Phase.RUNNING, f"It is running, and nothing is wrong: {message}")
+    advice = [
+        "If that container still has work to do, wait. The pod and its quota stay until every container has ended.",
+        "If it never ends, make it a sidecar: put it under initContainers, with restartPolicy: Always. "
+        "If it was injected, have the injector do that, or leave these pods alone.",
+    ]
+    return Diagnosis(Reason.CONTAINERS_LEFT_RUNNING, f"It cannot finish yet: {message}", advice)
 
 
 def _lacks_pods(wrapper: AppWrapper, pods: list[Pod]) -> bool:
@@ -102,15 +130,13 @@ def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     elif status.phase is Phase.RESETTING and not status.deployed:
         resumes = status.conditions.since(ConditionType.RESOURCES_DEPLOYED) + evidence.policy.pause(status.retries)
         found.add("Retry", f"the next attempt starts {_by(evidence, resumes)}")
-    failed = next((pod.name for pod in pods if pod.phase == "Failed" and not pod.leaving), "")
+    failed = next((pod.name for pod in pods if pod.failed and not pod.leaving), "")
     if found.reason in _ADVICE or failed:
         found.advice.append(_advice(evidence, found.reason, failed))
     else:
-        found.advice.append(
-            "The pods are deleted. To keep their logs next time, set deletionOnFailureGracePeriodDuration."
-        )
-    if status.attempts and status.attempts[-1].exit_code == 137:
-        found.advice.append("Exit code 137 is a kill, most often for want of memory: check the container's limit.")
+        found.advice.append(_about_logs(evidence, pods))
+    if status.attempts and (about_cause := _about_cause(status.attempts[-1])):
+        found.advice.insert(0, about_cause)
     nodes = {each.node for each in status.attempts if each.reason != Phase.SUSPENDED}
     if len(status.attempts) > 1 and len(nodes) == 1 and (node := nodes.pop()):
         found.advice.append(f"Every attempt failed on node {node}. If the job works elsewhere, report that node.")
@@ -119,19 +145,48 @@ def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     return found
 
 
+def _about_logs(evidence: Evidence, pods: list[Pod]) -> str:
+    """Says where the logs are, when no failed pod is left to point at."""
+    status, period = evidence.wrapper.status, evidence.policy.deletion_on_failure_grace
+    if not period:
+        return "The pods are deleted. To keep their logs next time, set deletionOnFailureGracePeriodDuration."
+    if status.phase is Phase.RESETTING:
+        return f"The pods are deleted before a retry. Those of the last attempt are kept for {format_duration(period)}."
+    if status.conditions.reason(_DELETING) != Reason.DELETION_PAUSED:
+        return "The pods are deleted: the time for inspecting them has ended."
+    kept = sorted((pod for pod in pods if not pod.leaving), key=lambda pod: (not pod.exits, pod.name))
+    if kept:
+        previous = " --previous" if kept[0].exits else ""
+        return f"Read a pod's log: {evidence.kubectl(f'logs{previous} {kept[0].name}')}"
+    return "The components are kept, but no pod was found. Their own controllers may have deleted them."
+
+
+def _about_cause(attempt: Attempt) -> str:
+    """Says what to do about the cause that the kubelet gave."""
+    if attempt.reason == Reason.DISRUPTED:
+        return ""
+    for words, advice in _ADVICE_BY_CAUSE.items():
+        if words in attempt.message:
+            return advice
+    if attempt.exit_code == 137:
+        return "Exit code 137 is a kill. The kubelet named no cause, so look for what else sent SIGKILL."
+    return ""
+
+
 def _advice(evidence: Evidence, reason: str, pod: str) -> str:
     words = _ADVICE.get(reason, "Read the failed pod's log: {kubectl} logs {pod}")
     words = _ADVICE[Reason.WAITING_FOR_PODS] if reason == Phase.RESUMING else words
     return words.format(kubectl=evidence.kubectl("").strip(), pod=pod)
 
 
-def _stuck(pods: list[Pod]) -> list[tuple[Obstacle, list[Pod]]]:
+def _stuck(evidence: Evidence, pods: list[Pod]) -> list[tuple[Obstacle, list[Pod]]]:
     """The pods that are not ready, by what holds them up. The worst comes first."""
+    parsed = (PodWarning.parse(each, evidence.wrapper.key) for each in evidence.events)
+    warnings = by_pod([each for each in parsed if each])
     groups: dict[Obstacle, list[Pod]] = {}
     for pod in sorted(pods, key=lambda each: each.name):
-        if not pod.finished and not pod.ready and not pod.leaving:
-            ordinary = Obstacle(Reason.WAITING_FOR_PODS, "starting" if pod.node else "waiting for a scheduler")
-            groups.setdefault(pod.obstacle or ordinary, []).append(pod)
+        if not pod.finished and not pod.failed and not pod.ready and not pod.leaving:
+            groups.setdefault(explain_wait(pod, warnings.get(pod.uid, ())), []).append(pod)
     return sorted(groups.items(), key=lambda group: (OBSTACLES.index(group[0].reason), -len(group[1])))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from appwrapper.api.durations import parse_time
 from appwrapper.api.problems import InvalidError, Problem
 from appwrapper.api.status import PodSet
 from appwrapper.api.text import printable, quoted
@@ -21,6 +22,7 @@ class Inferred(NamedTuple):
 class Verdict(NamedTuple):
     succeeded: bool
     message: str = ""
+    at: float = 0  # When the component said so, or 0 if that is unknown.
 
 
 class Progress(NamedTuple):
@@ -91,7 +93,21 @@ def judge(conditions: Mapping[str, str], successes: Sequence[str], failures: Seq
 
 
 def verdict_by_conditions(successes: Sequence[str], failures: Sequence[str]) -> Callable[[Json], Verdict | None]:
-    return lambda component: judge(true_conditions(component), successes, failures)
+    """Returns the rule for a kind whose conditions give its verdict."""
+
+    def verdict(component: Json) -> Verdict | None:
+        found = judge(true_conditions(component), successes, failures)
+        if found is None:
+            return None
+        deciding = successes if found.succeeded else failures
+        moments = [
+            parse_time(text_at(each, "lastTransitionTime"))
+            for each in mappings_at(component, "status", "conditions")
+            if each.get("type") in deciding and each.get("status") == "True"
+        ]
+        return found._replace(at=min(moments))
+
+    return verdict
 
 
 def stays_suspended(template: Json, *keys: str) -> Iterable[Problem]:

@@ -7,9 +7,11 @@ from appwrapper.api.status import ComponentStatus, ConditionType, PodSet, Reason
 from appwrapper.api.text import counted
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict, judge
+from appwrapper.lifecycle.disruptions import is_stranded
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.ownership import inherited
 from appwrapper.lifecycle.records import Deployed, Pod
+from appwrapper.lifecycle.unfinished import unfinished_pod
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,7 @@ class Census:
     pods: list[Pod]  # Without those on their way out.
     judged: bool  # Its success is its own to declare.
     verdict: Verdict | None
+    unfinished: Pod | None  # It was stopped at its work, and the component takes it to have succeeded.
     progress: Progress
     expected: int
     succeeded: int
@@ -30,7 +33,7 @@ class Census:
 
     @property
     def failed(self) -> list[Pod]:
-        return [pod for pod in self.pods if pod.phase == "Failed"]
+        return [pod for pod in self.pods if pod.failed]
 
     @property
     def is_work(self) -> bool:
@@ -41,6 +44,8 @@ class Census:
     def success(self) -> str | None:
         """Why it has succeeded, if it has."""
         if ConditionType.UNHEALTHY in self.recorded.conditions:  # A terminal exit code never heals.
+            return None
+        if self.unfinished:
             return None
         if self.judged:
             return self.verdict.message if self.verdict and self.verdict.succeeded else None
@@ -67,11 +72,6 @@ def stage_started(draft: Draft) -> float:
 
 def is_crashing(pod: Pod) -> bool:
     return pod.obstacle is not None and pod.obstacle.reason is Reason.CRASH_LOOPING
-
-
-def is_stranded(draft: Draft, pod: Pod) -> bool:
-    node = draft.observed.nodes.get(pod.node)
-    return bool(node and node.lost) and not pod.finished
 
 
 def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
@@ -113,6 +113,7 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
         pods=pods,
         judged=judged,
         verdict=verdict,
+        unfinished=unfinished_pod(draft, index, verdict),
         progress=progress,
         expected=expected,
         succeeded=succeeded,

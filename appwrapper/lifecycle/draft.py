@@ -17,6 +17,7 @@ from appwrapper.api.status import (
     Status,
 )
 from appwrapper.api.text import printable
+from appwrapper.lifecycle.causes import by_pod
 from appwrapper.lifecycle.ownership import owned_by
 from appwrapper.lifecycle.plan import Action, Event, Live, Observed, Plan
 
@@ -31,6 +32,7 @@ class Draft:
         self.now = now
         self.policy = policy_for(wrapper.settings, config.policy)
         self.owned = owned_by(wrapper, observed)
+        self.pod_warnings = by_pod(observed.pod_warnings)
         self.status = wrapper.status
         self.actions: list[Action] = []
         self._events: list[Event] = []
@@ -70,8 +72,7 @@ class Draft:
         self.status = replace(self.status, conditions=conditions)
 
     def unset(self, type_: ConditionType) -> None:
-        kept = Conditions((name, each) for name, each in self.conditions.items() if name != type_)
-        self.status = replace(self.status, conditions=kept)
+        self.status = replace(self.status, conditions=self.conditions.without(type_))
 
     def set_component(self, index: int, component: ComponentStatus) -> None:
         components = self.status.components
@@ -83,14 +84,13 @@ class Draft:
         self.status = replace(self.status, ready_pods=f"{ready}/{expected}")
 
     def mark(
-        self, index: int, type_: ConditionType, holds: bool, reason: str, message: str = "", *, anew: bool = False
+        self, index: int, type_: ConditionType, holds: bool, reason: str, message: str = "", *, at: float | None = None
     ) -> None:
-        """Sets a condition of one component."""
+        """Sets a condition of one component. `at` restarts its clock from that moment."""
         component = self.status.components[index]
         conditions = Conditions(component.conditions)
-        conditions[type_] = self._condition(
-            None if anew else conditions.get(type_), holds, reason, printable(message, 300)
-        )
+        condition = self._condition(conditions.get(type_), holds, reason, printable(message, 300))
+        conditions[type_] = condition if at is None else replace(condition, since=int(at))
         self.set_component(index, replace(component, conditions=conditions))
 
     def plan(self) -> Plan:
@@ -133,6 +133,8 @@ def _substance(status: Status) -> object:
 
 
 def _gist(condition: Condition) -> str:
+    if condition.reason == Reason.CONTAINERS_LEFT_RUNNING:
+        return Reason.SUFFICIENT_PODS_READY
     return Reason.WAITING_FOR_PODS if condition.reason in OBSTACLES else condition.reason
 
 

@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 from appwrapper.api.durations import format_duration
 from appwrapper.api.status import ConditionType, Reason
 from appwrapper.api.text import counted
-from appwrapper.lifecycle.census import Census, is_crashing, is_stranded, stage_started
+from appwrapper.lifecycle.census import Census, is_crashing, stage_started
+from appwrapper.lifecycle.disruptions import open_disruptions
 from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.exit_codes import terminal_crash
+from appwrapper.lifecycle.failures import Failure, describe, first_failure, is_past
 from appwrapper.lifecycle.obstacles import cannot_create, example_of, obstacle_of, refused_creates
 from appwrapper.lifecycle.records import Pod
-from appwrapper.lifecycle.symptoms import Exit
 
 UNHEALTHY = ConditionType.UNHEALTHY
-
-# For so long after a disruption, what else goes wrong is put down to it: peers crash when they lose a rank.
-AFTERMATH = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,7 @@ def find_trouble(draft: Draft, census: list[Census]) -> Trouble | None:
     unfinished = [each for each in census if not each.recorded.succeeded]
     found = [
         (each, trouble)
-        for rule in (_missing, _evacuated, _failed_component, _late, _stalled, _failed_pods, _lost_pods)
+        for rule in (_missing, _evacuated, _failed_component, _unfinished, _late, _stalled, _failed_pods, _lost_pods)
         for each in unfinished
         for trouble in rule(draft, each)
     ]
@@ -48,19 +47,7 @@ def find_trouble(draft: Draft, census: list[Census]) -> Trouble | None:
     if terminal and trouble.retryable:
         message = trouble.message if terminal.message in trouble.message else f"{trouble.message}; {terminal.message}"
         return replace(trouble, message=f"{message}, a terminal exit code", retryable=False)
-    return _as_disruption(draft, component, trouble) or _with_crash_codes(draft, trouble)
-
-
-def terminal_exit(draft: Draft, census: Census) -> str:
-    """The exit that forbids a retry, if there was one. It is recorded, because the pod may not last."""
-    policy = draft.policy
-    for pod in sorted(draft.owned.pods_by_index[census.index], key=lambda pod: pod.name):
-        for exit_ in pod.exits if not pod.disruption else ():
-            # One restart by a liveness probe must not doom a job merely because its code is not listed as retryable.
-            fatal = exit_.code in policy.terminal_exit_codes if exit_.restarted else policy.forbids_retry(exit_.code)
-            if fatal and not _is_collateral(draft, exit_):
-                return _describe(pod, exit_)
-    return ""
+    return _as_disruption(draft, component, trouble) or _with_crash_codes(draft, component, trouble)
 
 
 def _missing(draft: Draft, census: Census) -> Iterator[Trouble]:
@@ -79,10 +66,24 @@ def _evacuated(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 
 def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:
-    if census.verdict and not census.verdict.succeeded:
-        pod = _culprit(draft, census)
-        details = "; ".join(filter(None, [census.verdict.message.rstrip("."), _describe(pod) if pod else ""]))
-        yield Trouble(Reason.FAILED_COMPONENT, f"{census.recorded} failed{': ' * bool(details)}{details}", pod)
+    if not census.verdict or census.verdict.succeeded:
+        return
+    failure = first_failure(draft, draft.owned.pods_by_index[census.index])
+    details = "; ".join(filter(None, [census.verdict.message.rstrip("."), describe(draft, failure) if failure else ""]))
+    message = f"{census.recorded} failed: {details}" if details else f"{census.recorded} failed"
+    yield Trouble(Reason.FAILED_COMPONENT, message, failure.pod if failure else None)
+
+
+def _unfinished(_: Draft, census: Census) -> Iterator[Trouble]:
+    """Nothing heals this, because the component will not run the pod again."""
+    pod = census.unfinished
+    if pod is None:
+        return
+    outcome = f"it exited with code 0 before its work was done, and {census.recorded} takes that for a success"
+    if pod.fatal_disruption:
+        yield Trouble(Reason.DISRUPTED, f"{pod} was disrupted: {pod.fatal_disruption.cause}; {outcome}", pod)
+    else:
+        yield Trouble(Reason.FOUND_FAILED_PODS, f"{pod} was deleted; {outcome}", pod)
 
 
 def _late(draft: Draft, census: Census) -> Iterator[Trouble]:
@@ -114,7 +115,8 @@ def _stalled(draft: Draft, census: Census) -> Iterator[Trouble]:
     elif any(pod.phase != "Pending" for pod in alive):  # The work goes on.
         return
     elif latest and latest.phase == "Failed" and not census.progress.tolerant:
-        yield Trouble(Reason.FOUND_FAILED_PODS, _describe(latest), latest, may_heal=True)
+        failure = first_failure(draft, [latest]) or Failure(latest)
+        yield Trouble(Reason.FOUND_FAILED_PODS, describe(draft, failure), latest, may_heal=True)
     elif not alive:
         refusals = refused_creates(draft, census, latest.created if latest else draft.status.attempt_started)
         if refusals and draft.is_over(min(each.first_at for each in refusals), warmup):
@@ -127,11 +129,17 @@ def _stalled(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 def _failed_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
     terminal = census.recorded.conditions.get(UNHEALTHY)
+    if not terminal and (not census.failed or census.sound >= census.expected):
+        return
+    failure = first_failure(draft, draft.owned.pods_by_index[census.index])
     if terminal:
-        yield Trouble(Reason.FOUND_FAILED_PODS, terminal.message, _culprit(draft, census), may_heal=True)
-    elif census.failed and census.sound < census.expected:
-        pod = _culprit(draft, census) or census.failed[0]
-        yield Trouble(Reason.FOUND_FAILED_PODS, _describe(pod), pod, may_heal=True)
+        yield Trouble(Reason.FOUND_FAILED_PODS, terminal.message, failure.pod if failure else None, may_heal=True)
+        return
+    failure = failure or Failure(census.failed[0])
+    is_reported = draft.conditions.reason(UNHEALTHY) == Reason.FOUND_FAILED_PODS
+    if draft.status.is_warm and is_past(draft, failure.at) and not is_reported:  # It was replaced long ago.
+        return
+    yield Trouble(Reason.FOUND_FAILED_PODS, describe(draft, failure), failure.pod, may_heal=True)
 
 
 def _lost_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
@@ -148,60 +156,32 @@ def _explained(draft: Draft, census: Census, message: str) -> Trouble:
     return Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {obstacle.text}", obstacle.pod)
 
 
-def _with_crash_codes(draft: Draft, trouble: Trouble) -> Trouble:
+def _with_crash_codes(draft: Draft, census: Census, trouble: Trouble) -> Trouble:
     """The code with which a container keeps crashing counts once that ends the attempt."""
-    pod = trouble.pod
-    if pod and is_crashing(pod) and any(draft.policy.forbids_retry(each.code) for each in pod.exits):
-        return replace(trouble, message=f"{trouble.message}, a terminal exit code", retryable=False)
-    return trouble
+    crash = terminal_crash(draft, census) if trouble.retryable and not trouble.is_disruption else None
+    if crash is None:
+        return trouble
+    message = trouble.message
+    is_named = trouble.pod is crash.pod and (is_crashing(crash.pod) or trouble.reason is Reason.FAILED_COMPONENT)
+    if not is_named:
+        message += f"; {describe(draft, crash)}"
+    return replace(trouble, message=f"{message}, a terminal exit code", pod=crash.pod, retryable=False)
 
 
 def _as_disruption(draft: Draft, census: Census, trouble: Trouble) -> Trouble | None:
+    """Puts the trouble down to a disruption from which the attempt has not recovered, if there is one."""
     is_bare_pod = census.recorded.kind == "Pod"  # Nothing replaces it, and its eviction removes the component.
     missing = trouble.reason is Reason.MISSING_COMPONENT
     if trouble.is_disruption or (missing and not is_bare_pod):
         return None
-    suspects = draft.owned.pods_by_index[census.index] if missing else draft.owned.pods
-    pod = min((each for each in suspects if _is_disrupted(draft, each)), key=lambda each: each.name, default=None)
-    if pod:
-        message = f"{pod} was disrupted: {pod.disruption.cause if pod.disruption else 'the node is lost'}"
+    disruptions = open_disruptions(draft)
+    if missing:
+        disruptions = [each for each in disruptions if each.pod in draft.owned.pods_by_index[census.index]]
+    if disruptions:
+        pod, message = disruptions[0].pod, str(disruptions[0])
     elif draft.conditions.holds(UNHEALTHY) and draft.conditions.reason(UNHEALTHY) == Reason.DISRUPTED:
-        message = draft.conditions[UNHEALTHY].message  # The pod is gone, and this process never saw it.
+        pod, message = None, draft.conditions[UNHEALTHY].message  # The pod is gone, and this process never saw it.
     else:
         return None
     hopeless = is_bare_pod and bool(census.failed)
     return Trouble(Reason.DISRUPTED, message, pod, may_heal=trouble.may_heal and not hopeless)
-
-
-def _is_disrupted(draft: Draft, pod: Pod) -> bool:
-    """And not by a disruption from which the attempt has recovered."""
-    if pod.disruption is None:
-        return is_stranded(draft, pod) and not pod.gone
-    at = pod.disruption.at
-    if at is None or (not pod.gone and not pod.finished):
-        return True
-    if pod.gone and at < draft.now - AFTERMATH and draft.conditions.reason(UNHEALTHY) != Reason.DISRUPTED:
-        return False
-    if draft.conditions.reason(UNHEALTHY) == Reason.FOUND_NO_FAILED_PODS:
-        return at > draft.conditions.since(UNHEALTHY)
-    later_trouble = draft.conditions.holds(UNHEALTHY) and draft.conditions.reason(UNHEALTHY) != Reason.DISRUPTED
-    return at >= (draft.conditions.since(UNHEALTHY) + 1 if later_trouble else draft.status.attempt_started)
-
-
-def _is_collateral(draft: Draft, exit_: Exit) -> bool:
-    return any(
-        is_stranded(draft, pod) or (pod.disruption and 0 <= exit_.at - (pod.disruption.at or exit_.at) <= AFTERMATH)
-        for pod in draft.owned.pods
-    )
-
-
-def _culprit(draft: Draft, census: Census) -> Pod | None:
-    """The pod that failed first. Its operator may have deleted it already."""
-    departed = [pod for pod in draft.owned.pods_by_index[census.index] if pod.exits]
-    candidates = census.failed or departed
-    return min(candidates, key=lambda pod: (pod.exits[0].at if pod.exits else 0, pod.name), default=None)
-
-
-def _describe(pod: Pod, exit_: Exit | None = None) -> str:
-    cause = exit_ or next(iter(pod.exits), None) or pod.failure
-    return f"{pod} failed: {cause}" if cause else f"{pod} failed"

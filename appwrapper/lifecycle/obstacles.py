@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from appwrapper.api.status import OBSTACLES, Reason
 from appwrapper.api.text import counted
-from appwrapper.lifecycle.census import Census, is_stranded
+from appwrapper.lifecycle.causes import explain_wait
+from appwrapper.lifecycle.census import Census
+from appwrapper.lifecycle.disruptions import is_stranded
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.records import CreateFailure, Pod
 from appwrapper.lifecycle.symptoms import Obstacle
@@ -48,7 +50,7 @@ def example_of(draft: Draft, pods: list[Pod]) -> Explanation:
 def _obstacle(draft: Draft, pod: Pod) -> Obstacle:
     if is_stranded(draft, pod):
         return Obstacle(Reason.PODS_NOT_READY, "the node is lost")
-    return pod.obstacle or Obstacle(Reason.WAITING_FOR_PODS, "starting" if pod.node else "waiting for its scheduler")
+    return explain_wait(pod, draft.pod_warnings.get(pod.uid, ()))
 
 
 def refused_creates(draft: Draft, census: Census, since: float) -> list[CreateFailure]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from appwrapper.api.status import Status
 from appwrapper.api.trees import Json
 from appwrapper.api.workload import Workload
+from appwrapper.lifecycle.causes import PodWarning
 from appwrapper.lifecycle.records import CreateFailure, Deployed, Node, Pod
 
 
@@ -60,6 +61,7 @@ class Observed:
     workload: Workload | None = None
     nodes: Mapping[str, Node] = field(default_factory=dict)  # Only those with something wrong.
     create_failures: Sequence[CreateFailure] = ()  # In its namespace.
+    pod_warnings: Sequence[PodWarning] = ()
     # By component: what this attempt's creates made, or found under that name.
     creations: Mapping[int, Deployed | Refusal] = field(default_factory=dict)
     unreadable: Mapping[int, str] = field(default_factory=dict)  # By component, why. Not the same as absent.

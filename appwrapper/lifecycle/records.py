@@ -18,7 +18,8 @@ from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, number_at, 
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict, true_conditions
 from appwrapper.lifecycle import symptoms
-from appwrapper.lifecycle.symptoms import Disruption, Exit, Obstacle
+from appwrapper.lifecycle.containers import Exit, Lingering, containers_of, lingering, work_ended_at
+from appwrapper.lifecycle.symptoms import Disruption, Interruption, Obstacle
 
 # Their pods, if any, are their direct dependents.
 CHILDLESS_KINDS = ("Pod", "Job", "StatefulSet", "Service", "ConfigMap")
@@ -80,8 +81,14 @@ class Pod(Labelled):
     exits: tuple[Exit, ...] = ()
     failure: str = ""  # The kubelet's words, where the pod as a whole failed.
     disruption: Disruption | None = None
+    interruption: Interruption | None = None
     obstacle: Obstacle | None = None
+    lingering: Lingering | None = None
     settles_at: float = 0  # After repeated crashes, it has not healed before then.
+    ended_at: float = 0  # When its work ended, if it has.
+    deletion_deadline: float = 0  # When its kubelet is due to kill what is left, once it is being deleted.
+    reported: bool = True  # A kubelet has told of its containers.
+    has_sandbox: bool = False  # Its volumes and its network are set up.
 
     def __str__(self) -> str:
         return f"Pod {self.name} on node {self.node}" if self.node else f"Pod {self.name}"
@@ -90,10 +97,47 @@ class Pod(Labelled):
     def finished(self) -> bool:
         return self.phase in ("Succeeded", "Failed")
 
+    @property
+    def failed(self) -> bool:
+        """Whether it has failed, or is bound to once its other containers end."""
+        return self.phase == "Failed" or any(not each.restarted for each in self.exits)
+
+    @property
+    def fatal_disruption(self) -> Disruption | None:
+        """Its disruption, unless it lives on after that."""
+        return None if self.disruption and self.disruption.survived else self.disruption
+
+    def following(self, earlier: "Pod") -> Self:
+        """Returns this state with what only an earlier one could tell.
+
+        The kubelet drops a container's last state, and the last step of a deletion erases when that was asked for.
+        """
+        if not self.leaving:
+            is_forgotten = earlier.disruption and earlier.disruption.survived and not self.disruption
+            return replace(self, disruption=earlier.disruption) if is_forgotten else self
+        interruption = earlier.interruption or self.interruption
+        if interruption:
+            latest = self.interruption or interruption
+            interruption = Interruption(
+                interruption.at,
+                exited_cleanly=latest.exited_cleanly or self.phase == "Succeeded",
+                counted_by_job=interruption.counted_by_job or latest.counted_by_job,
+            )
+        return replace(
+            self,
+            exits=symptoms.in_order(list(dict.fromkeys(earlier.exits + self.exits))),
+            disruption=self.fatal_disruption or earlier.disruption or self.disruption,
+            interruption=interruption,
+        )
+
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        owner = controller_of(raw)
-        phase, disruption = text_at(raw, "status", "phase") or "Pending", symptoms.disruption(raw)
+        owner, containers = controller_of(raw), containers_of(raw)
+        disruption = symptoms.disruption(raw, containers)
+        phase = text_at(raw, "status", "phase") or "Pending"
+        if phase == "Succeeded" and disruption and not disruption.survived:
+            phase = "Failed"  # A process that exits 0 when it is told to stop has not done its work.
+        deadline = text_at(raw, "metadata", "deletionTimestamp")
         return cls(
             **_identity(raw),
             component=_index(raw, names.COMPONENT_LABEL),
@@ -101,15 +145,20 @@ class Pod(Labelled):
             parent=shared((text_at(owner, "apiVersion"), text_at(owner, "kind"), text_at(owner, "name"))),
             created=parse_time(text_at(raw, "metadata", "creationTimestamp")),
             node=shared(text_at(raw, "spec", "nodeName")),
-            # A process that exits 0 when it is told to stop has not done its work.
-            phase="Failed" if disruption and phase == "Succeeded" else shared(phase),
-            ready=symptoms.is_ready(raw),
+            phase=shared(phase),
+            ready=symptoms.is_ready(raw, containers),
             resources=shared(tuple(sorted(requested_resources(mapping_at(raw, "spec"))))),
-            exits=tuple(symptoms.exits(raw)),
-            failure=printable(text_at(raw, "status", "message") or text_at(raw, "status", "reason"), 300),
+            exits=symptoms.exits(raw, containers),
+            failure=symptoms.failure(raw),
             disruption=disruption,
-            obstacle=symptoms.obstacle(raw),
-            settles_at=symptoms.settles_at(raw),
+            interruption=symptoms.interruption(raw, containers, disruption),
+            obstacle=symptoms.obstacle(raw, containers),
+            lingering=lingering(containers) if phase == "Running" else None,
+            settles_at=symptoms.settles_at(containers),
+            ended_at=work_ended_at(containers),
+            deletion_deadline=parse_time(deadline) if deadline else 0,
+            reported=bool(containers),
+            has_sandbox=symptoms.has_sandbox(raw, containers),
         )
 
 
@@ -184,6 +233,8 @@ class CreateFailure:
     @classmethod
     def parse(cls, raw: Json) -> Self | None:
         reason, subject = text_at(raw, "reason"), mapping_at(raw, "involvedObject")
+        if subject.get("kind") == "Pod":  # The kubelet's reasons for a pod's sandbox begin with the same words.
+            return None
         if not reason.startswith(("FailedCreate", "FailedToCreate")) and not reason.endswith("CreationFailed"):
             return None
         moments = (dig(raw, "series", "lastObservedTime"), raw.get("lastTimestamp"), raw.get("eventTime"))
@@ -208,6 +259,7 @@ class Node:
     evacuate: Mapping[str, str] = field(default_factory=dict)  # By resource, the label that says so.
     unavailable: Mapping[str, Decimal] = field(default_factory=dict)  # Capacity that no new pod can use.
     lost: bool = False  # Not ready, or gone.
+    lost_at: float = 0  # When it became not ready, if it did.
     gone: bool = False
 
     @property
@@ -224,9 +276,9 @@ class Node:
             if autopilot.monitor_nodes and taint.effect != "PreferNoSchedule" and labels.get(taint.key) == taint.value
         ]
         conditions, capacity = mappings_at(raw, "status", "conditions"), mapping_at(raw, "status", "capacity")
-        lost = any(each.get("type") == "Ready" and each.get("status") != "True" for each in conditions)
+        unready = [each for each in conditions if each.get("type") == "Ready" and each.get("status") != "True"]
         closed = {resource for resource, _ in flags}
-        if lost or dig(raw, "spec", "unschedulable"):
+        if unready or dig(raw, "spec", "unschedulable"):
             closed = capacity.keys() - {"pods"}
         return cls(
             name=text_at(raw, "metadata", "name"),
@@ -234,5 +286,6 @@ class Node:
             version=version_of(raw),
             evacuate={name: f"{taint.key}={taint.value}" for name, taint in flags if taint.effect == "NoExecute"},
             unavailable={name: parse_quantity(capacity[name]) for name in closed & capacity.keys()},
-            lost=lost,
+            lost=bool(unready),
+            lost_at=parse_time(text_at(unready[0], "lastTransitionTime")) if unready else 0,
         )

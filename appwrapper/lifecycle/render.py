@@ -6,11 +6,12 @@ from typing import Any
 from appwrapper.api import names
 from appwrapper.api.config import Autopilot, Config
 from appwrapper.api.paths import pod_template_at
+from appwrapper.api.policy import DEFAULT_TERMINATION_GRACE, Policy, policy_for
 from appwrapper.api.quantities import requested_resources
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
 from appwrapper.api.text import quoted
-from appwrapper.api.trees import Json
+from appwrapper.api.trees import Json, is_integer
 
 # Left over in a template that was exported from a cluster; the API server refuses or replaces them.
 _SERVER_METADATA = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
@@ -30,6 +31,7 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
     """Raises ValueError where the template contradicts what must be injected."""
     component = wrapper.components[index]
     body = component.template()
+    policy = policy_for(wrapper.settings, config.policy)
     for position, pod_set in enumerate(recorded.pod_sets):
         pod = pod_template_at(body, pod_set.path)
         try:
@@ -37,6 +39,7 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
                 _assign(pod, component.assignments[position])
             _label(pod, wrapper, index)
             pod["metadata"]["labels"][names.POD_SET_LABEL] = str(position)
+            _fit_termination_grace(pod["spec"], policy)
             if config.scheduler_name and not pod["spec"].get("schedulerName"):
                 pod["spec"]["schedulerName"] = config.scheduler_name
             if config.autopilot.inject_anti_affinities:
@@ -64,6 +67,19 @@ def owner_reference(wrapper: AppWrapper) -> Json:
         "controller": True,
         "blockOwnerDeletion": True,
     }
+
+
+def termination_grace_in(spec: Json) -> int:
+    """Returns the grace period that a pod's spec asks for."""
+    given = spec.get("terminationGracePeriodSeconds")
+    return int(given) if given is not None and is_integer(given) else DEFAULT_TERMINATION_GRACE
+
+
+def _fit_termination_grace(spec: Json, policy: Policy) -> None:
+    wanted = termination_grace_in(spec)
+    allowed = policy.termination_grace(wanted)
+    if allowed != wanted:
+        spec["terminationGracePeriodSeconds"] = allowed
 
 
 def _child(parent: Any, field: str, shape: type = dict) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from appwrapper.api.status import ConditionType, Reason
 from appwrapper.api.text import counted
+from appwrapper.lifecycle.disruptions import is_stranded
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.ownership import kept_alive
 from appwrapper.lifecycle.plan import Delete, Live
@@ -12,6 +13,8 @@ from appwrapper.lifecycle.records import Deployed, Labelled, Pod
 DELETING = ConditionType.DELETING_RESOURCES
 
 COLLECTOR_PATIENCE = 2  # By then the garbage collector has usually reached the pods.
+# A kubelet that has not confirmed a pod's end so long after it was due cannot kill it, and its node is broken.
+KUBELET_PATIENCE = 300
 
 
 def begin_deletion(draft: Draft) -> None:
@@ -65,9 +68,10 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
         deletions = [Delete(each) for each in standing]
     elif not components and not directly and (hidden := _hidden_parents(draft, pods, None if forceful else since)):
         deletions = [Delete(each) for each in hidden]
+    elif forceful and pods:
+        deletions = _force(draft, pods, since)
     elif forceful:
-        stubborn: Sequence[Pod | Deployed] = pods or components
-        deletions = [Delete(each, force=True) for each in stubborn if each.deletion_grace != 0]
+        deletions = [Delete(each, force=True) for each in components if each.deletion_grace != 0]
     else:
         deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
     interrupted = [pod for pod in pods if pod.deletion_grace == 0 and not pod.finalizers]
@@ -77,6 +81,25 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
     draft.actions += deletions
     draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
     return False
+
+
+def _force(draft: Draft, pods: Sequence[Pod], since: float) -> list[Delete]:
+    """Plans the deletions after the forceful period.
+
+    Force removes only a pod's record. On a live node its containers would run on without quota, so they are awaited.
+    """
+    deletions = []
+    for pod in pods:
+        if pod.deletion_grace == 0:
+            continue
+        due = max(since + draft.policy.forceful_deletion_grace, pod.deletion_deadline)
+        due = min(due, since + draft.policy.ceiling)
+        may_be_running = pod.node and pod.reported and not pod.finished and not is_stranded(draft, pod)
+        if not may_be_running or draft.is_over(due, KUBELET_PATIENCE):
+            deletions.append(Delete(pod, force=True))
+        elif not pod.leaving:
+            deletions.append(Delete(pod))
+    return deletions
 
 
 def _hidden_parents(draft: Draft, pods: Sequence[Pod], since: float | None) -> list[Deployed]:

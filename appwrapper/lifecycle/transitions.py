@@ -47,7 +47,8 @@ def record_attempt(draft: Draft, reason: str, message: str, pod: Pod | None = No
     if pod:
         attempt = replace(attempt, pod=pod.name, node=pod.node)
     if pod and pod.exits:
-        attempt = replace(attempt, container=pod.exits[0].container, exit_code=pod.exits[0].code)
+        first = pod.exits[0]
+        attempt = replace(attempt, container=first.container, exit_code=0 if first.start_error else first.code)
     draft.status = replace(draft.status, attempts=(*draft.status.attempts, attempt)[-ATTEMPTS_KEPT:])
 
 

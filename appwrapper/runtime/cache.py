@@ -13,6 +13,7 @@ from appwrapper.api.status import ConditionType, Phase
 from appwrapper.api.trees import Json, mappings_at, text_at
 from appwrapper.api.workload import Workload
 from appwrapper.kueue.slack import ClusterQueue
+from appwrapper.lifecycle.causes import PodWarning
 from appwrapper.lifecycle.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod, controller_of
 from appwrapper.runtime.store import Store
 
@@ -38,9 +39,10 @@ class Cache:
             lambda each: each.wrapper,
             lambda each: self._changed(each.wrapper, alarming=bool(each.exits or each.disruption)),
             epitaph=_departed_pod,
-            inherit=lambda old, new: (
-                replace(new, exits=old.exits, disruption=new.disruption or old.disruption) if new.leaving else new
-            ),
+            inherit=lambda old, new: new.following(old),
+        )
+        self.pod_warnings = Store[Key, PodWarning](
+            self._pod_warning, lambda each: each.wrapper, lambda each: self._changed(each.wrapper)
         )
         self.workloads = Store[str, Workload](_workload, lambda each: each.job_uid, self._workload_changed)
         self.nodes = Store[str, Node](
@@ -84,8 +86,9 @@ class Cache:
         return [each for each in workloads if each.deleting and each.is_held]
 
     def forget_the_gone(self, key: Key, *, attempt_over: bool) -> None:
-        """During an attempt, only the older of its departed pods."""
-        departed = sorted((pod for pod in self.pods.group(key) if pod.gone), key=lambda pod: -pod.version)
+        """During an attempt, only the older of its departed pods, and first those that did not fail."""
+        departed = [pod for pod in self.pods.group(key) if pod.gone]
+        departed.sort(key=lambda pod: (not pod.exits and not pod.disruption, -pod.version))
         for pod in departed[0 if attempt_over else _DEPARTED_PODS_KEPT :]:
             self.pods.discard(pod.uid, quietly=True)
         for record in self.components_of(key) if attempt_over else ():
@@ -109,6 +112,11 @@ class Cache:
             self._waiters[key].set()
         wrapper = self.wrapper(key)
         self._wake(key, wrapper is not None and is_urgent(wrapper, alarming))
+
+    def _pod_warning(self, raw: Json) -> PodWarning | None:
+        """Events carry no labels, so the watch brings those of everyone's pods."""
+        pod = self.pods.get(text_at(raw, "involvedObject", "uid"))
+        return PodWarning.parse(raw, pod.wrapper) if pod else None
 
     def _wrapper_changed(self, wrapper: AppWrapper) -> None:
         self._changed(wrapper.key)
@@ -156,8 +164,8 @@ def is_urgent(wrapper: AppWrapper, alarming: bool = False) -> bool:
 
 
 def _departed_pod(pod: Pod) -> Pod | None:
-    """An evicted or crashed pod can be gone before the next decision, which must still know why."""
-    return replace(pod, gone=True) if pod.disruption or pod.exits else None
+    """An evicted, crashed or deleted pod can be gone before the next decision, which must still know why."""
+    return replace(pod, gone=True) if pod.disruption or pod.exits or pod.interruption else None
 
 
 def _component(raw: Json) -> Deployed | None:

@@ -48,6 +48,7 @@ class Observer:
             workload=self._workloads.cached(wrapper),
             nodes=self._cache.troubled_nodes,
             create_failures=self._cache.create_failures.group(wrapper.namespace),
+            pod_warnings=self._cache.pod_warnings.group(wrapper.key),
         )
 
     async def confirm(self, wrapper: AppWrapper, observed: Observed, what: Live) -> Observed:

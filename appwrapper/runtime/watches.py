@@ -14,6 +14,8 @@ from appwrapper.runtime.intake import Sink
 from appwrapper.runtime.watch import Selector, Watch
 
 _PERMANENT = (APPWRAPPERS, PODS, NODES)
+# The two commonest warnings are left out, because a pod's status says the same.
+_TELLING_EVENTS = "type=Warning,reason!=FailedScheduling,reason!=BackOff"
 
 
 class Watches:
@@ -48,7 +50,7 @@ class Watches:
             await self._state_changed.wait()
             self._state_changed.clear()
         # These only explain, so nothing waits for them.
-        self._ensure(EVENTS, Selector(fields="type=Warning,involvedObject.kind!=Pod"), cache.create_failures)
+        self._ensure(EVENTS, Selector(fields=_TELLING_EVENTS), _Both(cache.create_failures, cache.pod_warnings))
 
     async def stop(self) -> None:
         tasks = list(self._tasks.values())
@@ -115,7 +117,7 @@ def _concerns(resource: Resource, wrapper: AppWrapper) -> bool:
 
 @dataclass(frozen=True)
 class _Both:
-    """A wrapped Pod is a pod and a component."""
+    """One watch feeds two stores, as when a wrapped Pod is a pod and a component."""
 
     first: Sink
     second: Sink

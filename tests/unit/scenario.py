@@ -34,10 +34,10 @@ def created(body):
 class Scenario:
     """Its facts are attributes, for a test to set between steps. Live reads find what the cache has."""
 
-    def __init__(self, raw, config=None, **metadata):
+    def __init__(self, raw, config=None, now=T0, **metadata):
         self.wrapper = stored(raw, **metadata)
         self.config = config or Config()
-        self.now = T0
+        self.now = now
         self.pods, self.components, self.facts = [], [], {}
         self.plan, self.confirmed = None, None
 

@@ -137,7 +137,8 @@ def failed():
 def test_failed():
     found = explain(Evidence(failed().wrapper, T0))
     assert "FoundFailedPods, exit code 137, node gpu-1" in found.details["Attempts"][0]
-    assert "for want of memory" in str(found.advice)
+    assert "The kubelet named no cause" in str(found.advice)
+    assert "memory" not in str(found.advice)
 
 
 @pytest.mark.parametrize(

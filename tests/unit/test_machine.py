@@ -9,6 +9,7 @@ from appwrapper.api.status import Status
 from appwrapper.api.workload import Workload
 from appwrapper.kinds.base import Verdict
 from appwrapper.lifecycle.plan import Create, Live, Plan, Refusal, SetFinalizers
+from appwrapper.lifecycle.records import Node
 from tests.manifests import appwrapper, declared, deployment, job, pod, service
 from tests.unit.scenario import T0, UID, Scenario, created, pod_record
 
@@ -145,6 +146,25 @@ def test_forceful_deletion_takes_pods_and_then_components():
     assert scenario.step(after=1).deletions == [("p", True)]
     assert scenario.step(pods=[]).deletions == [("job", True)]
     assert scenario.update(deletion_grace=0).step().deletions == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "node_lost", "forced_after"),
+    [
+        ({"node": "n"}, True, 600),
+        ({"node": "n", "phase": "Failed"}, False, 600),
+        ({"node": "n", "phase": "Pending", "reported": False}, False, 600),
+        ({"node": "n"}, False, 900),
+        ({"node": "n", "deletion_deadline": T0 + 2000}, False, 2300),
+        ({"node": "n", "deletion_deadline": T0 + 10**9}, False, 24 * 3600 + 300),
+    ],
+)
+def test_a_pod_is_not_forced_while_its_kubelet_can_stop_it(fields, node_lost, forced_after):
+    scenario = running().suspend().step()
+    scenario.facts["nodes"] = {"n": Node(name="n", lost=node_lost)}
+    scenario.step(after=forced_after, pods=[pod_record(deletion_grace=30, **fields)], components=[])
+    assert (scenario.deletions, scenario.holds_quota, scenario.plan.wake_at) == ([], True, scenario.now + 1)
+    assert scenario.step(after=1).deletions == [("p", True)]
 
 
 @pytest.mark.parametrize(("phase", "released"), [("Running", False), ("Failed", True)])

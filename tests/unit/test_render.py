@@ -75,6 +75,12 @@ def test_the_scheduler_is_set_where_a_pod_names_none(spec, expected):
     assert rendered(pod(**spec), scheduler_name="gang")["spec"]["schedulerName"] == expected
 
 
+@pytest.mark.parametrize(("given", "expected"), [(None, None), (5, 5), (600, 600), (601, 600), (0, 1)], ids=str)
+def test_a_grace_period_fits_into_the_forceful_one(given, expected):
+    spec = rendered(pod(terminationGracePeriodSeconds=given))["spec"]
+    assert spec.get("terminationGracePeriodSeconds") == expected
+
+
 def test_autopilot_extends_every_required_term():
     zone, host = {"key": "zone", "operator": "Exists"}, {"key": "metadata.name", "operator": "In", "values": ["n"]}
     terms = {"nodeSelectorTerms": [{"matchExpressions": [zone]}, {"matchFields": [host]}]}
