@@ -5,7 +5,7 @@ SEEDS ?= 1
 SIZE ?= 200
 MODES ?= built-in,own
 
-.PHONY: demo test test-long chaos kind lint install test-tools lock
+.PHONY: demo test test-long test-real real-cluster chaos kind lint install test-tools lock
 
 demo: install
 	$(BIN)/appwrapper demo
@@ -17,6 +17,13 @@ test: test-tools
 test-long: test-tools
 	$(BIN)/pytest -n 3 -m long $(ARGS)
 
+# With REUSE=1, it uses the cluster that `make real-cluster` keeps up.
+test-real: install
+	exec $(BIN)/python -m tests.real $(if $(REUSE),--reuse) -n 5 $(ARGS)
+
+real-cluster: install
+	exec $(BIN)/python -m tests.real --keep
+
 test-tools: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay
 	$(BIN)/python -m tests.sdk.environment
@@ -26,7 +33,7 @@ chaos: install
 	CHAOS_SEEDS=$(SEEDS) CHAOS_SIZE=$(SIZE) CHAOS_MODES=$(MODES) $(BIN)/pytest tests/chaos $(ARGS)
 
 kind: install
-	$(BIN)/pytest tests/kind $(ARGS)
+	exec $(BIN)/python -m tests.real --way=kind -n 5 $(ARGS)
 
 lock: install
 	$(BIN)/pip install --quiet uv

@@ -24,6 +24,8 @@ def pytest_collection_modifyitems(items):
     turns = [("own", True), ("built-in", False), ("built-in", True), None, ("own", False)]
 
     def turn(item):
+        if item.path.parent.name == "real":
+            return "built-in", item.get_closest_marker("exclusive") is not None
         if item.path.parent.name != "integration" or "sandbox" not in item.fixturenames:
             return None
         mode = item.callspec.params.get("mode", "built-in") if hasattr(item, "callspec") else "built-in"

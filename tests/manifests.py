@@ -2,6 +2,7 @@
 
 from appwrapper.api import names
 
+IMAGE = "busybox:1.37"  # With a tag, or a real kubelet would try to pull it.
 GPU = "nvidia.com/gpu"
 GPU_HEALTH = "autopilot.ibm.com/gpuhealth"
 # No scheduler has this name, so such pods stay unbound and a test sets their status.
@@ -10,7 +11,7 @@ SCRIPTED = {"schedulerName": "scripted"}
 
 def container(command="sleep infinity", name="main", gpus=0, **fields):
     resources = {"requests": {"cpu": "10m"}, **({"limits": {GPU: gpus}} if gpus else {})}
-    return {"name": name, "image": "busybox", "command": ["sh", "-c", command], "resources": resources, **fields}
+    return {"name": name, "image": IMAGE, "command": ["sh", "-c", command], "resources": resources, **fields}
 
 
 def pod_template(command="sleep infinity", gpus=0, **spec):

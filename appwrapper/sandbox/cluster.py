@@ -107,6 +107,11 @@ def _clear(site: Site) -> None:
     site.processes.kill_all()
     site.processes.remove_logs()
     shutil.rmtree(site.state, ignore_errors=True)
+    furnish(site)
+
+
+def furnish(site: Site) -> None:
+    """Makes the folder for the cluster's state, and the link to kubectl that `Access` runs."""
     site.state.mkdir(mode=0o700)
     kubectl = site.directory / "bin" / "kubectl"
     kubectl.parent.mkdir(exist_ok=True)

@@ -10,7 +10,8 @@ from appwrapper.sandbox.processes import LAZY_COLLECTOR
 from appwrapper.sandbox.site import Site
 
 
-def start_api_server(site: Site, extra_flags: tuple[str, ...]) -> None:
+def start_api_server(site: Site, extra_flags: tuple[str, ...], extra_hosts: tuple[str, ...] = ()) -> None:
+    """`extra_hosts` are further names and addresses for its serving certificate."""
     store, peer = (f"http://127.0.0.1:{next(site.ports)}" for _ in range(2))
     site.processes.start(
         "etcd",
@@ -30,7 +31,7 @@ def start_api_server(site: Site, extra_flags: tuple[str, ...]) -> None:
         LAZY_COLLECTOR,
     )
     port, token = next(site.ports), secrets.token_hex(24)
-    issued = pki.issue("sandbox", ["localhost", "127.0.0.1"])
+    issued = pki.issue("sandbox", ["localhost", "127.0.0.1", *extra_hosts])
     write_private(site.state / "ca.crt", issued.authority)
     write_kubeconfig(site.kubeconfig, f"https://127.0.0.1:{port}", issued.authority, token)
     key = write_private(site.state / "apiserver.key", issued.key)
@@ -65,7 +66,7 @@ def await_api_server(site: Site) -> None:
     site.processes.wait_until("the API server", lambda: answers(f"{site.access.server}/readyz", site.access.session))
 
 
-def start_controllers(site: Site) -> None:
+def start_controllers(site: Site, manager_flags: tuple[str, ...] = ()) -> None:
     """Call it after the CRDs are installed: the garbage collector looks for new kinds only every 30 seconds."""
     common = [
         f"--kubeconfig={site.kubeconfig}",
@@ -75,7 +76,7 @@ def start_controllers(site: Site) -> None:
         "--kube-api-burst=1000",
     ]
     for name, extra in (
-        ("kube-controller-manager", [f"--root-ca-file={site.state / 'ca.crt'}"]),
+        ("kube-controller-manager", [f"--root-ca-file={site.state / 'ca.crt'}", *manager_flags]),
         ("kube-scheduler", []),
     ):
         site.processes.start(name, [site.tools.program(catalog.KUBERNETES, name), *common, *extra], LAZY_COLLECTOR)

@@ -51,9 +51,13 @@ def start_controller(site: Site, webhooks: int) -> None:
 
 
 def await_controller(site: Site) -> None:
-    """Until an AppWrapper passes every webhook, ours and Kueue's."""
     probes = probe_address(site)
     site.processes.wait_until("the controller", lambda: answers(f"http://{probes}/readyz"))
+    await_webhooks(site)
+
+
+def await_webhooks(site: Site) -> None:
+    """Returns when an AppWrapper passes every webhook, ours and Kueue's."""
     pod = {
         "apiVersion": "v1",
         "kind": "Pod",

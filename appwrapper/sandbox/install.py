@@ -113,27 +113,10 @@ class Toolbox:
         staged.rename(final)
 
     def _install_conda(self, tool: CondaTool) -> None:
-        import rattler
-
         staging = self._staging(tool)
-
-        async def fetch() -> None:
-            records = await rattler.solve(
-                ["conda-forge"],
-                [f"{package} =={tool.version}" for package in tool.packages],
-                gateway=rattler.Gateway(cache_dir=self._scratch / "conda-index"),
-                virtual_packages=rattler.VirtualPackage.detect(),
-            )
-            await rattler.install(
-                records,
-                staging,
-                cache_dir=self._scratch / "conda-packages",
-                alternative_target_prefix=self._home(tool),
-                show_progress=False,
-            )
-
+        specs = [f"{package} =={tool.version}" for package in tool.packages]
         try:
-            asyncio.run(fetch())
+            install_from_conda_forge(specs, staging, prefix=self._home(tool), scratch=self._scratch)
         except Exception as error:  # rattler's errors have no common base.
             raise SetupError(
                 f"cannot get {tool.name} {tool.version} from conda-forge: {error}\n"
@@ -206,6 +189,24 @@ class Toolbox:
             self._say(f"No recent Go found; getting Go {catalog.GO.version} ({catalog.GO.megabytes} MB more).")
             self._install_conda(catalog.GO)
         return self.program(catalog.GO)
+
+
+def install_from_conda_forge(specs: Sequence[str], folder: Path, *, prefix: Path, scratch: Path) -> None:
+    """Installs packages and their dependencies into `folder`, ready to run once that folder is at `prefix`."""
+    import rattler
+
+    async def fetch() -> None:
+        records = await rattler.solve(
+            ["conda-forge"],
+            specs,
+            gateway=rattler.Gateway(cache_dir=scratch / "conda-index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records, folder, cache_dir=scratch / "conda-packages", alternative_target_prefix=prefix, show_progress=False
+        )
+
+    asyncio.run(fetch())
 
 
 def kustomize(kubectl: Path, directory: Path) -> str:

@@ -18,6 +18,8 @@ API_VERSION = "kueue.x-k8s.io/v1beta2"
 NAMESPACE = "kueue-system"
 LOCAL_QUEUE = "default-queue"
 
+_FLAVOR: Json = {"apiVersion": API_VERSION, "kind": "ResourceFlavor", "metadata": {"name": "default-flavor"}}
+
 
 def config_path(directory: Path) -> Path:
     return directory / "state" / "kueue.yaml"
@@ -64,15 +66,14 @@ def await_kueue(site: Site) -> None:
     site.processes.wait_until("Kueue", lambda: answers(f"http://{probes}/readyz"))
 
 
-def create_queues(site: Site, quota: dict[str, str]) -> None:
-    flavor: Json = {
-        "apiVersion": API_VERSION,
-        "kind": "ResourceFlavor",
-        "metadata": {"name": "default-flavor"},
-    }
-    # Its probe can answer before the API server trusts its webhook.
+def await_webhook(site: Site) -> None:
+    """Kueue's probe can answer before the API server trusts its webhook."""
     trial = f"/apis/{API_VERSION}/resourceflavors?dryRun=All"
-    site.processes.wait_until("Kueue's webhook", lambda: site.access.post(trial, flavor).ok)
+    site.processes.wait_until("Kueue's webhook", lambda: site.access.post(trial, _FLAVOR).ok)
+
+
+def create_queues(site: Site, quota: dict[str, str]) -> None:
+    await_webhook(site)
     resources = [{"name": name, "nominalQuota": amount} for name, amount in quota.items()]
     cluster_queue = {
         "apiVersion": API_VERSION,
@@ -95,6 +96,6 @@ def create_queues(site: Site, quota: dict[str, str]) -> None:
         "metadata": {"name": LOCAL_QUEUE, "namespace": "default"},
         "spec": {"clusterQueue": "cluster-queue"},
     }
-    site.access.apply([flavor, cluster_queue, local_queue])
+    site.access.apply([_FLAVOR, cluster_queue, local_queue])
     path = f"/apis/{API_VERSION}/namespaces/default/localqueues/{LOCAL_QUEUE}"
     site.processes.wait_until("the queues", lambda: "Active" in true_conditions(site.access.get(path)))

@@ -56,6 +56,7 @@ class Processes:
             except OSError as error:
                 raise SetupError(f"cannot start {name}: {error}") from error
             _write(self._pids, {**_read(self._pids), name: process.pid})
+            _await_arguments(process)
 
     def start_again(self, name: str) -> None:
         self.start(name, *_read(self._commands)[name])
@@ -152,6 +153,13 @@ def signals_as_interrupts() -> Iterator[None]:
 
     with _handling_signals(interrupt):
         yield
+
+
+def _await_arguments(process: subprocess.Popen[bytes]) -> None:
+    """Returns when `running` can recognise it. While the kernel loads a program, its arguments read as empty."""
+    with suppress(psutil.Error):
+        while process.poll() is None and not psutil.Process(process.pid).cmdline():
+            time.sleep(0.01)
 
 
 def _await_end(process: psutil.Process) -> None:

@@ -21,6 +21,7 @@ EXPECTED = {
     "jobset.yaml": ([1, 4], "Succeeded"),
     "raycluster.yaml": ([1, 2], "Running"),
     "job-with-helper.yaml": ([1, 1], "Succeeded"),
+    "training.yaml": ([2], "Running"),
 }
 
 

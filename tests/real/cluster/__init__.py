@@ -1,0 +1,1 @@
+"""Making a cluster with real kubelets, through kind or in private Linux namespaces."""

@@ -1,0 +1,15 @@
+"""The nodes of a cluster and its folder, whichever way it was made."""
+
+from tests.real.cluster.cache import HOME
+
+SYSTEM_NODE = "real-control-plane"  # It holds the controller's replicas, and no test harms it.
+WORKERS = ("real-worker", "real-worker2")  # kind chooses these names for a cluster called "real".
+NODES = (SYSTEM_NODE, *WORKERS)
+NUMA_WORKER = WORKERS[1]  # Its kubelet has the topology manager's single-numa-node policy.
+FEATURE_GATES = ("ContainerRestartRules",)  # Kubernetes turns it on by default from 1.35.
+
+DIRECTORY = HOME / "cluster"
+SHARED_FOLDER = DIRECTORY / "shared"  # Every worker has it under this same path.
+
+# The tests find the way to the cluster in this environment variable.
+WAY_VARIABLE = "APPWRAPPER_REAL_WAY"
