@@ -90,6 +90,8 @@ def _is_open(draft: Draft, disrupted: Disrupted, last_failure: float) -> bool:
     if reason == Reason.FOUND_NO_FAILED_PODS:
         return ended_at > since
     if is_unhealthy:  # Other trouble came first, unless the node was slow to report this.
-        return ended_at > since - (REPORT_LAG if disrupted.disruption.reported_late else 0)
+        was_replaced = any(ended_at < pod.created <= since for pod in draft.owned.pods)
+        may_be_news = disrupted.disruption.reported_late and not was_replaced
+        return ended_at > since - (REPORT_LAG if may_be_news else 0)
     # The node's clock may be behind, but the API server has stamped the pod's creation.
     return max(ended_at, disrupted.pod.created) >= draft.status.attempt_started

@@ -76,6 +76,7 @@ def why(replay, pods=()):
         ("reboot-75s", "as in a reboot (Unknown)"),
         ("reboot-runtime-wiped", "as in a reboot (ContainerStatusUnknown)"),
         ("rejected-outofcpu", "OutOfcpu: Pod was rejected"),
+        ("rejected-topology", "TopologyAffinityError: Pod was rejected"),
         ("node-memory-pressure", "The node was low on resource: memory"),
         ("drain-exit-143", "EvictionByEvictionAPI"),
     ],
@@ -93,7 +94,7 @@ def test_a_code_that_the_node_made_up_is_not_on_record(name):
     assert "137" not in str(why(replay).advice)
 
 
-@pytest.mark.parametrize("reason", ["TopologyAffinityError", "SMTAlignmentError", "NodeAffinity", "OfNextYear"])
+@pytest.mark.parametrize("reason", ["SMTAlignmentError", "NodeAffinity", "OfNextYear"])
 @pytest.mark.parametrize("message", ["Pod was rejected: no", "Pod said otherwise by an older kubelet"])
 def test_a_rejection_is_a_disruption_whatever_it_is_called(reason, message):
     steps = recording("rejected-outofcpu")
@@ -112,6 +113,10 @@ def test_the_replacement_for_a_rebooted_pod_is_left_to_work(name):
     steps = without_job(name)
     replay = Replay(steps + healthy_pod(steps[-1].at + 10), job(), **STRICT).play().wait(DAY)
     assert (replay.outcome, replay.scenario.condition("Unhealthy")) == (RUNNING, ("False", "FoundNoFailedPods"))
+
+
+def test_a_reboot_does_not_excuse_the_replacement_that_recovered_from_it():
+    assert Replay("reboot-then-replacement-killed", job()).play().outcome == RETRIED
 
 
 @pytest.mark.parametrize("name", ["reboot-onfailure", "reboot-runtime-wiped-onfailure"])
@@ -349,12 +354,43 @@ def test_whether_an_exit_is_final_is_read_as_the_kubelet_reads_it(name, group, p
     assert ([each.restarted for each in pod.exits], pod.failed) == ([restarted], not restarted)
 
 
+def test_an_init_container_that_is_never_restarted_is_no_sidecar():
+    assert Replay("init-never-restarted", **STRICT).play().outcome == FAILED
+
+
+def test_an_exit_that_a_restart_rule_covers_is_not_final():
+    assert Replay("restart-rule", **STRICT).play().outcome == SUCCEEDED
+
+
 def test_a_container_that_is_restarted_with_the_rest_has_neither_failed_nor_been_lost():
     raw = states(recording("reboot-onfailure"))[-1]
     raw["status"]["containerStatuses"][0]["lastState"] = {
         "terminated": {"exitCode": 137, "reason": "RestartingAllContainers"}
     }
     assert (Pod.parse(raw).exits, Pod.parse(raw).disruption) == ((), None)
+
+
+# Containers that stay.
+
+
+def test_a_container_that_outlives_the_work_is_named():
+    replay = Replay("main-ends-beside-second-container")
+    last = states(replay.steps)[-1]
+    replay.play().wait(DAY)
+    words = "container main has ended, but container mesh-agent runs on"
+    assert (replay.outcome, replay.scenario.condition("PodsReady")) == (RUNNING, ("True", "ContainersLeftRunning"))
+    assert words in replay.scenario.message("PodsReady")
+    assert words in why(replay, [last]).summary
+    assert "restartPolicy: Always" in str(why(replay, [last]).advice)
+
+
+@pytest.mark.parametrize(("after", "is_forced"), [(11, False), (89, False), (400, True)])
+def test_the_quota_is_kept_while_a_kubelet_stops_a_container(after, is_forced):
+    """The pod has its 90 seconds, as when the forceful period was lowered after its attempt had begun."""
+    replay = Replay("ignores-sigterm-90s", forcefulDeletionGracePeriodDuration="10s")
+    replay.play(until=lambda raw: "deletionTimestamp" in raw["metadata"])
+    scenario = replay.scenario.suspend().step().step(after=after, components=[])
+    assert (scenario.holds_quota, bool(scenario.deletions)) == (True, is_forced)
 
 
 # What the message says.
@@ -367,6 +403,9 @@ def test_a_container_that_is_restarted_with_the_rest_has_neither_failed_nor_been
         ("emptydir-limit", 'Evicted: Usage of EmptyDir volume "v" exceeds the limit "5Mi"', "storage limit"),
         ("ephemeral-storage-limit", "Evicted: Pod ephemeral local storage usage exceeds", "storage limit"),
         ("pod-deadline", "DeadlineExceeded: Pod was active on the node longer than", "activeDeadlineSeconds"),
+        ("liveness-kill", "exited with code 137 after Unhealthy: Liveness probe failed", "liveness probe"),
+        ("poststart-fails", "after FailedPostStartHook", "postStart hook"),
+        ("missing-configmap-volume", 'FailedMount: MountVolume.SetUp failed for volume "data"', "not be mounted"),
         ("missing-command", "executable file not found", "could not start"),
         ("missing-command-onfailure", "executable file not found", "could not start"),
         ("missing-configmap-env", 'CreateContainerConfigError: configmap "absent" not found', "obstacle"),
