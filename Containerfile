@@ -6,8 +6,8 @@ RUN python3 -m venv /opt/appwrapper \
  && /opt/appwrapper/bin/pip install --no-cache-dir --require-hashes --only-binary=:all: -r /src/requirements.lock
 COPY . /src/
 RUN /opt/appwrapper/bin/pip install --no-cache-dir --no-deps /src \
- && rm -r /opt/appwrapper/lib/python3*/site-packages/appwrapper/sandbox \
-          /opt/appwrapper/lib/python3*/site-packages/appwrapper/bench \
+ && rm -r /opt/appwrapper/lib/python3*/site-packages/appwrapper/tools/sandbox \
+          /opt/appwrapper/lib/python3*/site-packages/appwrapper/tools/bench \
  && /opt/appwrapper/bin/pip uninstall --yes pip
 
 FROM ${BASE}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from appwrapper.sandbox import cluster
+from appwrapper.tools.sandbox import cluster
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -26,7 +26,7 @@ def pytest_collection_modifyitems(items):
     def turn(item):
         if item.path.parent.name == "real":
             return "built-in", item.get_closest_marker("exclusive") is not None
-        if item.path.parent.name != "integration" or "sandbox" not in item.fixturenames:
+        if item.path.parent.parent.name != "integration" or "sandbox" not in item.fixturenames:
             return None
         mode = item.callspec.params.get("mode", "built-in") if hasattr(item, "callspec") else "built-in"
         return mode, item.get_closest_marker("exclusive") is not None

@@ -1,1 +1,1 @@
-"""The webhooks' defaults and rules. Pure: what they need to know of the cluster is passed in."""
+"""The admission webhooks: their rules, their kopf handlers, their server and its certificate."""

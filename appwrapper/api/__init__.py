@@ -1,1 +1,1 @@
-"""The v1beta2 vocabulary. Imports nothing from the other packages."""
+"""The v1beta2 vocabulary: names, the resource, its status and its settings."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
-from appwrapper.api.durations import parse_duration
-from appwrapper.api.text import quoted
+from appwrapper.formats.durations import parse_duration
+from appwrapper.formats.text import quoted
 
 HOUR = 3600
 NEVER = math.inf

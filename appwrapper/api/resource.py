@@ -3,25 +3,13 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 from appwrapper.api import names
-from appwrapper.api.sharing import shared, shared_mapping
 from appwrapper.api.status import PodSet, Status
-from appwrapper.api.trees import Json, dig, mapping_at, mappings_at, nests_too_deeply, number_at, text_at
-
-
-class Key(NamedTuple):
-    namespace: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.namespace}/{self.name}"
-
-
-def version_of(raw: Json) -> int:
-    """Within one resource, a later state has a higher resourceVersion."""
-    return int(text_at(raw, "metadata", "resourceVersion") or 0)
+from appwrapper.formats.objects import Key, version_of
+from appwrapper.formats.sharing import shared, shared_mapping
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, nests_too_deeply, number_at, text_at
 
 
 def settings_in(annotations: Json) -> dict[str, str]:

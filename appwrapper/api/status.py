@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
-from appwrapper.api.durations import format_time, parse_time
-from appwrapper.api.sharing import shared, shared_mapping
-from appwrapper.api.trees import Json, mapping_at, mappings_at, number_at, text_at
+from appwrapper.formats.durations import format_time, parse_time
+from appwrapper.formats.sharing import shared, shared_mapping
+from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at, text_at
 
 
 class Phase(StrEnum):

@@ -1,1 +1,1 @@
-"""Nodes on demand: which machines to buy, hand over and release. Pure."""
+"""Nodes on demand: an admission check that buys a queued job's machines."""

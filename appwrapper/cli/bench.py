@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.problems import SetupError
-from appwrapper.api.text import quoted, suggestion
 from appwrapper.cli.errors import reported
+from appwrapper.formats.problems import SetupError
+from appwrapper.formats.text import quoted, suggestion
 
 
 def _writable(path: Path | None) -> Path | None:
@@ -67,10 +67,10 @@ def bench(
     if not 0 < scale <= 100:
         raise typer.BadParameter("must be above 0 and at most 100", param_hint="--scale")
     with reported():
-        from appwrapper.bench import report, results
-        from appwrapper.bench.runner import Bench
-        from appwrapper.bench.scenarios import SCENARIOS
-        from appwrapper.bench.sizing import Sizing
+        from appwrapper.tools.bench import report, results
+        from appwrapper.tools.bench.runner import Bench
+        from appwrapper.tools.bench.scenarios import SCENARIOS
+        from appwrapper.tools.bench.sizing import Sizing
 
         chosen = list(SCENARIOS if scenario == "all" else dict.fromkeys(map(str.strip, scenario.split(","))))
         for name in chosen:

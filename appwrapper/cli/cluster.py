@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import typer
 
 from appwrapper.api import names
-from appwrapper.api.problems import SetupError
-from appwrapper.api.text import quoted, suggestion
-from appwrapper.api.trees import Json
+from appwrapper.formats.problems import SetupError
+from appwrapper.formats.text import quoted, suggestion
+from appwrapper.formats.trees import Json
 
 if TYPE_CHECKING:
-    from appwrapper.runtime.client import Client
-    from appwrapper.runtime.connection import Connection
+    from appwrapper.kube.client import Client
+    from appwrapper.kube.connection import Connection
 
 _TYPES = ("aw", "appwrapper", names.PLURAL)
 _COMPLETION_SECONDS = 3
@@ -26,12 +26,12 @@ class Cluster(NamedTuple):
     namespace: str
 
     async def wrappers(self, *, everywhere: bool = False) -> list[Json]:
-        from appwrapper.runtime.client import APPWRAPPERS
+        from appwrapper.kube.client import APPWRAPPERS
 
         return await self.client.list_all(APPWRAPPERS, None if everywhere else self.namespace)
 
     async def wrapper(self, name: str) -> Json:
-        from appwrapper.runtime.client import APPWRAPPERS
+        from appwrapper.kube.client import APPWRAPPERS
 
         if found := await self.client.get(APPWRAPPERS.path(self.namespace, name)):
             return found
@@ -43,8 +43,8 @@ class Cluster(NamedTuple):
 
 @asynccontextmanager
 async def connected(kubeconfig: Path | None, context: str | None, namespace: str) -> AsyncIterator[Cluster]:
-    from appwrapper.runtime.client import ApiError, Client
-    from appwrapper.runtime.connection import Connection
+    from appwrapper.kube.client import ApiError, Client
+    from appwrapper.kube.connection import Connection
 
     connection = await Connection.open(kubeconfig, context, as_user=True)
     client = Client(connection)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import typer
 
-from appwrapper.api.problems import InvalidError, SetupError
 from appwrapper.cli import output
+from appwrapper.formats.problems import InvalidError, SetupError
 
 
 def _print(line: str) -> None:

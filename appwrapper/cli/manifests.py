@@ -14,8 +14,8 @@ def manifests(
     nodes_on_demand: Annotated[bool, typer.Option("--nodes-on-demand", help="Add its CRD and its rights.")] = False,
 ) -> None:
     """Print the installation, for kubectl apply --server-side -f -"""
-    from appwrapper.api.dumping import to_yaml
-    from appwrapper.manifests import installation
+    from appwrapper.formats.dumping import to_yaml
+    from appwrapper.tools.manifests import installation
 
     if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", namespace):
         raise typer.BadParameter("use up to 63 lowercase letters, digits and hyphens", param_hint="--namespace")

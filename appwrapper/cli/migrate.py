@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.problems import Problem
-from appwrapper.api.text import counted
 from appwrapper.cli.options import Files, ManifestOutput, Namespace, Recursive, checked_namespace
 from appwrapper.cli.output import Format, print_documents, say, say_findings
+from appwrapper.formats.problems import Problem
+from appwrapper.formats.text import counted
 
 
 def migrate(
@@ -34,9 +34,9 @@ def migrate(
 
     The result goes to standard output, and a report to standard error.
     """
-    from appwrapper.mcad.convert import Choices, convert
-    from appwrapper.mcad.report import Report
-    from appwrapper.offline.files import read_objects
+    from appwrapper.tools.mcad.convert import Choices, convert
+    from appwrapper.tools.mcad.report import Report
+    from appwrapper.tools.offline.files import read_objects
 
     choices = Choices(tree, queue, namespace, list(map(checked_namespace, queues_in or ())), preemption, skip_finished)
     report = Report()

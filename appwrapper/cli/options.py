@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.text import quoted
 from appwrapper.cli.output import Format
-from appwrapper.offline.metadata import is_namespace
+from appwrapper.formats.text import quoted
+from appwrapper.tools.offline.metadata import is_namespace
 
 
 def checked_namespace(text: str) -> str:

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import typer
 
-from appwrapper.api.problems import Findings
+from appwrapper.formats.problems import Findings
 
 _COLOURS = {"error": "red", "lost": "magenta", "warning": "yellow", "note": "cyan"}
 
@@ -35,7 +35,7 @@ def say_findings(findings: Findings) -> None:
 
 def print_documents(documents: Sequence[object], form: Format) -> None:
     """As UTF-8, whatever the locale."""
-    from appwrapper.api.dumping import to_yaml
+    from appwrapper.formats.dumping import to_yaml
 
     whole = documents[0] if len(documents) == 1 else {"apiVersion": "v1", "kind": "List", "items": documents}
     typer.echo((to_yaml(documents) if form is Format.YAML else json.dumps(whole, indent=2) + "\n").encode(), nl=False)

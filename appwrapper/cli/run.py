@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.config import Address
 from appwrapper.cli.errors import reported
+from appwrapper.config.settings import Address
 
 
 class LogLevel(StrEnum):
@@ -61,8 +61,8 @@ def run(
     """Run the controller and its webhooks."""
     import uvloop
 
-    from appwrapper.runtime import controller
-    from appwrapper.runtime.logs import configure_logging
+    from appwrapper import operator as controller
+    from appwrapper.cli.logs import configure_logging
 
     options = controller.Options(
         kubeconfig=kubeconfig,

@@ -42,8 +42,8 @@ def up(
 ) -> None:
     """Start a sandbox, and return when an AppWrapper can be applied."""
     with reported():
-        from appwrapper.sandbox import cluster
-        from appwrapper.sandbox.operators import operators_named
+        from appwrapper.tools.sandbox import cluster
+        from appwrapper.tools.sandbox.operators import operators_named
 
         shape = cluster.Shape(nodes, gpus_per_node, config, operators_named(operators))
         site = cluster.up(directory or cluster.default_directory(), shape, typer.echo)
@@ -58,7 +58,7 @@ def up(
 def down(directory: Directory = None) -> None:
     """Stop a sandbox. Its logs stay; its objects do not."""
     with reported():
-        from appwrapper.sandbox import cluster
+        from appwrapper.tools.sandbox import cluster
 
         directory = directory or cluster.default_directory()
         stopped = cluster.down(directory)
@@ -69,10 +69,10 @@ def down(directory: Directory = None) -> None:
 def install(operators: Operators = "") -> None:
     """Install the sandbox's programs now. Otherwise the first `up` does."""
     with reported():
-        from appwrapper.sandbox.cluster import Shape
-        from appwrapper.sandbox.install import Toolbox
-        from appwrapper.sandbox.operators import operators_named
-        from appwrapper.sandbox.processes import signals_as_interrupts
+        from appwrapper.tools.sandbox.cluster import Shape
+        from appwrapper.tools.sandbox.install import Toolbox
+        from appwrapper.tools.sandbox.operators import operators_named
+        from appwrapper.tools.sandbox.processes import signals_as_interrupts
 
         with signals_as_interrupts():
             Toolbox(typer.echo).install(Shape(operators=operators_named(operators)).tools)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from appwrapper.api import names
-from appwrapper.api.places import place_of, placed
-from appwrapper.api.problems import Findings, Problem
-from appwrapper.api.text import counted, printable
-from appwrapper.api.trees import Json, text_at
 from appwrapper.cli.errors import reported
 from appwrapper.cli.options import Files, Namespace, Output, Recursive
 from appwrapper.cli.output import print_documents, say, say_findings, styled
-from appwrapper.offline.metadata import repeated, title_of
+from appwrapper.formats.places import place_of, placed
+from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.text import counted, printable
+from appwrapper.formats.trees import Json, text_at
+from appwrapper.tools.offline.metadata import repeated, title_of
 
 if TYPE_CHECKING:
-    from appwrapper.offline.validate import Checked
+    from appwrapper.tools.offline.validate import Checked
 
 
 def validate(
@@ -29,12 +29,12 @@ def validate(
     output: Output = None,
 ) -> None:
     """Check AppWrappers without a cluster, and print what Kueue will charge."""
-    from appwrapper.api.config import Config
-    from appwrapper.api.config_file import load_config
-    from appwrapper.api.documents import read_file
-    from appwrapper.mcad.convert import is_old_wrapper, is_subtree
-    from appwrapper.offline.files import read_objects
-    from appwrapper.offline.validate import check
+    from appwrapper.config.loading import load_config
+    from appwrapper.config.settings import Config
+    from appwrapper.formats.documents import read_file
+    from appwrapper.tools.mcad.convert import is_old_wrapper, is_subtree
+    from appwrapper.tools.offline.files import read_objects
+    from appwrapper.tools.offline.validate import check
 
     with reported():
         settings = load_config(read_file(config), str(config)).config if config else Config()
@@ -66,7 +66,7 @@ def validate(
 
 
 def _result(raw: Json, checked: "Checked") -> Json:
-    from appwrapper.kueue.charge import formatted
+    from appwrapper.kueue.rules.charge import formatted
 
     pod_sets = [
         {
@@ -88,7 +88,7 @@ def _result(raw: Json, checked: "Checked") -> Json:
 
 
 def _print(raw: Json, checked: "Checked") -> None:
-    from appwrapper.kueue.charge import listed
+    from appwrapper.kueue.rules.charge import listed
 
     queue = printable(checked.queue)
     charge = f"queue {queue} will be charged" if queue else "it names no queue, which would be charged"

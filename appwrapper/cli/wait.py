@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.durations import format_time, parse_duration
 from appwrapper.api.status import Status
-from appwrapper.api.text import printable
 from appwrapper.cli.cluster import complete_name, connected, plain_name
 from appwrapper.cli.errors import reported
 from appwrapper.cli.options import Context, Kubeconfig, Namespace, Output
 from appwrapper.cli.output import print_documents, say
+from appwrapper.formats.durations import format_time, parse_duration
+from appwrapper.formats.text import printable
 
 
 class Goal(StrEnum):
@@ -38,7 +38,7 @@ def wait(
     """
     import asyncio
 
-    from appwrapper.diagnosis.follow import Ending, Follower, Listener, Outcome
+    from appwrapper.tools.diagnosis.follow import Ending, Follower, Listener, Outcome
 
     try:
         seconds = None if timeout is None else parse_duration(timeout)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from appwrapper.api.text import printable
-from appwrapper.api.trees import Json
 from appwrapper.cli.cluster import complete_name, connected, plain_name
 from appwrapper.cli.errors import reported
 from appwrapper.cli.options import Context, Kubeconfig, Namespace, Output
 from appwrapper.cli.output import print_documents, print_table, say, styled
+from appwrapper.formats.text import printable
+from appwrapper.formats.trees import Json
 
 if TYPE_CHECKING:
-    from appwrapper.diagnosis.evidence import Evidence
+    from appwrapper.tools.diagnosis.evidence import Evidence
 
 _COLOURS = {"Running": "green", "Succeeded": "green", "Failed": "red"}
 _INDENT = 12
@@ -35,7 +35,7 @@ def why(
     """Say why a job is not running, and what to do next."""
     import asyncio
 
-    from appwrapper.diagnosis.gather import Gatherer
+    from appwrapper.tools.diagnosis.gather import Gatherer
 
     if name and everywhere:
         raise typer.BadParameter("a name belongs to one namespace; use -n, or leave the name out", param_hint="-A")
@@ -65,7 +65,7 @@ def why(
 
 
 def _answer(evidence: "Evidence") -> Json:
-    from appwrapper.diagnosis.explain import explain
+    from appwrapper.tools.diagnosis.explain import explain
 
     found, wrapper = explain(evidence), evidence.wrapper
     return {

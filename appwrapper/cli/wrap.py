@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from appwrapper.api import names
-from appwrapper.api.durations import parse_duration
 from appwrapper.api.policy import SETTINGS
-from appwrapper.api.problems import Findings
-from appwrapper.api.text import quoted, suggestion
 from appwrapper.cli.options import Files, ManifestOutput, Namespace, Recursive
 from appwrapper.cli.output import Format, print_documents, say, say_findings
+from appwrapper.formats.durations import parse_duration
+from appwrapper.formats.problems import Findings
+from appwrapper.formats.text import quoted, suggestion
 
 Name = partial(typer.Option, metavar="NAME")
 Duration = partial(typer.Option, metavar="DURATION")
@@ -46,8 +46,8 @@ def wrap(
     output: ManifestOutput = Format.YAML,
 ) -> None:
     """Turn ordinary manifests into one AppWrapper."""
-    from appwrapper.offline import wrap as wrapping
-    from appwrapper.offline.files import read_objects
+    from appwrapper.tools.offline import wrap as wrapping
+    from appwrapper.tools.offline.files import read_objects
 
     flags = [
         ("--retry-limit", "retryLimit", retry_limit),

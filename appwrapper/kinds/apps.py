@@ -1,7 +1,7 @@
 """Deployments and StatefulSets, which run until they are stopped."""
 
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig
+from appwrapper.formats.trees import Json, dig
 from appwrapper.kinds.base import Inferred, Kind, Progress, count
 
 

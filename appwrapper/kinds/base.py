@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from appwrapper.api.durations import parse_time
-from appwrapper.api.problems import InvalidError, Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.text import printable, quoted
-from appwrapper.api.trees import Json, dig, is_integer, mappings_at, text_at
+from appwrapper.formats.durations import parse_time
+from appwrapper.formats.objects import true_conditions
+from appwrapper.formats.problems import InvalidError, Problem
+from appwrapper.formats.text import quoted
+from appwrapper.formats.trees import Json, dig, is_integer, mappings_at, text_at
 
 MAX_COUNT = 2**31 - 1
 
@@ -73,15 +74,6 @@ def items(parent: object, field: str, path: str) -> Iterable[tuple[str, Any]]:
     if value is not None and not isinstance(value, list):
         raise InvalidError([Problem(f"{path}.{field}", f"must be a list, not {quoted(value)}")])
     return ((f"{path}.{field}[{index}]", item) for index, item in enumerate(value or ()))
-
-
-def true_conditions(component: Json) -> dict[str, str]:
-    """By type, what each condition that holds has to say."""
-    return {
-        text_at(condition, "type"): printable(text_at(condition, "message") or text_at(condition, "reason"), 300)
-        for condition in mappings_at(component, "status", "conditions")
-        if condition.get("status") == "True"
-    }
 
 
 def judge(conditions: Mapping[str, str], successes: Sequence[str], failures: Sequence[str]) -> Verdict | None:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from appwrapper.api import names
-from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig, number_at, text_at
+from appwrapper.formats.problems import Problem
+from appwrapper.formats.trees import Json, dig, number_at, text_at
 from appwrapper.kinds.base import Inferred, Kind, Progress, count, stays_suspended, verdict_by_conditions
 
 _PATH = "template.spec.template"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from appwrapper.api import names
-from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig, mappings_at, number_at, text_at
+from appwrapper.formats.problems import Problem
+from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at
 from appwrapper.kinds import job
 from appwrapper.kinds.base import Inferred, Kind, Progress, count, items, stays_suspended, verdict_by_conditions
 

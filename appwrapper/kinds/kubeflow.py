@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from appwrapper.api import names
-from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig, mapping_at, number_at
+from appwrapper.formats.problems import Problem
+from appwrapper.formats.trees import Json, dig, mapping_at, number_at
 from appwrapper.kinds.base import Inferred, Kind, Progress, count, stays_suspended, verdict_by_conditions
 
 _INDEX_ANNOTATION = {names.POD_INDEX_ANNOTATION: "training.kubeflow.org/replica-index"}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from appwrapper.api.problems import InvalidError, Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig
+from appwrapper.formats.problems import InvalidError, Problem
+from appwrapper.formats.trees import Json, dig
 from appwrapper.kinds.base import Inferred, Kind, Progress, count
 
 _GROUP = "template.spec.leaderWorkerTemplate"

@@ -1,9 +1,10 @@
 """A bare Pod."""
 
-from appwrapper.api.paths import ROOT
 from appwrapper.api.status import PodSet
-from appwrapper.api.trees import Json, dig
-from appwrapper.kinds.base import Inferred, Kind, Verdict, true_conditions
+from appwrapper.formats.objects import true_conditions
+from appwrapper.formats.paths import ROOT
+from appwrapper.formats.trees import Json, dig
+from appwrapper.kinds.base import Inferred, Kind, Verdict
 
 
 def _verdict(pod: Json) -> Verdict | None:

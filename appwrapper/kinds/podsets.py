@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from appwrapper.api.paths import pod_template_at, steps_of
-from appwrapper.api.problems import Findings, InvalidError, Problem
 from appwrapper.api.resource import Component
 from appwrapper.api.status import PodSet
-from appwrapper.api.text import counted
-from appwrapper.api.trees import MAX_NESTING, Json
+from appwrapper.formats.paths import pod_template_at, steps_of
+from appwrapper.formats.problems import Findings, InvalidError, Problem
+from appwrapper.formats.text import counted
+from appwrapper.formats.trees import MAX_NESTING, Json
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import MAX_COUNT, Inferred
 

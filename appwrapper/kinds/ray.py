@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from appwrapper.api.problems import Problem
 from appwrapper.api.status import PodSet
-from appwrapper.api.text import printable
-from appwrapper.api.trees import Json, dig, text_at
+from appwrapper.formats.problems import Problem
+from appwrapper.formats.text import printable
+from appwrapper.formats.trees import Json, dig, text_at
 from appwrapper.kinds.base import MAX_COUNT, Inferred, Kind, Progress, Verdict, count, items, stays_suspended
 
 

@@ -1,1 +1,1 @@
-"""Our own side of Kueue's job interface, and the slack queue. Pure."""
+"""All that parses, builds or writes Kueue's objects."""

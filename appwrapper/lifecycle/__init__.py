@@ -1,1 +1,1 @@
-"""The decisions. Pure: no I/O and no clock."""
+"""The decision for one AppWrapper. It is pure: it does no I/O and reads no clock. Start at `machine.decide`."""

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from appwrapper.api.config import Config
-from appwrapper.api.durations import deadline
+from appwrapper.api.events import Event
 from appwrapper.api.policy import NEVER, policy_for
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import (
@@ -16,10 +15,12 @@ from appwrapper.api.status import (
     Reason,
     Status,
 )
-from appwrapper.api.text import printable
-from appwrapper.lifecycle.causes import by_pod
+from appwrapper.config.settings import Config
+from appwrapper.formats.durations import deadline
+from appwrapper.formats.text import printable
+from appwrapper.lifecycle.facts.causes import by_pod
 from appwrapper.lifecycle.ownership import owned_by
-from appwrapper.lifecycle.plan import Action, Event, Live, Observed, Plan
+from appwrapper.lifecycle.plan import Action, Live, Observed, Plan
 
 
 class Draft:

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from appwrapper.api import names
-from appwrapper.api.config import Config
-from appwrapper.api.durations import format_duration
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
+from appwrapper.config.settings import Config
+from appwrapper.formats.durations import format_duration
 from appwrapper.kinds.podsets import resolve
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.health import Trouble
+from appwrapper.lifecycle.health.trouble import Trouble
+from appwrapper.lifecycle.phases.quota import explain_wait, may_start
+from appwrapper.lifecycle.phases.resuming import resuming
+from appwrapper.lifecycle.phases.running import running
+from appwrapper.lifecycle.phases.teardown import DELETING, begin_deletion, has_leftovers, tear_down
+from appwrapper.lifecycle.phases.transitions import begin_attempt, delay_deletion, release, suspend
 from appwrapper.lifecycle.plan import Delete, DeleteSelf, Live, Observed, Plan, ReleaseWorkload, SetFinalizers
-from appwrapper.lifecycle.quota import explain_wait, may_start
-from appwrapper.lifecycle.resuming import resuming
-from appwrapper.lifecycle.running import running
-from appwrapper.lifecycle.teardown import DELETING, begin_deletion, has_leftovers, tear_down
-from appwrapper.lifecycle.transitions import begin_attempt, delay_deletion, end_attempt, release, suspend
+from appwrapper.lifecycle.retries import end_attempt
 
 QUOTA = ConditionType.QUOTA_RESERVED
 DEPLOYED = ConditionType.RESOURCES_DEPLOYED

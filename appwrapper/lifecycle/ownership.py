@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from appwrapper.api.names import group_of
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus, ConditionType
+from appwrapper.lifecycle.facts.records import Deployed, Pod
 from appwrapper.lifecycle.plan import Observed
-from appwrapper.lifecycle.records import Deployed, Pod
 
 
 def slot_of(component: ComponentStatus) -> tuple[str, str, str]:

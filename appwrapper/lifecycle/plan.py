@@ -6,11 +6,12 @@ from enum import Flag, auto
 from itertools import islice
 from typing import NamedTuple
 
+from appwrapper.api.events import Event
 from appwrapper.api.status import Status
-from appwrapper.api.trees import Json
-from appwrapper.api.workload import Workload
-from appwrapper.lifecycle.causes import PodWarning
-from appwrapper.lifecycle.records import CreateFailure, Deployed, Node, Pod
+from appwrapper.formats.trees import Json
+from appwrapper.kueue.workload import Workload
+from appwrapper.lifecycle.facts.causes import PodWarning
+from appwrapper.lifecycle.facts.records import CreateFailure, Deployed, Node, Pod
 
 
 class Live(Flag):
@@ -133,13 +134,6 @@ class ReleaseWorkload:
 
 WorkloadAction = CreateWorkload | PatchWorkload | EvictWorkload | ReleaseWorkload
 Action = SetFinalizers | Create | Delete | DeleteSelf | SuspendSelf | StartSelf | WorkloadAction
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    reason: str
-    message: str
-    warning: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,14 +4,14 @@ import hashlib
 from typing import Any
 
 from appwrapper.api import names
-from appwrapper.api.config import Autopilot, Config
-from appwrapper.api.paths import pod_template_at
 from appwrapper.api.policy import DEFAULT_TERMINATION_GRACE, Policy, policy_for
-from appwrapper.api.quantities import requested_resources
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
-from appwrapper.api.text import quoted
-from appwrapper.api.trees import Json, is_integer
+from appwrapper.config.settings import Autopilot, Config
+from appwrapper.formats.paths import pod_template_at
+from appwrapper.formats.quantities import requested_resources
+from appwrapper.formats.text import quoted
+from appwrapper.formats.trees import Json, is_integer
 
 # Left over in a template that was exported from a cluster; the API server refuses or replaces them.
 _SERVER_METADATA = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")

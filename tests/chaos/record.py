@@ -11,9 +11,10 @@ import requests
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.workload import Workload
-from appwrapper.lifecycle.records import Deployed, Pod, controller_of
-from appwrapper.sandbox.access import loopback_session
+from appwrapper.formats.objects import controller_of
+from appwrapper.kueue.workload import Workload
+from appwrapper.lifecycle.facts.records import Deployed, Pod
+from appwrapper.tools.sandbox.access import loopback_session
 
 KINDS = ("AppWrapper", "Workload", "Pod", "Job", "Deployment", "Service")
 

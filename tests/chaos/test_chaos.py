@@ -15,9 +15,9 @@ import requests
 import yaml
 
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.workload import Workload
-from appwrapper.lifecycle.records import Pod
-from appwrapper.sandbox import cluster, control_plane
+from appwrapper.kueue.workload import Workload
+from appwrapper.lifecycle.facts.records import Pod
+from appwrapper.tools.sandbox import cluster, control_plane
 from tests.chaos.proxy import FAULTS, FaultyProxy
 from tests.chaos.record import Record, violations
 from tests.clouds.machine_apis import ClusterApi, OpenShift

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import requests
 
-from appwrapper.sandbox import nodes
+from appwrapper.tools.sandbox import nodes
 from tests.integration.harness import RefusedError, eventually
 from tests.manifests import typed
 

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from appwrapper.api import names
-from appwrapper.api.workload import conditions_of
+from appwrapper.formats.objects import conditions_of
 from tests.clouds.base import ACCELERATOR, ALLOCATABLE
 from tests.integration.harness import KUEUE, eventually
 from tests.manifests import job, typed

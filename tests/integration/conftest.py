@@ -10,8 +10,8 @@ import pytest
 import yaml
 from filelock import FileLock
 
-from appwrapper.sandbox import cluster
-from appwrapper.sandbox.operators import OPERATORS
+from appwrapper.tools.sandbox import cluster
+from appwrapper.tools.sandbox.operators import OPERATORS
 from tests.integration.harness import Sandbox, Team
 
 OWN_WORKLOADS = {

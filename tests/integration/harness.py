@@ -10,10 +10,10 @@ import requests
 import yaml
 
 from appwrapper.api import names
-from appwrapper.api.quantities import parse_quantity
 from appwrapper.api.resource import AppWrapper
-from appwrapper.kueue.slack import first_quotas
-from appwrapper.sandbox import cluster, control_plane, controller, kueue, nodes
+from appwrapper.formats.quantities import parse_quantity
+from appwrapper.kueue.rules.slack import first_quotas
+from appwrapper.tools.sandbox import cluster, control_plane, controller, kueue, nodes
 from tests.manifests import GPU, appwrapper, pod, pod_status, typed
 
 KUEUE = kueue.API_VERSION

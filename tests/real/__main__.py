@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from appwrapper.api.problems import SetupError
-from appwrapper.sandbox.cluster import furnish, site_at
-from appwrapper.sandbox.processes import signals_as_interrupts, signals_deferred
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.sandbox.cluster import furnish, site_at
+from appwrapper.tools.sandbox.processes import signals_as_interrupts, signals_deferred
 from tests.real.cluster import cgroups
 from tests.real.cluster.cache import HOME, empty_folder, remove_folder
 from tests.real.cluster.commands import started

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from appwrapper.api import names
-from appwrapper.api.problems import SetupError
-from appwrapper.kinds.base import true_conditions
-from appwrapper.sandbox.cluster import site_at
+from appwrapper.formats.objects import true_conditions
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.sandbox.cluster import site_at
 from tests.commands import run
 from tests.integration.harness import Team, eventually
 from tests.manifests import typed

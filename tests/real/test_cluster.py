@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from appwrapper.sandbox.access import loopback_session
+from appwrapper.tools.sandbox.access import loopback_session
 from tests.integration.harness import eventually
 from tests.manifests import container, pod
 from tests.real.cluster.commands import run

@@ -1,6 +1,6 @@
 """A sample, as a user would run it."""
 
-from appwrapper.manifests import SHIPPED
+from appwrapper.tools.manifests import SHIPPED
 
 SAMPLES = SHIPPED / "samples"
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from appwrapper.api import names
-from appwrapper.manifests import SHIPPED
+from appwrapper.tools.manifests import SHIPPED
 from tests.integration.harness import eventually
 from tests.manifests import job, typed
 from tests.real.harness import QUEUE

@@ -2,7 +2,7 @@
 
 import pytest
 
-from appwrapper.kinds.base import true_conditions
+from appwrapper.formats.objects import true_conditions
 from tests.integration.harness import eventually
 from tests.manifests import container, job, pod
 from tests.real.harness import QUEUE

@@ -5,7 +5,7 @@ import sys
 
 from filelock import FileLock
 
-from appwrapper.sandbox.install import cache_directory
+from appwrapper.tools.sandbox.install import cache_directory
 
 VERSION = "0.33.1"  # The last that makes AppWrappers.
 # It allows any later Kubernetes client, but cannot build a cluster with release 37's models.

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from appwrapper.api import names
-from appwrapper.api.config import Config
-from appwrapper.api.resource import AppWrapper, Key
+from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import Status
+from appwrapper.config.settings import Config
+from appwrapper.formats.objects import Key
+from appwrapper.lifecycle.facts.records import Deployed, Pod
+from appwrapper.lifecycle.facts.symptoms import Exit
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.plan import Create, Delete, Observed
-from appwrapper.lifecycle.records import Deployed, Pod
-from appwrapper.lifecycle.symptoms import Exit
 
 UID = "aw-uid"
 KEY = Key("team", "aw")

@@ -2,10 +2,10 @@
 
 import sys
 
-from appwrapper.api.problems import SetupError
-from appwrapper.sandbox import control_plane, kueue
-from appwrapper.sandbox.cluster import site_at
-from appwrapper.sandbox.files import write_private
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.sandbox import control_plane, kueue
+from appwrapper.tools.sandbox.cluster import site_at
+from appwrapper.tools.sandbox.files import write_private
 from tests.real.cluster import credentials, network
 from tests.real.cluster.install import install_controller, install_crds
 from tests.real.cluster.layout import DIRECTORY, FEATURE_GATES, NODES

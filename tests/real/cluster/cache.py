@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import time
 
-from appwrapper.sandbox.install import cache_directory
+from appwrapper.tools.sandbox.install import cache_directory
 
 HOME = cache_directory() / "real-nodes"
 SCRATCH = HOME / "scratch"

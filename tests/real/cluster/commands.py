@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from appwrapper.api.problems import SetupError
+from appwrapper.formats.problems import SetupError
 
 # When the first process of a PID namespace ends, the kernel kills all the others. Its mounts vanish with them.
 UNSHARE = ("unshare", "--mount", "--propagation=private", "--pid", "--fork", "--kill-child", "--mount-proc")

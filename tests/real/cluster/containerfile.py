@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from string import Template
 
-from appwrapper.api.problems import SetupError
+from appwrapper.formats.problems import SetupError
 from tests.real.cluster.cache import SCRATCH, cached, empty_folder
 from tests.real.cluster.commands import UNSHARE, run
 

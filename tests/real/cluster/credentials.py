@@ -7,7 +7,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from appwrapper.sandbox.files import write_private
+from appwrapper.tools.sandbox.files import write_private
 from tests.real.cluster.layout import DIRECTORY, NODES
 
 _FOLDER = DIRECTORY / "state" / "clients"

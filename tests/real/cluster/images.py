@@ -1,6 +1,6 @@
 """The images that the nodes hold. No registry is asked, so all but our own are stand-ins made from packages."""
 
-from appwrapper.manifests import SHIPPED
+from appwrapper.tools.manifests import SHIPPED
 from tests.real.cluster.cache import cached, remove_folder
 from tests.real.cluster.commands import run
 from tests.real.cluster.containerfile import build_image, run_step

@@ -1,10 +1,10 @@
 """Installing our controller from deploy/, whichever way the cluster was made."""
 
 from appwrapper.api import names
-from appwrapper.api.problems import SetupError
-from appwrapper.kinds.base import true_conditions
-from appwrapper.manifests import installation
-from appwrapper.sandbox import controller, kueue
+from appwrapper.formats.objects import true_conditions
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.manifests import installation
+from appwrapper.tools.sandbox import controller, kueue
 from tests.real.cluster import images
 from tests.real.cluster.layout import NODES, SYSTEM_NODE, WORKERS
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 import yaml
 from pytest_kind import KindCluster
 
-from appwrapper.api.problems import SetupError
-from appwrapper.manifests import SHIPPED
-from appwrapper.sandbox import catalog, kueue
-from appwrapper.sandbox.access import write_kubeconfig
-from appwrapper.sandbox.files import write_private
-from appwrapper.sandbox.processes import signals_deferred
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.manifests import SHIPPED
+from appwrapper.tools.sandbox import catalog, kueue
+from appwrapper.tools.sandbox.access import write_kubeconfig
+from appwrapper.tools.sandbox.files import write_private
+from appwrapper.tools.sandbox.processes import signals_deferred
 from tests.integration.harness import eventually
 from tests.real.cluster import images
 from tests.real.cluster.commands import run

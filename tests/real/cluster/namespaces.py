@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 
 import psutil
 
-from appwrapper.api.problems import SetupError
-from appwrapper.sandbox import catalog
-from appwrapper.sandbox.processes import signals_deferred
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.sandbox import catalog
+from appwrapper.tools.sandbox.processes import signals_deferred
 from tests.real.cluster import cache, cgroups, packages
 from tests.real.cluster.commands import UNSHARE, run, started
 from tests.real.cluster.images import build_images

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from appwrapper.sandbox.processes import Processes
+from appwrapper.tools.sandbox.processes import Processes
 from tests.real.cluster import cgroups, network
 from tests.real.cluster.commands import UNSHARE, run
 from tests.real.cluster.layout import DIRECTORY

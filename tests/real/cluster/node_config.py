@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from appwrapper.sandbox import catalog
+from appwrapper.tools.sandbox import catalog
 from tests.real.cluster import credentials, images, network
 from tests.real.cluster.layout import DIRECTORY, FEATURE_GATES, NUMA_WORKER
 from tests.real.cluster.packages import node_programs

@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from functools import cache
 
-from appwrapper.api.problems import SetupError
-from appwrapper.sandbox.install import install_from_conda_forge
+from appwrapper.formats.problems import SetupError
+from appwrapper.tools.sandbox.install import install_from_conda_forge
 from tests.real.cluster.cache import SCRATCH, cached, empty_folder
 from tests.real.cluster.commands import run
 

@@ -1,0 +1,112 @@
+"""The rules for one component of a new AppWrapper. Fields are named from the component down."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from appwrapper.admission.rules.annotations import check_component_settings, misplaced_settings
+from appwrapper.admission.rules.facts import VERBS, Facts, KindFacts
+from appwrapper.admission.rules.limits import MAX_POD_SETS
+from appwrapper.admission.rules.pods import check_pod_template, shortened_grace
+from appwrapper.api import names
+from appwrapper.api.policy import policy_for, role_for
+from appwrapper.api.resource import AppWrapper, Component
+from appwrapper.formats.paths import pod_template_at
+from appwrapper.formats.problems import Findings, InvalidError, Problem
+from appwrapper.formats.text import quoted, suggestion
+from appwrapper.formats.trees import Json, dig, mapping_at
+from appwrapper.kinds import KINDS, kind_of
+from appwrapper.kinds.podsets import Resolved
+
+_DNS_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
+_API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]{0,252}/)?[a-z0-9][-a-z0-9]{0,62}")
+
+
+def is_typed(component: Component) -> bool:
+    return bool(component.kind and _API_VERSION.fullmatch(component.api_version))
+
+
+def check_component(raw: Json, component: Component, resolved: Resolved, wrapper: AppWrapper, facts: Facts) -> Findings:
+    template = component.template()
+    findings = Findings([*_identity_problems(component, template, wrapper.namespace), *resolved.problems])
+    findings.warnings += resolved.warnings
+    findings.warnings += misplaced_settings(
+        mapping_at(template, "metadata", "annotations"), "template.metadata.annotations"
+    )
+    findings.add(check_component_settings(mapping_at(raw, "annotations")))
+    findings.add(_check_kind(component, template))
+    if is_typed(component):
+        findings.add(
+            _check_access(component, wrapper, facts.caller, facts.kinds[component.api_version, component.kind])
+        )
+    policy = policy_for(wrapper.settings, facts.defaults)
+    for path in dict.fromkeys(each.path for each in resolved.pod_sets[: MAX_POD_SETS + 1]):
+        with suppress(ValueError):  # `resolved` has said so.
+            pod = pod_template_at(template, path)
+            findings.add(check_pod_template(pod, path, facts))
+            findings.warnings += shortened_grace(pod, path, policy)
+    return findings
+
+
+def _identity_problems(component: Component, template: Json, namespace: str) -> Iterator[Problem]:
+    if not _API_VERSION.fullmatch(component.api_version):
+        yield Problem("template.apiVersion", f'is {quoted(component.api_version)}; write it like "v1" or "batch/v1"')
+    if not component.kind:
+        yield Problem("template.kind", "is missing; name the kind of the wrapped object")
+    if _is_nested(component):
+        yield Problem("template", "is a nested AppWrapper; list its components here instead")
+    if (names.group_of(component.api_version), component.kind) == (names.KUEUE_GROUP, "Workload"):
+        yield Problem("template", "is a Workload, which could stand in for another job's; remove it")
+    if not component.name and not component.generate_name:
+        yield Problem("template.metadata.name", "is missing; give a name or a generateName")
+    given = dig(template, "metadata", "namespace")
+    if given and given != namespace:
+        message = f"is {quoted(given)}, but components are created in the AppWrapper's namespace {quoted(namespace)}"
+        yield Problem("template.metadata.namespace", f"{message}; remove it")
+
+
+def _is_nested(component: Component) -> bool:
+    return (names.group_of(component.api_version), component.kind) == (names.GROUP, names.KIND)
+
+
+def _check_kind(component: Component, template: Json) -> Findings:
+    kind, role, findings = kind_of(component.api_version, component.kind), role_for(component.settings), Findings()
+    if kind is None:
+        return findings
+    with suppress(InvalidError):  # Inference has said so.
+        findings = Findings(list(kind.impossibilities(template)), list(kind.cautions(template)))
+    if component.name and not _DNS_NAME.fullmatch(component.name):
+        message = f"a {kind.name} cannot be named {quoted(component.name)}; use lowercase letters, digits and hyphens"
+        findings.warnings.append(Problem("template.metadata.name", message))
+    if kind.verdict and (role.success_conditions or role.failure_conditions):
+        message = f"a {kind.name} has a verdict of its own, so successCondition and failureCondition are ignored"
+        findings.warnings.append(Problem("annotations", message))
+    return findings
+
+
+def _check_access(component: Component, wrapper: AppWrapper, caller: str, facts: KindFacts) -> Findings:
+    findings, group = Findings(), names.group_of(component.api_version)
+    what = f"{facts.resource or '*'}{'.' * bool(group)}{group}"
+    if not facts.namespaced:
+        message = f"{component.kind} is cluster-scoped; create it outside the AppWrapper"
+        return Findings([Problem("template.kind", message)])
+    if not facts.caller_may_create:
+        fix = "ask an administrator for that permission"
+        if facts.resource is None:
+            fix = f"{component.kind} is not installed, so all of its API group is asked for: install it, or {fix}"
+        refusal = f"user {quoted(caller)} may not create {what} in namespace {quoted(wrapper.namespace)}"
+        findings.problems.append(Problem("template", f"{refusal}; {fix}"))
+    if not wrapper.is_ours or _is_nested(component):  # It runs somewhere else, or not at all.
+        return findings
+    if facts.resource is None:
+        message = f"{component.kind} in {component.api_version} is not installed"
+        near = [name for known, name in KINDS if known == group and name != component.kind]
+        message += suggestion(component.kind, near) or "; correct it, or install it before this starts"
+        findings.warnings.append(Problem("template.kind", message))
+    elif facts.controller_lacks:
+        rule = f'{{apiGroups: ["{group}"], resources: ["{facts.resource}"], verbs: [{", ".join(VERBS)}]}}'
+        fix = f"an administrator must add the rule {rule} to a ClusterRole labelled {names.AGGREGATE_LABEL}=true"
+        problem = Problem("template.kind", f"the controller may not {', '.join(facts.controller_lacks)} {what}; {fix}")
+        slower_only = set(facts.controller_lacks) <= {"list", "watch"}
+        (findings.warnings if slower_only else findings.problems).append(problem)
+    return findings

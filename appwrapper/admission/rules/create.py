@@ -1,0 +1,92 @@
+"""The rules for a new AppWrapper as a whole."""
+
+from collections.abc import Iterator
+
+from appwrapper.admission.rules.annotations import check_settings
+from appwrapper.admission.rules.components import check_component, is_typed
+from appwrapper.admission.rules.facts import Facts
+from appwrapper.admission.rules.limits import MAX_COMPONENTS, MAX_POD_SETS, size_problems
+from appwrapper.api import names
+from appwrapper.api.policy import role_for
+from appwrapper.api.resource import AppWrapper
+from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.text import quoted
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
+from appwrapper.kinds.podsets import Resolved, resolve
+from appwrapper.kueue.rules.labels import label_problems
+
+_LONGEST_LABEL = 63
+
+
+def wrapped_kinds(wrapper: AppWrapper) -> set[tuple[str, str]]:
+    """The apiVersions and kinds that `check_create` needs facts about."""
+    return {(each.api_version, each.kind) for each in wrapper.components[:MAX_COMPONENTS] if is_typed(each)}
+
+
+def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
+    findings = Findings([*_shape_problems(raw), *size_problems(raw)])
+    findings.add(_check_name(wrapper))
+    findings.add(check_settings(mapping_at(raw, "metadata", "annotations"), facts.defaults))
+    if facts.own_workloads:
+        findings.problems += label_problems(mapping_at(raw, "metadata", "labels"))
+    if facts.queue_missing:
+        message = f"there is no LocalQueue {quoted(wrapper.queue)} in this namespace; create it, or correct the label"
+        findings.warnings.append(Problem(f"metadata.labels[{names.QUEUE_LABEL}]", message))
+    resolved = [resolve(component) for component in wrapper.components[:MAX_COMPONENTS]]
+    named: dict[tuple[str, str, str], int] = {}
+    for index, (source, component, pod_sets) in enumerate(
+        zip(mappings_at(raw, "spec", "components"), wrapper.components, resolved, strict=False)
+    ):
+        found = check_component(source, component, pod_sets, wrapper, facts)
+        first = named.setdefault((names.group_of(component.api_version), component.kind, component.name), index)
+        if component.name and first != index:
+            found.problems.append(Problem("template.metadata.name", f"repeats spec.components[{first}]; rename one"))
+        findings.add(found, under=f"spec.components[{index}]")
+    findings.add(_check_totals(wrapper, resolved))
+    return findings
+
+
+def _shape_problems(raw: Json) -> Iterator[Problem]:
+    """The CRD's schema rules these out. But parsing skips what it cannot read, and that must never be a way in."""
+    components = mappings_at(raw, "spec", "components")
+    if components != (dig(raw, "spec", "components") or []):
+        yield Problem("spec.components", "must be a list of mappings, each with a template")
+    for index, component in enumerate(components):
+        if mappings_at(component, "podSets") != (component.get("podSets") or []):
+            yield Problem(f"spec.components[{index}].podSets", "must be a list of mappings, each with a path")
+
+
+def _check_name(wrapper: AppWrapper) -> Findings:
+    name, longest = wrapper.name, _LONGEST_LABEL - len("-0")
+    if len(name) > _LONGEST_LABEL:
+        message = f"has {len(name)} characters, too many for the label that its pods carry; use at most {longest}"
+        return Findings([Problem("metadata.name", message)])
+    if "." in name:
+        fault = f"which cannot hold a dot; use {quoted(name.replace('.', '-')[:longest])}"
+    elif len(name) > longest:
+        fault = f"which leaves room for {longest} characters and not {len(name)}; shorten it, or its generateName"
+    else:
+        return Findings()
+    problem = Problem("metadata.name", f"Kueue makes it part of each pod set's name, {fault}")
+    # Without a queue label, a suspended one may still be Kueue's, or be given a label later.
+    return Findings([problem]) if wrapper.queue else Findings(warnings=[problem] if wrapper.suspend else [])
+
+
+def _check_totals(wrapper: AppWrapper, resolved: list[Resolved]) -> Findings:
+    pod_sets = [pod_set for each in resolved for pod_set in each.pod_sets]
+    roles = [role_for(each.settings) for each in wrapper.components]
+    if len(pod_sets) > MAX_POD_SETS:
+        message = f"has {len(pod_sets)} pod sets, and Kueue allows at most {MAX_POD_SETS}; merge some, or split it"
+    elif any(each.problems for each in resolved):
+        return Findings()
+    elif not pod_sets:
+        message = "has no pod set; wrap a kind that runs pods, or declare podSets for a kind that we do not know"
+    elif not any(each.replicas for each in pod_sets):
+        message = "would run no pod, because every count is 0; raise one"
+    elif not any(
+        not r.helper and (each.pod_sets or r.success_conditions) for r, each in zip(roles, resolved, strict=False)
+    ):
+        return Findings(warnings=[Problem("spec.components", "has only helpers, so it can never succeed")])
+    else:
+        return Findings()
+    return Findings([Problem("spec.components", message)])

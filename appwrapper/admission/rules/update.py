@@ -1,0 +1,60 @@
+"""The rules for a change. They compare old and new and nothing else, so what exists can always be deleted."""
+
+from collections.abc import Iterator
+
+from appwrapper.admission.rules.annotations import check_component_settings, check_settings
+from appwrapper.admission.rules.limits import growth_problems
+from appwrapper.api import names
+from appwrapper.api.policy import Policy
+from appwrapper.api.status import PodSet
+from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
+
+_RECREATE = "delete the AppWrapper and create it again"
+
+
+def check_update(old: Json, new: Json, defaults: Policy) -> Findings:
+    """A setting that is changed to nonsense is only a warning."""
+    remarks = check_settings(_changed(old, new, "metadata", "annotations"), defaults)
+    pairs = zip(mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components"), strict=False)
+    for index, (was, now) in enumerate(pairs):
+        remarks.add(check_component_settings(_changed(was, now, "annotations")), under=f"spec.components[{index}]")
+    ignored = [Problem(each.field, f"is ignored: {each.message}") for each in remarks.problems]
+    return Findings([*_immutability_problems(old, new), *growth_problems(old, new)], ignored + remarks.warnings)
+
+
+def _changed(old: Json, new: Json, *keys: str) -> Json:
+    before = mapping_at(old, *keys)
+    return {key: value for key, value in mapping_at(new, *keys).items() if before.get(key) != value}
+
+
+def _immutability_problems(old: Json, new: Json) -> Iterator[Problem]:
+    for label in (names.USER_LABEL, names.USER_ID_LABEL):
+        if dig(old, "metadata", "labels", label) != dig(new, "metadata", "labels", label):
+            yield Problem(f"metadata.labels[{label}]", "is immutable: it records the creator; leave it as it is")
+    if dig(old, "spec", "managedBy") != dig(new, "spec", "managedBy"):
+        yield Problem("spec.managedBy", f"is immutable; to change it, {_RECREATE}")
+    before, after = mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components")
+    if len(before) != len(after):
+        yield Problem("spec.components", f"the number of components is immutable; to change it, {_RECREATE}")
+        return
+    for index, (was, now) in enumerate(zip(before, after, strict=True)):
+        changed = first_difference(was.get("template"), now.get("template"))
+        if changed is not None:
+            yield Problem(f"spec.components[{index}].template{changed}", f"is immutable; to change it, {_RECREATE}")
+        if PodSet.parse_all(was) != PodSet.parse_all(now):
+            yield Problem(f"spec.components[{index}].podSets", f"is immutable; to change it, {_RECREATE}")
+
+
+def first_difference(old: object, new: object) -> str | None:
+    """The path of a value that differs. Null and absent are the same: patches turn one into the other."""
+    pending = [("", old, new)]
+    while pending:
+        path, was, now = pending.pop()
+        if isinstance(was, dict) and isinstance(now, dict):
+            pending += ((f"{path}.{key}"[:300], was.get(key), now.get(key)) for key in reversed(was | now))
+        elif isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+            pending += ((f"{path}[{index}]"[:300], was[index], now[index]) for index in reversed(range(len(was))))
+        elif was != now or isinstance(was, bool) != isinstance(now, bool):
+            return path
+    return None

@@ -1,0 +1,1 @@
+"""The loop that observes each NodeSupply and carries out its plan."""

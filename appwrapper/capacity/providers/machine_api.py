@@ -1,0 +1,126 @@
+"""What OpenShift's machine API and Cluster API have in common: a copy of a template, and the Machine that it makes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar
+
+from appwrapper.api import names
+from appwrapper.capacity.providers.base import Access, ProviderError, calling_kubernetes, is_marked, mark
+from appwrapper.capacity.rules.facts import Pool
+from appwrapper.capacity.rules.supply import Group
+from appwrapper.formats.trees import Json, mapping_at, text_at
+from appwrapper.kube.client import ApiError, Resource
+
+
+class MachineApi(ABC):
+    API_VERSIONS: ClassVar[tuple[str, ...]]  # The preferred one first.
+    KIND: ClassVar[str]
+    SET_LABEL: ClassVar[str]  # On a Machine, the name of its set.
+
+    def __init__(self, owner: str, namespace: str, access: Access) -> None:
+        self._owner = owner
+        self._namespace = namespace
+        self._reader = access.reader
+        self._writer = access.writer
+
+    @abstractmethod
+    def copy_of(self, template: Json, name: str, group: Group, labels: dict[str, str]) -> Json:
+        """The labels and the spec of a set for one machine."""
+
+    @abstractmethod
+    def failure_in(self, machine: Json) -> str: ...
+
+    def instance_type(self, template: Json) -> str:
+        return ""
+
+    async def check(self, groups: Iterable[Group]) -> dict[str, str]:
+        with calling_kubernetes():
+            return {each.name: await self._checked_type(each) for each in groups}
+
+    async def observe(self) -> dict[str, Pool]:
+        with calling_kubernetes():
+            sets, machines = await self._marked(self.KIND), await self._marked("Machine")
+        # A Machine outlives its set while it is drained. While it is replaced there are two, and the new one counts.
+        machines.sort(key=lambda each: (not _is_deleted(each), text_at(each, "metadata", "creationTimestamp")))
+        latest = {_label(each, names.MACHINE_LABEL): each for each in machines}
+        named = {_label(each, names.MACHINE_LABEL): each for each in sets}
+        return {name: self._pool(named.get(name), latest.get(name)) for name in named.keys() | latest.keys()}
+
+    async def create(self, name: str, group: Group) -> None:
+        with calling_kubernetes():
+            resource = await self._resource(self.KIND)
+            copied = self.copy_of(await self._template(group), name, group, mark(self._owner, name, group))
+            metadata = {"name": name, "labels": copied["labels"]}
+            body = {"apiVersion": resource.api_version, "kind": self.KIND, "metadata": metadata, "spec": copied["spec"]}
+            try:
+                await self._writer.call("POST", resource.path(self._namespace), body)
+            except ApiError as error:
+                if error.code != 409:
+                    raise
+                if not await self._marked(self.KIND, name):
+                    raise ProviderError(f"{self.KIND} {name} exists, and is not ours", lasting=True) from error
+
+    async def release(self, name: str) -> None:
+        """The Machines follow their set. Only an orphan deletion leaves them for us."""
+        with calling_kubernetes():
+            for each in await self._marked(self.KIND, name) or await self._marked("Machine", name):
+                if not _is_deleted(each):
+                    path = (await self._resource(each["kind"])).path(self._namespace, each["metadata"]["name"])
+                    options = {"preconditions": {"uid": each["metadata"]["uid"]}, "propagationPolicy": "Background"}
+                    try:
+                        await self._writer.call("DELETE", path, options)
+                    except ApiError as error:
+                        if error.code != 404:
+                            raise
+
+    async def close(self) -> None:  # noqa: B027 - the clients are not its own
+        pass
+
+    async def _checked_type(self, group: Group) -> str:
+        template = await self._template(group)
+        return group.instance_type or self.instance_type(template)
+
+    async def _template(self, group: Group) -> Json:
+        found = await self._reader.get((await self._resource(self.KIND)).path(self._namespace, group.template))
+        if found is None:
+            missing = f"{self.KIND} {self._namespace}/{group.template}"
+            raise ProviderError(f"{missing}, the template of group {group.name}, does not exist", lasting=True)
+        return found
+
+    async def _resource(self, kind: str) -> Resource:
+        for version in self.API_VERSIONS:
+            if found := await self._reader.discover(version, kind):
+                return found
+        raise ProviderError(f"the cluster serves no {kind} in {' or '.join(self.API_VERSIONS)}", lasting=True)
+
+    async def _marked(self, kind: str, name: str = "") -> list[Json]:
+        selector = f"{names.SUPPLY_LABEL}={self._owner}" + f",{names.MACHINE_LABEL}={name}" * bool(name)
+        resource = await self._resource(kind)
+        try:
+            found = await self._reader.list_all(resource, self._namespace, labelSelector=selector)
+        except ApiError:
+            self._reader.forget(resource)  # An upgrade may have ended this version.
+            raise
+        return [each for each in found if is_marked(each["metadata"]["labels"], self._owner, self._set_name(each))]
+
+    def _set_name(self, raw: Json) -> str:
+        return text_at(raw, "metadata", "name") if raw["kind"] == self.KIND else _label(raw, self.SET_LABEL)
+
+    def _pool(self, set_: Json | None, machine: Json | None) -> Pool:
+        failure = self.failure_in(machine) if machine else ""
+        progress = text_at(machine, "status", "phase") or text_at(set_, "status", "errorMessage")
+        return Pool(
+            group=_label(set_ or machine, names.NODE_GROUP_LABEL),
+            node=text_at(machine, "status", "nodeRef", "name"),
+            detail=failure or progress,
+            failed=bool(failure),
+            leaving=set_ is None or _is_deleted(set_),
+        )
+
+
+def _label(raw: Json | None, key: str) -> str:
+    return str(mapping_at(raw, "metadata", "labels").get(key, ""))
+
+
+def _is_deleted(raw: Json) -> bool:
+    return bool(text_at(raw, "metadata", "deletionTimestamp"))

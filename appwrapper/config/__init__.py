@@ -1,0 +1,1 @@
+"""The controller's `config.yaml`: its schema, its defaults and its loading."""

@@ -1,0 +1,181 @@
+"""Everything that is watched, and which AppWrapper each change wakes."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from appwrapper.api import names
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import ConditionType, Phase
+from appwrapper.config.settings import Autopilot
+from appwrapper.formats.objects import Key, controller_of
+from appwrapper.formats.trees import Json, mappings_at, text_at
+from appwrapper.kube.store import Store
+from appwrapper.kueue.rules.slack import ClusterQueue
+from appwrapper.kueue.workload import Workload
+from appwrapper.lifecycle.facts.causes import PodWarning
+from appwrapper.lifecycle.facts.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod
+
+GroupKind = tuple[str, str]
+
+_DEPARTED_PODS_KEPT = 20
+
+
+class Cache:
+    def __init__(
+        self, autopilot: Autopilot, wake: Callable[[Key, bool], None], labels_to_copy: Iterable[str] = ()
+    ) -> None:
+        """`wake` also hears whether running work is waiting for the answer."""
+        self._wake = wake
+        self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
+        self.on_capacity: Callable[[], None] = lambda: None  # A node or the slack queue has changed.
+        self._waiters: dict[Key, asyncio.Event] = {}
+        self._components: dict[GroupKind, Store[Key, Deployed]] = {}
+        self.parse_wrapper = partial(AppWrapper.parse, labels_to_copy=labels_to_copy)
+        self.wrappers = Store[Key, AppWrapper](self.parse_wrapper, lambda each: each.key, self._wrapper_changed)
+        self.pods = Store[Key, Pod](
+            Pod.parse,
+            lambda each: each.wrapper,
+            lambda each: self._changed(each.wrapper, alarming=bool(each.exits or each.disruption)),
+            tombstone=_departed_pod,
+            inherit=lambda old, new: new.following(old),
+        )
+        self.pod_warnings = Store[Key, PodWarning](
+            self._pod_warning, lambda each: each.wrapper, lambda each: self._changed(each.wrapper)
+        )
+        self.workloads = Store[str, Workload](_workload, lambda each: each.job_uid, self._workload_changed)
+        self.nodes = Store[str, Node](
+            lambda raw: Node.parse(raw, autopilot),
+            lambda each: each.name,
+            self._node_changed,
+            tombstone=lambda each: replace(each, lost=True, gone=True),
+        )
+        self.create_failures = Store[str, CreateFailure](
+            CreateFailure.parse, lambda each: each.subject.namespace, self._create_failure_changed
+        )
+        self.cluster_queues = Store[str, ClusterQueue](
+            ClusterQueue.parse, lambda each: each.name, lambda _: self.on_capacity()
+        )
+        self.troubled_nodes: dict[str, Node] = {}
+
+    def components(self, group_kind: GroupKind) -> Store[Key, Deployed]:
+        if group_kind not in self._components:
+            self._components[group_kind] = Store(
+                _component,
+                lambda each: each.wrapper,
+                lambda each: self._changed(each.wrapper),
+                # A Job can finish and delete itself between two decisions. Its verdict must not go with it.
+                tombstone=lambda each: replace(each, gone=True),
+                inherit=lambda old, new: replace(new, verdict=old.verdict) if new.leaving and old.verdict else new,
+            )
+        return self._components[group_kind]
+
+    def wrapper(self, key: Key) -> AppWrapper | None:
+        return max(self.wrappers.group(key), key=lambda each: each.version, default=None)
+
+    def components_of(self, key: Key) -> list[Deployed]:
+        return [record for store in self._components.values() for record in store.group(key)]
+
+    def store_of(self, record: Deployed) -> Store[Key, Deployed]:
+        return self.components(record.slot[:2])
+
+    def strays(self, job_uid: str) -> list[Workload]:
+        """Workloads whose deletion waits for an AppWrapper that is gone."""
+        workloads = [] if self.wrappers.get(job_uid) else self.workloads.group(job_uid)
+        return [each for each in workloads if each.deleting and each.is_held]
+
+    def drop_tombstones(self, key: Key, *, attempt_over: bool) -> None:
+        """During an attempt, only the older of its departed pods, and first those that did not fail."""
+        departed = [pod for pod in self.pods.group(key) if pod.gone]
+        departed.sort(key=lambda pod: (not pod.exits and not pod.disruption, -pod.version))
+        for pod in departed[0 if attempt_over else _DEPARTED_PODS_KEPT :]:
+            self.pods.discard(pod.uid, quietly=True)
+        for record in self.components_of(key) if attempt_over else ():
+            if record.gone:
+                self.store_of(record).discard(record.uid, quietly=True)
+
+    async def until(self, key: Key, condition: Callable[[], bool], patience: float) -> None:
+        """Waits for the watches to make a condition about one AppWrapper's objects true, or gives up."""
+        changed = self._waiters[key] = asyncio.Event()
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    while not condition():
+                        await changed.wait()
+                        changed.clear()
+        finally:
+            del self._waiters[key]
+
+    def _changed(self, key: Key, *, alarming: bool = False) -> None:
+        if key in self._waiters:
+            self._waiters[key].set()
+        wrapper = self.wrapper(key)
+        self._wake(key, wrapper is not None and is_urgent(wrapper, alarming))
+
+    def _pod_warning(self, raw: Json) -> PodWarning | None:
+        """Events carry no labels, so the watch brings those of everyone's pods."""
+        pod = self.pods.get(text_at(raw, "involvedObject", "uid"))
+        return PodWarning.parse(raw, pod.wrapper) if pod else None
+
+    def _wrapper_changed(self, wrapper: AppWrapper) -> None:
+        self._changed(wrapper.key)
+        if self.strays(wrapper.uid):
+            self.on_stray(wrapper.uid)
+
+    def _workload_changed(self, workload: Workload) -> None:
+        if wrapper := self.wrappers.get(workload.job_uid):
+            self._changed(wrapper.key)
+        elif self.strays(workload.job_uid):
+            self.on_stray(workload.job_uid)
+
+    def _create_failure_changed(self, failure: CreateFailure) -> None:
+        for (_, kind), store in self._components.items():
+            candidates = [store.get(failure.subject_uid)] if kind in CHILDLESS_KINDS else store
+            for component in candidates:
+                if component and failure.is_about(component):
+                    self._changed(component.wrapper)
+
+    def _node_changed(self, changed: Node) -> None:
+        self.on_capacity()
+        name = changed.name
+        node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
+        was_troubled = self.troubled_nodes.pop(name, None)
+        if node and node.troubled:
+            self.troubled_nodes[name] = node
+        elif not was_troubled:
+            return
+        living = [pod for pod in self.pods if not pod.gone]
+        for key in {pod.wrapper for pod in living if pod.node == name}:
+            self._changed(key, alarming=True)
+        # A deleted node is remembered only for the pods that still name it.
+        in_use = {pod.node for pod in living}
+        for unused in [each for each in self.nodes if each.gone and each.name not in in_use]:
+            self.nodes.discard(unused.uid, quietly=True)
+            if self.troubled_nodes.get(unused.name) is unused:
+                del self.troubled_nodes[unused.name]
+
+
+def is_urgent(wrapper: AppWrapper, alarming: bool = False) -> bool:
+    """Whether it holds quota and is past starting, or in trouble. Floods of starts and deletions must not delay it."""
+    status = wrapper.status
+    starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not (status.is_warm or wrapper.suspend or alarming)
+    return status.conditions.holds(ConditionType.QUOTA_RESERVED) and not starting and not wrapper.deleting
+
+
+def _departed_pod(pod: Pod) -> Pod | None:
+    """An evicted, crashed or deleted pod can be gone before the next decision, which must still know why."""
+    return replace(pod, gone=True) if pod.disruption or pod.exits or pod.interruption else None
+
+
+def _component(raw: Json) -> Deployed | None:
+    """Operators hand our labels down to their own objects, which are not components."""
+    controller = controller_of(raw)
+    return Deployed.parse(raw) if not controller or controller.get("kind") == names.KIND else None
+
+
+def _workload(raw: Json) -> Workload | None:
+    """One without an owner may be left from an AppWrapper's orphan deletion."""
+    kinds = [text_at(owner, "kind") for owner in mappings_at(raw, "metadata", "ownerReferences")]
+    return Workload.parse(raw) if names.KIND in kinds or not kinds else None

@@ -1,0 +1,152 @@
+"""From a parser's events to trees, as kubectl would build them. Without recursion, and within limits."""
+
+import base64
+import copy
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from appwrapper.formats.places import Place, PlacedDict, PlacedList
+from appwrapper.formats.problems import InvalidError, Problem
+from appwrapper.formats.scalars import Scalar, as_key, as_value, resolve
+from appwrapper.formats.text import quoted
+from appwrapper.formats.trees import MAX_NESTING
+
+MAX_EXPANSION = 2**20  # Values and characters that aliases may add to a file.
+TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING} levels"
+
+_TAG = "tag:yaml.org,2002:"
+_TAGGED_TYPES: dict[str | None, tuple[type, ...]] = {
+    f"{_TAG}int": (int,),
+    f"{_TAG}float": (float, int),
+    f"{_TAG}bool": (bool,),
+    f"{_TAG}null": (type(None),),
+}
+_MERGE = object()
+
+
+@dataclass(slots=True)
+class _Open:
+    tree: PlacedDict | PlacedList
+    anchor: str | None
+    size_before: int
+    height: int = 1
+    key: Any = None  # None while a key is due.
+
+
+@dataclass(frozen=True, slots=True)
+class _Anchored:
+    value: Any
+    size: int
+    height: int
+
+
+class Composer:
+    def __init__(self, source: str) -> None:
+        self.repeats: list[Problem] = []  # Keys that are given twice. As with kubectl, the last one counts.
+        self._source = source
+        self._documents: list[Any] = []
+        self._open: list[_Open] = []
+        self._anchors: dict[str | None, _Anchored] = {}
+        self._size = self._expansion = 0
+
+    def compose(self, events: Iterable[tuple[Any, int]]) -> list[Any]:
+        """Each event comes with its line."""
+        for event, line in events:
+            try:
+                self._take(event, line)
+            except ValueError as error:
+                subject = f"{quoted(event.value)} " if isinstance(event, yaml.ScalarEvent) else ""
+                raise InvalidError([Problem(str(Place(self._source, line)), f"{subject}{error}")]) from error
+        # Aliases are copied only now, so that refusing too many of them costs nothing.
+        return [_unshared(each) for each in self._documents] if self._expansion else self._documents
+
+    def _take(self, event: Any, line: int) -> None:
+        if isinstance(event, yaml.ScalarEvent):
+            value, size = _scalar(event), len(event.value) + 1
+            self._size += size
+            if event.anchor:
+                self._anchors[event.anchor] = _Anchored(value, size, 0)
+            self._add(value, line, 0, merges=event.value == "<<" and event.implicit[0])
+        elif isinstance(event, yaml.CollectionStartEvent):
+            tree = PlacedDict() if isinstance(event, yaml.MappingStartEvent) else PlacedList()
+            tree.place, tree.lines = Place(self._source, line), {}
+            self._check_depth(1)
+            self._anchors.pop(event.anchor, None)
+            self._open.append(_Open(tree, event.anchor, self._size))
+            self._size += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            done = self._open.pop()
+            if done.anchor:
+                self._anchors[done.anchor] = _Anchored(done.tree, self._size - done.size_before, done.height)
+            self._add(done.tree, done.tree.place.line, done.height)
+        elif isinstance(event, yaml.AliasEvent):
+            self._expand(event.anchor, line)
+        elif isinstance(event, yaml.DocumentEndEvent):
+            self._anchors.clear()
+
+    def _expand(self, anchor: str | None, line: int) -> None:
+        if (found := self._anchors.get(anchor)) is None:
+            raise ValueError(f"*{anchor} has no anchor that ends before it in this document; if it is text, quote it")
+        self._size += found.size
+        self._expansion += found.size
+        if self._expansion > MAX_EXPANSION:
+            raise ValueError(f"has aliases that expand past {MAX_EXPANSION} values and characters; write fewer")
+        self._check_depth(found.height)
+        self._add(found.value, line, found.height)
+
+    def _check_depth(self, added: int) -> None:
+        if len(self._open) + added > MAX_NESTING:
+            raise ValueError(TOO_DEEP)
+
+    def _add(self, value: Any, line: int, height: int, *, merges: bool = False) -> None:
+        if not self._open:
+            self._documents.append(as_value(value))
+            return
+        parent = self._open[-1]
+        parent.height = max(parent.height, height + 1)
+        if isinstance(parent.tree, PlacedList):
+            parent.tree.lines[str(len(parent.tree))] = line
+            parent.tree.append(as_value(value))
+        elif parent.key is None:
+            parent.key = _MERGE if merges else self._key(parent.tree, value, line)
+        else:
+            parent.tree.update(_merged(value) if parent.key is _MERGE else {parent.key: as_value(value)})
+            parent.key = None
+
+    def _key(self, mapping: PlacedDict, value: Any, line: int) -> str:
+        if isinstance(value, dict | list):
+            raise ValueError("has a mapping or a list as a key; if this is a {{ template }}, render it first")
+        if (key := as_key(value)) in mapping.lines:
+            message = f"{quoted(key)} repeats line {mapping.lines[key]}, which is ignored; remove one, or add a ---"
+            self.repeats.append(Problem(str(Place(self._source, line)), message))
+        mapping.lines[key] = line
+        return key
+
+
+def _unshared(tree: Any) -> Any:
+    if isinstance(tree, dict | list):
+        tree = copy.copy(tree)
+        for key, child in list(tree.items() if isinstance(tree, dict) else enumerate(tree)):
+            tree[key] = _unshared(child)
+    return tree
+
+
+def _scalar(event: Any) -> Scalar:
+    text: str = event.value
+    if event.tag == f"{_TAG}binary":
+        return base64.b64decode(text).decode(errors="replace")
+    if event.tag in _TAGGED_TYPES:
+        if type(value := resolve(text)) not in _TAGGED_TYPES[event.tag]:
+            raise ValueError(f"is not a !!{event.tag.removeprefix(_TAG)}; remove the tag")
+        return value
+    return resolve(text) if event.implicit[0] and not event.tag else text
+
+
+def _merged(value: object) -> dict[str, Any]:
+    sources = value if isinstance(value, list) else [value]
+    if not all(isinstance(each, dict) for each in sources):
+        raise ValueError("follows <<, which needs a mapping or a list of mappings")
+    return {key: item for source in reversed(sources) for key, item in source.items()}

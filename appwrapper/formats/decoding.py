@@ -1,0 +1,41 @@
+"""JSON from the API server, which stores ten times the nesting that our parsers can follow."""
+
+import json
+import re
+from typing import Any
+
+import orjson
+
+from appwrapper.formats.trees import MAX_NESTING
+
+# Enough above the limit for a template that what is left of it is still seen to be too deep.
+_DEEPEST = MAX_NESTING + 20
+_BRACKET = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++)*+([\[\]{}])', re.DOTALL)
+
+
+def pruned(text: bytes) -> bytes:
+    """The same JSON, with null for whatever lies deeper than anything we accept."""
+    if text.count(b"{") + text.count(b"[") <= _DEEPEST:
+        return text
+    kept, start, depth, position = [], 0, 0, 0
+    while match := _BRACKET.match(text, position):
+        position = match.end()
+        if match[1] in b"{[":
+            depth += 1
+            if depth == _DEEPEST + 1:
+                kept += [text[start : position - 1], b"null"]
+        else:
+            depth -= 1
+            if depth == _DEEPEST:
+                start = position
+    return b"".join([*kept, text[start:] if depth <= _DEEPEST else b""])
+
+
+def decode(text: bytes) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:  # Too deep, or not JSON, or merely odd. The slower parser takes more.
+        try:
+            return json.loads(pruned(text))
+        except RecursionError:
+            raise ValueError("the JSON nests too deeply") from None

@@ -1,0 +1,42 @@
+"""Pod set paths: `template`, then `.field` and `[index]` steps."""
+
+import re
+
+from appwrapper.formats.text import quoted, suggestion
+from appwrapper.formats.trees import Json, dig
+
+ROOT = "template"
+
+_STEP = re.compile(r"\.([^.\[\]]+)|\[([0-9]{1,9})\]")
+_PATH = re.compile(rf"{ROOT}(?:{_STEP.pattern})*")
+_LONGEST = 500
+
+
+def steps_of(path: str) -> tuple[str | int, ...]:
+    if len(path) > _LONGEST or not _PATH.fullmatch(path):
+        raise ValueError(
+            f'{quoted(path)} is not a path; start with "template" and add .field and [index] steps, '
+            'as in "template.spec.template"'
+        )
+    return tuple(field or int(index) for field, index in _STEP.findall(path))
+
+
+def pod_template_at(template: Json, path: str) -> Json:
+    """The pod template that the path names, itself and not a copy."""
+    node: object = template
+    walked = ROOT
+    for step in steps_of(path):
+        if isinstance(step, int):
+            if not isinstance(node, list) or step >= len(node):
+                raise ValueError(f"{walked} has no item [{step}]; point the path at a pod template")
+            node, walked = node[step], f"{walked}[{step}]"
+        elif isinstance(node, dict) and step in node:
+            node, walked = node[step], f"{walked}.{step}"
+        else:
+            hint = suggestion(step, node if isinstance(node, dict) else ())
+            raise ValueError(f"{walked} has no field {quoted(step)}{hint or '; a pod template must be there'}")
+    containers = dig(node, "spec", "containers")
+    has_containers = isinstance(containers, list) and containers and all(isinstance(c, dict) for c in containers)
+    if not isinstance(node, dict) or not has_containers:
+        raise ValueError(f"{path} is not a pod template; it needs spec.containers with at least one container")
+    return node

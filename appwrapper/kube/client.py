@@ -1,0 +1,211 @@
+"""API calls for any kind, as plain JSON."""
+
+import asyncio
+import json
+import random
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import quote
+
+import aiohttp
+from yarl import URL
+
+from appwrapper.api import names
+from appwrapper.controller import metrics
+from appwrapper.formats.decoding import decode
+from appwrapper.formats.text import printable
+from appwrapper.formats.trees import Json, mappings_at, text_at
+from appwrapper.kube.connection import Connection
+
+REQUEST_TIMEOUT = 30
+PAGE_SIZE = 500
+
+_ATTEMPTS = 3
+_LONGEST_WAIT = 5
+_KUEUE_VERSIONS = ("v1beta2", "v1beta1")
+
+
+class ApiError(Exception):
+    def __init__(self, code: int, message: str, retry_after: float = 0) -> None:
+        """Code 0 means that no answer came, so a write may or may not have happened."""
+        super().__init__(printable(message))
+        self.code = code
+        self.retry_after = retry_after
+
+    @classmethod
+    async def of(cls, response: aiohttp.ClientResponse) -> Self:
+        text = await response.text(errors="replace")
+        try:
+            text = text_at(json.loads(text), "message") or text
+        except ValueError:
+            text = text.strip()
+        retry_after = response.headers.get("Retry-After", "")
+        return cls(
+            response.status, text or f"HTTP {response.status}", int(retry_after) if retry_after.isdecimal() else 0
+        )
+
+
+def _segment(text: str) -> str:
+    """Users' text stays one segment of a path."""
+    return quote(text, safe="") if text.strip(".") else "%00"
+
+
+def _group_path(api_version: str) -> str:
+    group, _, version = api_version.rpartition("/")
+    return f"/apis/{_segment(group)}/{_segment(version)}" if group else f"/api/{_segment(version)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    api_version: str
+    plural: str
+    kind: str
+    namespaced: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.plural}.{self.group}".removesuffix(".")
+
+    @property
+    def group(self) -> str:
+        return names.group_of(self.api_version)
+
+    def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        scope = f"/namespaces/{_segment(namespace)}" if namespace and self.namespaced else ""
+        item = "" if name is None else f"/{_segment(name)}"
+        return f"{_group_path(self.api_version)}{scope}/{self.plural}{item}"
+
+
+APPWRAPPERS = Resource(names.API_VERSION, names.PLURAL, names.KIND)
+PODS = Resource("v1", "pods", "Pod")
+EVENTS = Resource("v1", "events", "Event")
+NODES = Resource("v1", "nodes", "Node", namespaced=False)
+NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
+
+
+class Client:
+    def __init__(self, connection: Connection, time_allowed: Callable[[], float] = lambda: REQUEST_TIMEOUT) -> None:
+        """`time_allowed` says how long a request that starts now may take. At 0, none is sent."""
+        self._server = connection.server
+        self._session = connection.session()
+        self._time_allowed = time_allowed
+        self._in_flight = 0
+        self._doubtful_until = 0.0  # A request that got no answer may be carried out until then.
+        self._discovered: dict[tuple[str, str], Resource] = {("v1", "Pod"): PODS}
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def settled(self) -> None:
+        """Returns once no request that was sent can still take effect."""
+        while self._in_flight or time.monotonic() < self._doubtful_until:  # noqa: ASYNC110 - once, at the exit
+            await asyncio.sleep(0.02)
+
+    async def call(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        query: Mapping[str, str] | None = None,
+        content_type: str = "application/json",
+    ) -> Json:
+        """Repeats only what the server has turned away unread. Other errors are for the caller's back-off."""
+        data = None if body is None else json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode()
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return await self._send(method, path, query or {}, data, content_type)
+            except ApiError as error:
+                if error.code != 404:
+                    metrics.API_ERRORS.labels(error.code).inc()
+                if error.code not in (401, 429) or attempt == _ATTEMPTS or error.retry_after > _LONGEST_WAIT:
+                    raise
+                await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))
+
+    async def _send(
+        self, method: str, path: str, query: Mapping[str, str], data: bytes | None, content_type: str
+    ) -> Json:
+        seconds = int(min(self._time_allowed(), REQUEST_TIMEOUT))
+        if seconds <= 0:
+            raise ApiError(0, "not sent: this replica no longer leads")
+        # The server is told too, so that it does not carry out a write that we have given up on.
+        url = URL(self._server + path, encoded=True).with_query({**query, "timeout": f"{seconds}s"})
+        headers = {"Content-Type": content_type, "Accept": "application/json"}
+        deadline = time.monotonic() + seconds
+        self._in_flight += 1
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._session.request(method, url, data=data, headers=headers) as response,
+            ):
+                if response.status >= 300:
+                    raise await ApiError.of(response)
+                answer: Json = decode(await response.read())
+                return answer
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            self._doubtful_until = max(self._doubtful_until, deadline)
+            raise ApiError(0, f"no answer from the API server: {str(error) or type(error).__name__}") from error
+        finally:
+            self._in_flight -= 1
+
+    async def get(self, path: str) -> Json | None:
+        try:
+            return await self.call("GET", path)
+        except ApiError as error:
+            if error.code == 404:
+                return None
+            raise
+
+    async def merge(self, path: str, patch: Json) -> Json:
+        return await self.call("PATCH", path, patch, content_type="application/merge-patch+json")
+
+    async def json_patch(self, path: str, operations: list[Json]) -> Json:
+        return await self.call("PATCH", path, operations, content_type="application/json-patch+json")
+
+    async def select(self, resource: Resource, namespace: str, label: str, value: str) -> list[Json]:
+        """The value must be a valid label value, or it would be read as more selector."""
+        return await self.list_all(resource, namespace, labelSelector=f"{label}={value}")
+
+    async def list_all(self, resource: Resource, namespace: str | None = None, **query: str) -> list[Json]:
+        query["limit"] = str(PAGE_SIZE)
+        items: list[Json] = []
+        while True:
+            page = await self.call("GET", resource.path(namespace), query=query)
+            items += listed_items(resource, page)
+            query["continue"] = text_at(page, "metadata", "continue")
+            if not query["continue"]:
+                return items
+
+    async def discover(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None:
+        """None if the kind is not installed. That answer is never remembered: its CRD may be on the way."""
+        if fresh or (api_version, kind) not in self._discovered:
+            listing = await self.get(_group_path(api_version))
+            self._discovered.pop((api_version, kind), None)
+            for entry in mappings_at(listing, "resources"):
+                if "/" not in entry["name"]:
+                    resource = Resource(api_version, entry["name"], entry["kind"], entry["namespaced"])
+                    self._discovered[api_version, entry["kind"]] = resource
+        return self._discovered.get((api_version, kind))
+
+    async def discover_kueue(self, kind: str) -> Resource | None:
+        for version in _KUEUE_VERSIONS:
+            if known := self._discovered.get((f"{names.KUEUE_GROUP}/{version}", kind)):
+                return known
+        for version in _KUEUE_VERSIONS:
+            if found := await self.discover(f"{names.KUEUE_GROUP}/{version}", kind):
+                return found
+        return None
+
+    def forget(self, resource: Resource) -> None:
+        self._discovered.pop((resource.api_version, resource.kind), None)
+
+
+def listed_items(resource: Resource, page: Json) -> list[Json]:
+    """Lists of built-in kinds leave the type out of their items."""
+    items = mappings_at(page, "items")
+    for item in items:
+        item.update(apiVersion=resource.api_version, kind=resource.kind)
+    return items

@@ -1,0 +1,114 @@
+"""One watched resource's records, grouped by the AppWrapper that they concern."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Generic, Protocol, TypeVar
+
+from appwrapper.formats.objects import version_of
+from appwrapper.formats.trees import Json, text_at
+
+
+class Record(Protocol):
+    @property
+    def uid(self) -> str: ...
+
+    @property
+    def version(self) -> int: ...
+
+
+K = TypeVar("K", bound=Hashable)
+R = TypeVar("R", bound=Record)
+
+
+class Store(Generic[K, R]):
+    """A record never goes back to an older version, whether it came from the watch or from our own write."""
+
+    def __init__(
+        self,
+        parse: Callable[[Json], R | None],
+        group_of: Callable[[R], K],
+        on_change: Callable[[R], None],
+        *,
+        tombstone: Callable[[R], R | None] = lambda _: None,
+        inherit: Callable[[R, R], R] = lambda _, new: new,
+    ) -> None:
+        """`tombstone` says what to keep of a deleted object, and `inherit` what to keep of an earlier state."""
+        self._parse = parse
+        self._group_of = group_of
+        self._on_change = on_change
+        self._epitaph = tombstone
+        self._inherit = inherit
+        self._records: dict[str, R] = {}
+        self._groups: dict[K, dict[str, R]] = {}
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(list(self._records.values()))
+
+    def group(self, key: K) -> list[R]:
+        return list(self._groups.get(key, {}).values())
+
+    def get(self, uid: str) -> R | None:
+        return self._records.get(uid)
+
+    def put(self, raw: Json) -> None:
+        uid = text_at(raw, "metadata", "uid")
+        known = self._records.get(uid)
+        if known is not None and known.version >= version_of(raw):  # The echo of our own write, or a relist.
+            return
+        record = self._parse(raw)
+        if record is None:
+            self.discard(uid)
+        else:
+            self.offer(record)
+
+    def remove(self, raw: Json) -> None:
+        self.put(raw)
+        self.mark_deleted(text_at(raw, "metadata", "uid"))
+
+    def keep_only(self, uids: set[str], version: int) -> None:
+        for record in self:
+            if record.uid not in uids and record.version <= version:
+                self.mark_deleted(record.uid)
+
+    def offer(self, record: R) -> None:
+        known = self._records.get(record.uid)
+        if known is None:
+            self.replace(record)
+        elif known.version < record.version:
+            self.replace(self._inherit(known, record))
+
+    def completed(self, record: R) -> R:
+        """A record from a live read, with what it inherits from the known one."""
+        known = self._records.get(record.uid)
+        return record if known is None else self._inherit(known, record)
+
+    def refresh(self, record: R) -> None:
+        """Like `offer`, but never brings back an object whose deletion overtook this news of it."""
+        if record.uid in self._records:
+            self.offer(record)
+
+    def replace(self, record: R) -> None:
+        known, key = self._records.get(record.uid), self._group_of(record)
+        if known is not None and self._group_of(known) != key:
+            self.discard(record.uid)
+        self._records[record.uid] = self._groups.setdefault(key, {})[record.uid] = record
+        if record != known:
+            self._on_change(record)
+
+    def mark_deleted(self, uid: str) -> None:
+        known = self._records.get(uid)
+        remains = None if known is None else self._epitaph(known)
+        if remains is None:
+            self.discard(uid)
+        else:
+            self.replace(remains)
+
+    def discard(self, uid: str, *, quietly: bool = False) -> None:
+        known = self._records.pop(uid, None)
+        if known is None:
+            return
+        key = self._group_of(known)
+        del self._groups[key][uid]
+        if not self._groups[key]:
+            del self._groups[key]
+        if not quietly:
+            self._on_change(known)

@@ -1,0 +1,111 @@
+"""The reads and writes that concern Workloads."""
+
+from dataclasses import replace
+
+from appwrapper.api import names
+from appwrapper.api.resource import AppWrapper
+from appwrapper.config.settings import Config
+from appwrapper.controller.cache import Cache
+from appwrapper.controller.watches import Watches
+from appwrapper.formats.selectors import selects
+from appwrapper.formats.trees import Json, mapping_at, mappings_at
+from appwrapper.kube.client import NAMESPACES, ApiError, Client, Resource
+from appwrapper.kueue.rules.demand import priority_class_of
+from appwrapper.kueue.rules.placement import flavors_in, placement_of
+from appwrapper.kueue.workload import Workload
+from appwrapper.lifecycle.plan import Observed, Placement, Priority
+
+_PRIORITY_CLASSES = Resource("scheduling.k8s.io/v1", "priorityclasses", "PriorityClass", namespaced=False)
+
+
+async def is_selected(client: Client, config: Config, namespace: str) -> bool:
+    """Whether AppWrappers without a queue label are held in this namespace."""
+    if not config.own_workloads or not config.own_workloads.manage_unlabelled:
+        return False
+    labels = mapping_at(await client.get(NAMESPACES.path(name=namespace)), "metadata", "labels")
+    return selects(config.own_workloads.namespaces, labels)
+
+
+class Workloads:
+    def __init__(self, client: Client, writer: Client, cache: Cache, watches: Watches) -> None:
+        self._client = client
+        self._writer = writer
+        self._cache = cache
+        self._watches = watches
+
+    def cached(self, wrapper: AppWrapper) -> Workload | None:
+        return _current(self._cache.workloads.group(wrapper.uid))
+
+    async def read(self, wrapper: AppWrapper, observed: Observed) -> Observed:
+        watch = await self._watches.workloads()
+        if watch is None:
+            return replace(observed, workload=None, kueue_installed=False)
+        known, resource = observed.workload, watch.resource
+        raw = await self._client.get(resource.path(wrapper.namespace, known.name)) if known else None
+        workload = Workload.parse_whole(raw) if raw else None
+        if workload is None or workload.job_uid != wrapper.uid:
+            items = await self._client.select(resource, wrapper.namespace, names.JOB_UID_LABEL, wrapper.uid)
+            workload = _current(list(map(Workload.parse_whole, items)))
+        return replace(observed, workload=workload, workload_api=resource.api_version)
+
+    async def placement(self, workload: Workload | None) -> Placement | None:
+        if workload is None or not workload.admitted:
+            return None
+        resource = await self._resource("ResourceFlavor")
+        flavors = {name: await self._client.call("GET", resource.path(name=name)) for name in flavors_in(workload.raw)}
+        return placement_of(workload.raw, flavors)
+
+    async def priority(self, wrapper: AppWrapper) -> Priority | None:
+        """None if the class that it names does not exist."""
+        kind, name = priority_class_of(wrapper)
+        if name:
+            resource = _PRIORITY_CLASSES if kind == _PRIORITY_CLASSES.kind else await self._resource(kind)
+            found = await self._client.get(resource.path(name=name))
+            return Priority(kind, name, found["value"]) if found else None
+        classes = mappings_at(await self._client.call("GET", _PRIORITY_CLASSES.path()), "items")
+        defaults = [Priority(kind, c["metadata"]["name"], c["value"]) for c in classes if c.get("globalDefault")]
+        return min(defaults, key=lambda each: each.value, default=Priority(kind, "", 0))
+
+    async def create(self, namespace: str, body: Json) -> str:
+        """Why the API server refused it, if it did."""
+        try:
+            raw = await self._writer.call("POST", (await self._resource("Workload")).path(namespace), body)
+        except ApiError as error:
+            if error.code in (0, 401, 429):
+                raise
+            return str(error)
+        self._cache.workloads.put(raw)
+        return ""
+
+    async def patch(self, workload: Workload, patch: Json) -> Workload:
+        """Of its status, or of the rest. It fails if the Workload has changed since it was read."""
+        path = (await self._resource("Workload")).path(workload.namespace, workload.name)
+        metadata = {**mapping_at(patch, "metadata"), "uid": workload.uid, "resourceVersion": str(workload.version)}
+        raw = await self._writer.merge(path + "/status" * ("status" in patch), {**patch, "metadata": metadata})
+        self._cache.workloads.refresh(changed := Workload.parse(raw))
+        return changed
+
+    async def release(self, workload: Workload) -> None:
+        others = [each for each in workload.finalizers if each != names.WORKLOAD_FINALIZER]
+        try:
+            await self.patch(workload, {"metadata": {"finalizers": others}})
+        except ApiError as error:
+            if error.code != 404:
+                raise
+        if workload.deleting and not others:  # The answer is the object as it was before.
+            self._cache.workloads.discard(workload.uid)
+
+    async def release_strays(self, job_uid: str) -> None:
+        """Those whose AppWrapper went without waiting for us, because someone took our finalizer off it."""
+        for workload in self._cache.strays(job_uid):
+            await self.release(workload)
+
+    async def _resource(self, kind: str) -> Resource:
+        if resource := await self._client.discover_kueue(kind):
+            return resource
+        raise ApiError(503, f"the cluster does not serve Kueue's {kind}")
+
+
+def _current(workloads: list[Workload]) -> Workload | None:
+    """Kueue keeps one. While it replaces it there can be two."""
+    return max(workloads, key=lambda each: (not each.deleting, each.version), default=None)

@@ -1,0 +1,57 @@
+"""The Workload that we create for an AppWrapper."""
+
+import hashlib
+from collections.abc import Iterable
+
+from appwrapper.api import names
+from appwrapper.api.resource import AppWrapper
+from appwrapper.formats.trees import Json
+from appwrapper.kueue.rules.demand import pod_sets
+from appwrapper.kueue.workload import V1BETA1, V1BETA1_PRIORITY_SOURCES, time_limit_in
+from appwrapper.lifecycle.plan import Priority
+from appwrapper.lifecycle.render import owner_reference
+
+_PRIORITY_GROUPS = {"WorkloadPriorityClass": names.KUEUE_GROUP, "PriorityClass": "scheduling.k8s.io"}
+
+
+def workload_name(wrapper: AppWrapper) -> str:
+    """Kueue's own, so that there cannot be two even while both of us act."""
+    identity = "\n".join([names.KIND, names.GROUP, wrapper.name, wrapper.uid])
+    digest = hashlib.sha1(identity.encode(), usedforsecurity=False).hexdigest()
+    return f"{f'appwrapper-{wrapper.name}'[:247]}-{digest[:5]}"
+
+
+def workload_for(wrapper: AppWrapper, priority: Priority, labels_to_copy: Iterable[str], api_version: str) -> Json:
+    """Raises ValueError for what a Workload cannot express."""
+    copied = {key: wrapper.labels[key] for key in labels_to_copy if key in wrapper.labels}
+    spec = {**terms(wrapper), **priority_fields(priority, api_version), "podSets": pod_sets(wrapper, api_version)}
+    return {
+        "apiVersion": api_version,
+        "kind": "Workload",
+        "metadata": {
+            "name": workload_name(wrapper),
+            "labels": {**copied, names.JOB_UID_LABEL: wrapper.uid},
+            "annotations": {**wrapper.provisioning, names.MAKER_ANNOTATION: names.CONTROLLER},
+            "finalizers": [names.WORKLOAD_FINALIZER],
+            "ownerReferences": [owner_reference(wrapper)],
+        },
+        "spec": {field: value for field, value in spec.items() if value is not None},
+    }
+
+
+def time_limit_of(wrapper: AppWrapper) -> int | None:
+    return time_limit_in(wrapper.labels.get(names.TIME_LIMIT_LABEL, ""))
+
+
+def terms(wrapper: AppWrapper) -> Json:
+    """The fields that follow the AppWrapper's labels while it waits. None removes one."""
+    return {"queueName": wrapper.queue or None, "maximumExecutionTimeSeconds": time_limit_of(wrapper)}
+
+
+def priority_fields(priority: Priority, api_version: str) -> Json:
+    kind, name, value = priority
+    if api_version == V1BETA1:
+        source = V1BETA1_PRIORITY_SOURCES[kind] if name else None
+        return {"priority": value, "priorityClassName": name or None, "priorityClassSource": source}
+    reference = {"group": _PRIORITY_GROUPS[kind], "kind": kind, "name": name} if name else None
+    return {"priority": value, "priorityClassRef": reference}

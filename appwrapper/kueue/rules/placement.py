@@ -1,0 +1,69 @@
+"""From a Workload's admission to what its pods must carry."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from appwrapper.api import names
+from appwrapper.formats.text import quoted
+from appwrapper.formats.trees import Json, mapping_at, mappings_at, text_at
+from appwrapper.kueue.rules.topology import LEVELS, UNCONSTRAINED_ANNOTATION
+from appwrapper.kueue.workload import V1BETA1
+from appwrapper.lifecycle.plan import Placement
+
+_DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
+
+
+def flavors_in(workload: Json) -> set[str]:
+    return {flavor for each in _assignments(workload).values() for flavor in mapping_at(each, "flavors").values()}
+
+
+def placement_of(workload: Json, flavors: Mapping[str, Json]) -> Placement:
+    """`flavors` has the ResourceFlavors that `flavors_in` names."""
+    infos, conflicts = [], list[str]()
+    for pod_set in mappings_at(workload, "spec", "podSets"):
+        info = _from_admission(workload, pod_set, flavors)
+        for check in mappings_at(workload, "status", "admissionChecks"):
+            for update in mappings_at(check, "podSetUpdates"):
+                if update.get("name") == pod_set["name"]:
+                    conflicts += (f"admission check {check['name']} {each}" for each in _merge(info, update))
+        infos.append({field: value for field, value in info.items() if value})
+    return Placement(tuple(infos), next(iter(conflicts), ""))
+
+
+def _assignments(workload: Json) -> dict[str, Json]:
+    return {each["name"]: each for each in mappings_at(workload, "status", "admission", "podSetAssignments")}
+
+
+def _from_admission(workload: Json, pod_set: Json, flavors: Mapping[str, Json]) -> Json:
+    assignment = _assignments(workload).get(pod_set["name"], {})
+    labels = {
+        f"{names.KUEUE_GROUP}/podset": pod_set["name"],
+        f"{names.KUEUE_GROUP}/local-queue-name": text_at(workload, "spec", "queueName"),
+    }
+    if _DNS_LABEL.fullmatch(cluster_queue := text_at(workload, "status", "admission", "clusterQueue")):
+        labels[f"{names.KUEUE_GROUP}/cluster-queue-name"] = cluster_queue
+    annotations = {f"{names.KUEUE_GROUP}/workload": text_at(workload, "metadata", "name")}
+    info: Json = {"labels": labels, "annotations": annotations, "nodeSelector": {}, "tolerations": []}
+    for flavor in sorted(set(mapping_at(assignment, "flavors").values())):
+        info["nodeSelector"] |= mapping_at(flavors[flavor], "spec", "nodeLabels")
+        _tolerate(info, mapping_at(flavors[flavor], "spec"))
+    if assignment.get("topologyAssignment"):
+        info["schedulingGates"] = [{"name": f"{names.KUEUE_GROUP}/topology"}]
+        if not mapping_at(pod_set, "topologyRequest").keys() & LEVELS:
+            annotations[UNCONSTRAINED_ANNOTATION] = "true"
+        if workload.get("apiVersion") == V1BETA1:  # An old Kueue lifts the gate only from pods with this label.
+            labels[f"{names.KUEUE_GROUP}/tas"] = "true"
+    return info
+
+
+def _tolerate(info: Json, source: Json) -> None:
+    info["tolerations"] += [each for each in mappings_at(source, "tolerations") if each not in info["tolerations"]]
+
+
+def _merge(info: Json, update: Json) -> Iterator[str]:
+    """Yields what contradicts an earlier value."""
+    _tolerate(info, update)
+    for field in ("labels", "annotations", "nodeSelector"):
+        for key, value in mapping_at(update, field).items():
+            if (present := info[field].setdefault(key, value)) != value:
+                yield f"sets {key}={quoted(value)} in {field}, where a flavor or another check has {quoted(present)}"

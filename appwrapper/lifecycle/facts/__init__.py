@@ -1,0 +1,1 @@
+"""Pods, components and nodes, parsed into the records that a decision reads."""

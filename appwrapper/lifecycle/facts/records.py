@@ -1,0 +1,287 @@
+"""Pods, components and nodes, trimmed to what decisions need."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Self
+
+from appwrapper.api import names
+from appwrapper.config.settings import Autopilot
+from appwrapper.formats.durations import parse_time
+from appwrapper.formats.objects import Key, controller_of, true_conditions, version_of
+from appwrapper.formats.problems import InvalidError
+from appwrapper.formats.quantities import parse_quantity, requested_resources
+from appwrapper.formats.sharing import shared, shared_mapping
+from appwrapper.formats.text import printable
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
+from appwrapper.kinds import kind_of
+from appwrapper.kinds.base import Progress, Verdict
+from appwrapper.lifecycle.facts import symptoms
+from appwrapper.lifecycle.facts.containers import Exit, Lingering, containers_of, lingering, work_ended_at
+from appwrapper.lifecycle.facts.symptoms import Disruption, Interruption, Obstacle
+
+# Their pods, if any, are their direct dependents.
+CHILDLESS_KINDS = ("Pod", "Job", "StatefulSet", "Service", "ConfigMap")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Labelled:
+    """An object that carries some AppWrapper's name label. Whether that one owns it is another matter."""
+
+    name: str
+    uid: str
+    version: int = field(default=0, compare=False)
+    wrapper: Key
+    stamp: str = ""  # The AppWrapper's UID, from our label.
+    controller: str = ""  # The UID of the controlling owner.
+    deletion_grace: int | None = None  # None until deletion is asked for.
+    finalizers: tuple[str, ...] = ()
+    gone: bool = False  # Deleted, and remembered for what it said last.
+
+    @property
+    def leaving(self) -> bool:
+        return self.gone or self.deletion_grace is not None
+
+
+def _index(raw: Json, label: str) -> int | None:
+    text = text_at(raw, "metadata", "labels", label)
+    return int(text) if text.isdecimal() else None
+
+
+def _identity(raw: Json) -> Json:
+    metadata = mapping_at(raw, "metadata")
+    deleting = bool(metadata.get("deletionTimestamp"))
+    return {
+        "name": text_at(metadata, "name"),
+        "uid": text_at(metadata, "uid"),
+        "version": version_of(raw),
+        "wrapper": shared(Key(shared(text_at(metadata, "namespace")), text_at(metadata, "labels", names.NAME_LABEL))),
+        "stamp": shared(text_at(metadata, "labels", names.UID_LABEL)),
+        "controller": shared(text_at(controller_of(raw), "uid")),
+        "deletion_grace": number_at(metadata, "deletionGracePeriodSeconds") if deleting else None,
+        "finalizers": shared(tuple(metadata.get("finalizers") or ())),
+    }
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pod(Labelled):
+    component: int | None = None
+    pod_set: int | None = None  # Within its component.
+    parent: tuple[str, str, str] = ("", "", "")  # Its controller's apiVersion, kind and name.
+    created: float = 0
+    node: str = ""
+    phase: str = "Pending"
+    ready: bool = False
+    resources: tuple[str, ...] = ()
+    exits: tuple[Exit, ...] = ()
+    failure: str = ""  # The kubelet's words, where the pod as a whole failed.
+    disruption: Disruption | None = None
+    interruption: Interruption | None = None
+    obstacle: Obstacle | None = None
+    lingering: Lingering | None = None
+    settles_at: float = 0  # After repeated crashes, it has not healed before then.
+    ended_at: float = 0  # When its work ended, if it has.
+    deletion_deadline: float = 0  # When its kubelet is due to kill what is left, once it is being deleted.
+    reported: bool = True  # A kubelet has told of its containers.
+    has_sandbox: bool = False  # Its volumes and its network are set up.
+
+    def __str__(self) -> str:
+        return f"Pod {self.name} on node {self.node}" if self.node else f"Pod {self.name}"
+
+    @property
+    def finished(self) -> bool:
+        return self.phase in ("Succeeded", "Failed")
+
+    @property
+    def failed(self) -> bool:
+        """Whether it has failed, or is bound to once its other containers end."""
+        return self.phase == "Failed" or any(not each.restarted for each in self.exits)
+
+    @property
+    def fatal_disruption(self) -> Disruption | None:
+        """Its disruption, unless it lives on after that."""
+        return None if self.disruption and self.disruption.survived else self.disruption
+
+    def following(self, earlier: "Pod") -> Self:
+        """Returns this state with what only an earlier one could tell.
+
+        The kubelet drops a container's last state, and the last step of a deletion erases when that was asked for.
+        """
+        if not self.leaving:
+            is_forgotten = earlier.disruption and earlier.disruption.survived and not self.disruption
+            return replace(self, disruption=earlier.disruption) if is_forgotten else self
+        interruption = earlier.interruption or self.interruption
+        if interruption:
+            latest = self.interruption or interruption
+            interruption = Interruption(
+                interruption.at,
+                exited_cleanly=latest.exited_cleanly or self.phase == "Succeeded",
+                counted_by_job=interruption.counted_by_job or latest.counted_by_job,
+            )
+        return replace(
+            self,
+            exits=symptoms.in_order(list(dict.fromkeys(earlier.exits + self.exits))),
+            disruption=self.fatal_disruption or earlier.disruption or self.disruption,
+            interruption=interruption,
+        )
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        owner, containers = controller_of(raw), containers_of(raw)
+        disruption = symptoms.disruption(raw, containers)
+        phase = text_at(raw, "status", "phase") or "Pending"
+        if phase == "Succeeded" and disruption and not disruption.survived:
+            phase = "Failed"  # A process that exits 0 when it is told to stop has not done its work.
+        deadline = text_at(raw, "metadata", "deletionTimestamp")
+        return cls(
+            **_identity(raw),
+            component=_index(raw, names.COMPONENT_LABEL),
+            pod_set=_index(raw, names.POD_SET_LABEL),
+            parent=shared((text_at(owner, "apiVersion"), text_at(owner, "kind"), text_at(owner, "name"))),
+            created=parse_time(text_at(raw, "metadata", "creationTimestamp")),
+            node=shared(text_at(raw, "spec", "nodeName")),
+            phase=shared(phase),
+            ready=symptoms.is_ready(raw, containers),
+            resources=shared(tuple(sorted(requested_resources(mapping_at(raw, "spec"))))),
+            exits=symptoms.exits(raw, containers),
+            failure=symptoms.failure(raw),
+            disruption=disruption,
+            interruption=symptoms.interruption(raw, containers, disruption),
+            obstacle=symptoms.obstacle(raw, containers),
+            lingering=lingering(containers) if phase == "Running" else None,
+            settles_at=symptoms.settles_at(containers),
+            ended_at=work_ended_at(containers),
+            deletion_deadline=parse_time(deadline) if deadline else 0,
+            reported=bool(containers),
+            has_sandbox=symptoms.has_sandbox(raw, containers),
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Deployed(Labelled):
+    """A component as it exists in the cluster."""
+
+    api_version: str
+    kind: str
+    verdict: Verdict | None = None
+    conditions: Mapping[str, str] = field(default_factory=dict)  # Those that hold, for a kind without a verdict.
+    size: int | None = None  # The pods that it asks for now, which scaling may have changed.
+    progress: Progress = Progress()  # noqa: RUF009 - a tuple
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    @property
+    def slot(self) -> tuple[str, str, str]:
+        """Only one object at a time can be here."""
+        return names.group_of(self.api_version), self.kind, self.name
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        api_version, kind_name = shared(text_at(raw, "apiVersion")), shared(text_at(raw, "kind"))
+        kind = kind_of(api_version, kind_name)
+        size, progress = None, Progress()
+        if kind:
+            with suppress(InvalidError):
+                size, progress = sum(each.pod_set.replicas for each in kind.infer(raw)), kind.progress(raw)
+        return cls(
+            **_identity(raw),
+            api_version=api_version,
+            kind=kind_name,
+            verdict=kind.verdict(raw) if kind and kind.verdict else None,
+            conditions=shared_mapping({} if kind and kind.verdict else true_conditions(raw)),
+            size=size,
+            progress=progress,
+        )
+
+    @classmethod
+    def parse_parent(cls, raw: Json) -> Self:
+        """Something between a component and its pods, such as a JobSet's Job, may be stamped only in its template."""
+        parent = cls.parse(raw)
+        return replace(
+            parent, stamp=parent.stamp or text_at(raw, "spec", "template", "metadata", "labels", names.UID_LABEL)
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CreateFailure:
+    """From the Event with which a controller reports that the API server refused it."""
+
+    uid: str
+    version: int = field(default=0, compare=False)
+    subject: Key
+    subject_uid: str
+    message: str
+    at: float
+    first_at: float = 0
+
+    def is_about(self, component: Deployed) -> bool:
+        """The component, or an object named after it, such as a Deployment's ReplicaSet."""
+        if component.uid == self.subject_uid:
+            return True
+        return (
+            component.kind not in CHILDLESS_KINDS
+            and component.wrapper.namespace == self.subject.namespace
+            and f"{self.subject.name}-".startswith(f"{component.name}-")
+        )
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self | None:
+        reason, subject = text_at(raw, "reason"), mapping_at(raw, "involvedObject")
+        if subject.get("kind") == "Pod":  # The kubelet's reasons for a pod's sandbox begin with the same words.
+            return None
+        if not reason.startswith(("FailedCreate", "FailedToCreate")) and not reason.endswith("CreationFailed"):
+            return None
+        moments = (dig(raw, "series", "lastObservedTime"), raw.get("lastTimestamp"), raw.get("eventTime"))
+        return cls(
+            uid=text_at(raw, "metadata", "uid"),
+            version=version_of(raw),
+            subject=Key(text_at(subject, "namespace"), text_at(subject, "name")),
+            subject_uid=text_at(subject, "uid"),
+            message=printable(text_at(raw, "message"), 400),
+            at=parse_time(next(filter(None, moments), "")),
+            first_at=parse_time(text_at(raw, "metadata", "creationTimestamp")),
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Node:
+    """Compares equal across heartbeats."""
+
+    name: str
+    uid: str = ""
+    version: int = field(default=0, compare=False)
+    evacuate: Mapping[str, str] = field(default_factory=dict)  # By resource, the label that says so.
+    unavailable: Mapping[str, Decimal] = field(default_factory=dict)  # Capacity that no new pod can use.
+    lost: bool = False  # Not ready, or gone.
+    lost_at: float = 0  # When it became not ready, if it did.
+    gone: bool = False
+
+    @property
+    def troubled(self) -> bool:
+        return bool(self.evacuate) or self.lost
+
+    @classmethod
+    def parse(cls, raw: Json, autopilot: Autopilot) -> Self:
+        labels = mapping_at(raw, "metadata", "labels")
+        flags = [
+            (resource, taint)
+            for resource, taints in autopilot.resource_taints.items()
+            for taint in taints
+            if autopilot.monitor_nodes and taint.effect != "PreferNoSchedule" and labels.get(taint.key) == taint.value
+        ]
+        conditions, capacity = mappings_at(raw, "status", "conditions"), mapping_at(raw, "status", "capacity")
+        unready = [each for each in conditions if each.get("type") == "Ready" and each.get("status") != "True"]
+        closed = {resource for resource, _ in flags}
+        if unready or dig(raw, "spec", "unschedulable"):
+            closed = capacity.keys() - {"pods"}
+        return cls(
+            name=text_at(raw, "metadata", "name"),
+            uid=text_at(raw, "metadata", "uid"),
+            version=version_of(raw),
+            evacuate={name: f"{taint.key}={taint.value}" for name, taint in flags if taint.effect == "NoExecute"},
+            unavailable={name: parse_quantity(capacity[name]) for name in closed & capacity.keys()},
+            lost=bool(unready),
+            lost_at=parse_time(text_at(unready[0], "lastTransitionTime")) if unready else 0,
+        )

@@ -1,0 +1,130 @@
+"""Each component's pods, against what it should have."""
+
+from dataclasses import dataclass
+
+from appwrapper.api.policy import ReadyWhen, Role, role_for
+from appwrapper.api.status import ComponentStatus, ConditionType, PodSet, Reason
+from appwrapper.formats.text import counted
+from appwrapper.kinds import kind_of
+from appwrapper.kinds.base import Progress, Verdict, judge
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.facts.records import Deployed, Pod
+from appwrapper.lifecycle.health.disruptions import is_stranded
+from appwrapper.lifecycle.health.unfinished import unfinished_pod
+from appwrapper.lifecycle.ownership import inherited
+
+
+@dataclass(frozen=True, slots=True)
+class Census:
+    index: int
+    recorded: ComponentStatus
+    role: Role
+    found: Deployed | None
+    pods: list[Pod]  # Without those on their way out.
+    judged: bool  # Its success is its own to declare.
+    verdict: Verdict | None
+    unfinished: Pod | None  # It was stopped at its work, and the component takes it to have succeeded.
+    progress: Progress
+    expected: int
+    succeeded: int
+    present: int  # Of any phase.
+    ready: int  # Or succeeded, and never more than expected.
+    sound: int  # Ready, and neither crashing nor on a lost node.
+
+    @property
+    def failed(self) -> list[Pod]:
+        return [pod for pod in self.pods if pod.failed]
+
+    @property
+    def is_work(self) -> bool:
+        """Whether the AppWrapper's success waits for it."""
+        return not self.role.helper and (self.judged or self.recorded.pod_count > 0)
+
+    @property
+    def success(self) -> str | None:
+        """Why it has succeeded, if it has."""
+        if ConditionType.UNHEALTHY in self.recorded.conditions:  # A terminal exit code never heals.
+            return None
+        if self.unfinished:
+            return None
+        if self.judged:
+            return self.verdict.message if self.verdict and self.verdict.succeeded else None
+        done = sum(pod.phase == "Succeeded" for pod in self.pods)
+        if self.verdict is None and done == len(self.pods) >= self.recorded.pod_count > 0:
+            return f"{counted(done, 'pod')} succeeded"
+        return None
+
+
+def take_census(draft: Draft) -> list[Census]:
+    return [_census(draft, index, recorded) for index, recorded in enumerate(draft.status.components)]
+
+
+def tally(census: list[Census]) -> tuple[int, int]:
+    """Ready pods, and expected ones."""
+    return sum(each.ready for each in census), sum(each.expected for each in census)
+
+
+def stage_started(draft: Draft) -> float:
+    """The attempt's start, or the last time that a component began a further stage."""
+    stages = (each.conditions.since(ConditionType.STAGED) for each in draft.status.components)
+    return max([draft.status.attempt_started, *stages])
+
+
+def is_crashing(pod: Pod) -> bool:
+    return pod.obstacle is not None and pod.obstacle.reason is Reason.CRASH_LOOPING
+
+
+def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
+    role = role_for(draft.wrapper.components[index].settings)
+    found = draft.owned.by_index.get(index)
+    kind = kind_of(recorded.api_version, recorded.kind)
+    if kind and kind.verdict:
+        judged, verdict = True, found.verdict if found else None
+    else:
+        judged = bool(role.success_conditions)
+        verdict = judge(found.conditions, role.success_conditions, role.failure_conditions) if found else None
+
+    progress = found.progress if found else Progress()
+    size = recorded.pod_count if found is None or found.size is None else found.size
+    expected = max(0, min(recorded.pod_count, size - progress.optional) - progress.deferred)
+    pods = [pod for pod in draft.owned.pods_by_index[index] if not pod.leaving]
+    # An attempt that the Go controller began is judged as that one would, or a takeover could restart it.
+    by_phase = draft.policy.ready_when is ReadyWhen.RUNNING or inherited(draft.wrapper)
+    succeeded = present = ready = sound = 0
+    for pod_sets, members in _by_pod_set(recorded, pods):
+        finished, vouched = (
+            sum(hint.get(each.path, 0) for each in pod_sets) for hint in (progress.finished, progress.vouched)
+        )
+        done = max(sum(pod.phase == "Succeeded" for pod in members), finished)
+        up = [pod for pod in members if not pod.finished and (pod.ready or (by_phase and pod.phase == "Running"))]
+        well = [pod for pod in up if not is_crashing(pod) and not is_stranded(draft, pod)]
+        most = sum(each.replicas for each in pod_sets)  # One pod set's surplus must not hide another's want.
+        succeeded += done
+        present += min(most, max(vouched, done + sum(pod.phase != "Succeeded" for pod in members)))
+        ready += min(most, max(vouched, done + len(up)))
+        sound += min(most, max(vouched, done + len(well)))
+    if recorded.succeeded:
+        present = ready = sound = expected
+    return Census(
+        index=index,
+        recorded=recorded,
+        role=role,
+        found=found,
+        pods=pods,
+        judged=judged,
+        verdict=verdict,
+        unfinished=unfinished_pod(draft, index, verdict),
+        progress=progress,
+        expected=expected,
+        succeeded=succeeded,
+        present=present,
+        ready=min(expected, ready),
+        sound=sound,
+    )
+
+
+def _by_pod_set(recorded: ComponentStatus, pods: list[Pod]) -> list[tuple[tuple[PodSet, ...], list[Pod]]]:
+    """Inherited pods do not say which pod set they are from, so those are counted together."""
+    if any(pod.pod_set is None for pod in pods):
+        return [(recorded.pod_sets, pods)]
+    return [((each,), [pod for pod in pods if pod.pod_set == i]) for i, each in enumerate(recorded.pod_sets)]

@@ -1,0 +1,76 @@
+"""Which pod failed first, and in what words to say so."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from appwrapper.api.status import ConditionType, Reason
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.facts.causes import explain_exit
+from appwrapper.lifecycle.facts.containers import Exit
+from appwrapper.lifecycle.facts.records import Pod
+from appwrapper.lifecycle.health.disruptions import AFTERMATH
+
+UNHEALTHY = ConditionType.UNHEALTHY
+
+# A kubelet has usually reported a container's end by then.
+STATUS_LAG = 5
+
+
+class Failure(NamedTuple):
+    """A pod failed, through one container's exit if it got that far."""
+
+    pod: Pod
+    exit: Exit | None = None
+
+    @property
+    def at(self) -> float:
+        """When it failed, or 0 if that is unknown."""
+        return self.exit.at if self.exit else self.pod.ended_at
+
+
+def failures_of(pods: Iterable[Pod]) -> list[Failure]:
+    """Returns the pods' own failures. How a disrupted pod ended is not among them."""
+    found = []
+    for pod in pods:
+        if pod.fatal_disruption:
+            continue
+        found += [Failure(pod, each) for each in pod.exits]
+        if pod.failed and not pod.exits and not pod.interruption:
+            found.append(Failure(pod))
+    return found
+
+
+def first_failure(draft: Draft, pods: Iterable[Pod]) -> Failure | None:
+    """Returns the failure that began the latest run of them. Its operator may have deleted that pod already."""
+    found = failures_of(pods)
+    found = [each for each in found if not is_past(draft, each.at)] or found
+    # A restart in place is to blame only if nothing has failed for good.
+    found = [each for each in found if not each.exit or not each.exit.restarted] or found
+    latest = max((each.at for each in found), default=0)
+    return min((each for each in found if each.at >= latest - AFTERMATH), key=_precedence, default=None)
+
+
+def is_past(draft: Draft, moment: float) -> bool:
+    """Whether the attempt has recovered from what happened then, so that it has no part in the present trouble."""
+    since = draft.conditions.since(UNHEALTHY)
+    if draft.conditions.holds(UNHEALTHY):
+        return 0 < moment < since - AFTERMATH
+    return draft.conditions.reason(UNHEALTHY) == Reason.FOUND_NO_FAILED_PODS and 0 < moment < since - STATUS_LAG
+
+
+def describe(draft: Draft, failure: Failure) -> str:
+    """Says how a pod failed, with the kubelet's cause before the exit code."""
+    pod = failure.pod
+    parts = [pod.failure]
+    if failure.exit:
+        parts.append(explain_exit(failure.exit, draft.pod_warnings.get(pod.uid, ())))
+    if pod.lingering and not pod.leaving:
+        parts.append(f"still running: {', '.join(pod.lingering.running)}")
+    cause = "; ".join(filter(None, parts))
+    return f"{pod} failed: {cause}" if cause else f"{pod} failed"
+
+
+def _precedence(failure: Failure) -> tuple[float, bool, str]:
+    """Within one second, a process that a signal killed is more likely the cause than one that chose to exit."""
+    was_killed = failure.exit is not None and failure.exit.code > 128
+    return failure.at, not was_killed, failure.pod.name

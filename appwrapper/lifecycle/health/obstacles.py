@@ -1,0 +1,64 @@
+"""Why a component's pods are not all ready, in one sentence."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from appwrapper.api.status import OBSTACLES, Reason
+from appwrapper.formats.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.facts.causes import explain_wait
+from appwrapper.lifecycle.facts.records import CreateFailure, Pod
+from appwrapper.lifecycle.facts.symptoms import Obstacle
+from appwrapper.lifecycle.health.census import Census
+from appwrapper.lifecycle.health.disruptions import is_stranded
+
+
+class Explanation(NamedTuple):
+    reason: Reason
+    text: str
+    pod: Pod | None = None
+
+
+def main_obstacle(draft: Draft, census: list[Census]) -> Explanation | None:
+    found = [each for component in census if (each := obstacle_of(draft, component))]
+    return min(found, key=lambda each: OBSTACLES.index(each.reason), default=None)
+
+
+def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
+    if census.ready >= census.expected and census.sound >= census.expected:
+        return None
+    missing = census.expected - census.present
+    if missing > 0 and (refusals := refused_creates(draft, census, draft.status.attempt_started)):
+        return Explanation(Reason.POD_CREATE_FAILED, cannot_create(census, refusals))
+    waiting = [pod for pod in census.pods if not pod.finished and (not pod.ready or is_stranded(draft, pod))]
+    if waiting:
+        return example_of(draft, waiting)
+    if missing > 0:
+        return Explanation(Reason.WAITING_FOR_PODS, f"{census.recorded} has yet to create {counted(missing, 'pod')}")
+    return None
+
+
+def example_of(draft: Draft, pods: list[Pod]) -> Explanation:
+    """The same pod each time, so that the message holds still."""
+    obstacles = {pod.name: _obstacle(draft, pod) for pod in pods}
+    example = min(pods, key=lambda pod: (OBSTACLES.index(obstacles[pod.name].reason), pod.name))
+    reason, detail = obstacles[example.name]
+    others = Counter(each.reason for each in obstacles.values())[reason] - 1
+    return Explanation(reason, f"{example}{f' (and {others} more)' if others else ''}: {detail}", example)
+
+
+def _obstacle(draft: Draft, pod: Pod) -> Obstacle:
+    if is_stranded(draft, pod):
+        return Obstacle(Reason.PODS_NOT_READY, "the node is lost")
+    return explain_wait(pod, draft.pod_warnings.get(pod.uid, ()))
+
+
+def refused_creates(draft: Draft, census: Census, since: float) -> list[CreateFailure]:
+    """Oldest first. Controllers report them only in Events, which may be about an object below the component."""
+    found = census.found
+    mine = (each for each in draft.observed.create_failures if found and each.is_about(found) and each.at >= since - 1)
+    return sorted(mine, key=lambda each: each.version)
+
+
+def cannot_create(census: Census, refusals: list[CreateFailure]) -> str:
+    return f"{census.recorded} cannot create its pods: {refusals[-1].message}"

@@ -1,0 +1,187 @@
+"""What is wrong with a running attempt, and whose fault it is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from appwrapper.api.status import ConditionType, Reason
+from appwrapper.formats.durations import format_duration
+from appwrapper.formats.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.facts.records import Pod
+from appwrapper.lifecycle.health.census import Census, is_crashing, stage_started
+from appwrapper.lifecycle.health.disruptions import open_disruptions
+from appwrapper.lifecycle.health.exit_codes import terminal_crash
+from appwrapper.lifecycle.health.failures import Failure, describe, first_failure, is_past
+from appwrapper.lifecycle.health.obstacles import cannot_create, example_of, obstacle_of, refused_creates
+
+UNHEALTHY = ConditionType.UNHEALTHY
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    reason: Reason
+    message: str
+    pod: Pod | None = None
+    may_heal: bool = False  # It gets the failure grace period.
+    retryable: bool = True
+
+    @property
+    def is_disruption(self) -> bool:
+        """Not the job's fault, so it spends no retry."""
+        return self.reason in (Reason.DISRUPTED, Reason.AUTOPILOT_NO_EXECUTE)
+
+
+def find_trouble(draft: Draft, census: list[Census]) -> Trouble | None:
+    """The most pressing thing that is wrong."""
+    unfinished = [each for each in census if not each.recorded.succeeded]
+    found = [
+        (each, trouble)
+        for rule in (_missing, _evacuated, _failed_component, _unfinished, _late, _stalled, _failed_pods, _lost_pods)
+        for each in unfinished
+        for trouble in rule(draft, each)
+    ]
+    if not found:
+        return None
+    component, trouble = found[0]
+    terminal = next(filter(None, (each.recorded.conditions.get(UNHEALTHY) for each in unfinished)), None)
+    if terminal and trouble.retryable:
+        message = trouble.message if terminal.message in trouble.message else f"{trouble.message}; {terminal.message}"
+        return replace(trouble, message=f"{message}, a terminal exit code", retryable=False)
+    return _as_disruption(draft, component, trouble) or _with_crash_codes(draft, component, trouble)
+
+
+def _missing(draft: Draft, census: Census) -> Iterator[Trouble]:
+    found = census.found
+    if census.index not in draft.observed.unreadable and not census.verdict and (found is None or found.leaving):
+        yield Trouble(Reason.MISSING_COMPONENT, f"{census.recorded} was deleted from outside", retryable=False)
+
+
+def _evacuated(draft: Draft, census: Census) -> Iterator[Trouble]:
+    for pod in census.pods:
+        node = draft.observed.nodes.get(pod.node)
+        if node and not pod.finished:
+            for resource in node.evacuate.keys() & pod.resources:
+                message = f"{pod} uses {resource}, which is flagged {node.evacuate[resource]}"
+                yield Trouble(Reason.AUTOPILOT_NO_EXECUTE, message, pod)
+
+
+def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:
+    if not census.verdict or census.verdict.succeeded:
+        return
+    failure = first_failure(draft, draft.owned.pods_by_index[census.index])
+    details = "; ".join(filter(None, [census.verdict.message.rstrip("."), describe(draft, failure) if failure else ""]))
+    message = f"{census.recorded} failed: {details}" if details else f"{census.recorded} failed"
+    yield Trouble(Reason.FAILED_COMPONENT, message, failure.pod if failure else None)
+
+
+def _unfinished(_: Draft, census: Census) -> Iterator[Trouble]:
+    """Nothing heals this, because the component will not run the pod again."""
+    pod = census.unfinished
+    if pod is None:
+        return
+    outcome = f"it exited with code 0 before its work was done, and {census.recorded} takes that for a success"
+    if pod.fatal_disruption:
+        yield Trouble(Reason.DISRUPTED, f"{pod} was disrupted: {pod.fatal_disruption.cause}; {outcome}", pod)
+    else:
+        yield Trouble(Reason.FOUND_FAILED_PODS, f"{pod} was deleted; {outcome}", pod)
+
+
+def _late(draft: Draft, census: Census) -> Iterator[Trouble]:
+    # With a failed pod the failure grace period is running, and gives the better reason.
+    if draft.status.is_warm or census.ready >= census.expected or census.failed:
+        return
+    # Where each pod waits for the one before, the first is all that can be asked for this early.
+    if census.present < (1 if census.progress.ordered else census.expected):
+        period, name = draft.policy.admission_grace, "admission grace period"
+        state = f"created {census.present} of {counted(census.expected, 'pod')}"
+    else:
+        period, name = draft.policy.warmup(draft.status.retries), "warm-up"
+        state = f"had {census.ready} of {counted(census.expected, 'pod')} ready"
+    if draft.is_over(stage_started(draft), period):
+        yield _explained(draft, census, f"{census.recorded} {state} within the {name} of {format_duration(period)}")
+
+
+def _stalled(draft: Draft, census: Census) -> Iterator[Trouble]:
+    """A Job's succeeded pods make up its count, so its later pods need a rule of their own."""
+    alive = [pod for pod in census.pods if not pod.finished]
+    if not census.succeeded or census.sound < census.expected:
+        return
+    ended = [pod for pod in census.pods if pod.finished]
+    latest = max(ended, key=lambda pod: (pod.created, pod.phase == "Failed", pod.name), default=None)
+    warmup = draft.policy.warmup(draft.status.retries)
+    if crashing := [pod for pod in alive if is_crashing(pod)]:
+        example = example_of(draft, crashing)
+        yield Trouble(Reason.FOUND_FAILED_PODS, example.text, example.pod, may_heal=True)
+    elif any(pod.phase != "Pending" for pod in alive):  # The work goes on.
+        return
+    elif latest and latest.phase == "Failed" and not census.progress.tolerant:
+        failure = first_failure(draft, [latest]) or Failure(latest)
+        yield Trouble(Reason.FOUND_FAILED_PODS, describe(draft, failure), latest, may_heal=True)
+    elif not alive:
+        refusals = refused_creates(draft, census, latest.created if latest else draft.status.attempt_started)
+        if refusals and draft.is_over(min(each.first_at for each in refusals), warmup):
+            yield Trouble(Reason.INSUFFICIENT_PODS_READY, cannot_create(census, refusals), may_heal=True)
+    elif draft.is_over(max(pod.created for pod in alive), warmup):
+        example = example_of(draft, alive)
+        message = f"{census.recorded} started no further pod within the warm-up of {format_duration(warmup)}"
+        yield Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {example.text}", example.pod)
+
+
+def _failed_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
+    terminal = census.recorded.conditions.get(UNHEALTHY)
+    if not terminal and (not census.failed or census.sound >= census.expected):
+        return
+    failure = first_failure(draft, draft.owned.pods_by_index[census.index])
+    if terminal:
+        yield Trouble(Reason.FOUND_FAILED_PODS, terminal.message, failure.pod if failure else None, may_heal=True)
+        return
+    failure = failure or Failure(census.failed[0])
+    is_reported = draft.conditions.reason(UNHEALTHY) == Reason.FOUND_FAILED_PODS
+    if draft.status.is_warm and is_past(draft, failure.at) and not is_reported:  # It was replaced long ago.
+        return
+    yield Trouble(Reason.FOUND_FAILED_PODS, describe(draft, failure), failure.pod, may_heal=True)
+
+
+def _lost_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
+    if draft.status.is_warm and census.sound < census.expected:
+        message = f"{census.recorded} is down to {census.sound} of {counted(census.expected, 'pod')} ready"
+        trouble = replace(_explained(draft, census, message), may_heal=True)
+        yield replace(trouble, reason=Reason.FOUND_FAILED_PODS) if trouble.pod and is_crashing(trouble.pod) else trouble
+
+
+def _explained(draft: Draft, census: Census, message: str) -> Trouble:
+    obstacle = obstacle_of(draft, census)
+    if obstacle is None:
+        return Trouble(Reason.INSUFFICIENT_PODS_READY, message)
+    return Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {obstacle.text}", obstacle.pod)
+
+
+def _with_crash_codes(draft: Draft, census: Census, trouble: Trouble) -> Trouble:
+    """The code with which a container keeps crashing counts once that ends the attempt."""
+    crash = terminal_crash(draft, census) if trouble.retryable and not trouble.is_disruption else None
+    if crash is None:
+        return trouble
+    message = trouble.message
+    is_named = trouble.pod is crash.pod and (is_crashing(crash.pod) or trouble.reason is Reason.FAILED_COMPONENT)
+    if not is_named:
+        message += f"; {describe(draft, crash)}"
+    return replace(trouble, message=f"{message}, a terminal exit code", pod=crash.pod, retryable=False)
+
+
+def _as_disruption(draft: Draft, census: Census, trouble: Trouble) -> Trouble | None:
+    """Puts the trouble down to a disruption from which the attempt has not recovered, if there is one."""
+    is_bare_pod = census.recorded.kind == "Pod"  # Nothing replaces it, and its eviction removes the component.
+    missing = trouble.reason is Reason.MISSING_COMPONENT
+    if trouble.is_disruption or (missing and not is_bare_pod):
+        return None
+    disruptions = open_disruptions(draft)
+    if missing:
+        disruptions = [each for each in disruptions if each.pod in draft.owned.pods_by_index[census.index]]
+    if disruptions:
+        pod, message = disruptions[0].pod, str(disruptions[0])
+    elif draft.conditions.holds(UNHEALTHY) and draft.conditions.reason(UNHEALTHY) == Reason.DISRUPTED:
+        pod, message = None, draft.conditions[UNHEALTHY].message  # The pod is gone, and this process never saw it.
+    else:
+        return None
+    hopeless = is_bare_pod and bool(census.failed)
+    return Trouble(Reason.DISRUPTED, message, pod, may_heal=trouble.may_heal and not hopeless)

@@ -1,0 +1,1 @@
+"""What each phase does, and how an AppWrapper passes from one to the next."""

@@ -1,0 +1,92 @@
+"""The phase Resuming: create each component once, in list order."""
+
+from dataclasses import replace
+
+from appwrapper.api.status import Conditions, ConditionType, Phase, Reason
+from appwrapper.formats.durations import format_duration
+from appwrapper.formats.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.facts.records import Deployed
+from appwrapper.lifecycle.health.census import take_census
+from appwrapper.lifecycle.health.trouble import Trouble
+from appwrapper.lifecycle.ownership import owns_component
+from appwrapper.lifecycle.phases.running import set_readiness
+from appwrapper.lifecycle.phases.success import settle_success
+from appwrapper.lifecycle.phases.transitions import name_components, suspend
+from appwrapper.lifecycle.plan import Create, Live, Refusal
+from appwrapper.lifecycle.render import render
+from appwrapper.lifecycle.retries import end_attempt
+
+DEPLOYED = ConditionType.RESOURCES_DEPLOYED
+
+
+def resuming(draft: Draft) -> None:
+    name_components(draft)  # The Go controller records a name only after the create.
+    refusals = {
+        index: refusal
+        for index, outcome in sorted(draft.observed.creations.items())
+        if not draft.status.components[index].created and (refusal := _accept(draft, index, outcome))
+    }
+    pending = [index for index, each in enumerate(draft.status.components) if not each.created]
+    if draft.wrapper.suspend:
+        if pending or not settle_success(draft):
+            suspend(draft)
+    elif refusals:
+        _refused(draft, *next(iter(refusals.items())))
+    elif pending:
+        _create(draft, pending)
+    else:
+        draft.enter(Phase.RUNNING, f"Created {counted(len(draft.status.components), 'component')}")
+        set_readiness(draft, take_census(draft), may_be_ready=False)
+
+
+def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | None:
+    """Records a component that is ours. One that was there already was made by a create whose answer was lost."""
+    if isinstance(outcome, Refusal):
+        return outcome
+    if outcome.leaving and outcome.verdict is None:
+        return Refusal("one of that name is still being deleted", permanent=False)
+    if not owns_component(draft.wrapper, outcome):
+        return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
+    draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
+    recorded = draft.status.components[index]
+    conditions = recorded.conditions
+    if not outcome.stamp:  # The Go controller made it: leave the sign that `inherited` reads.
+        conditions = Conditions({DEPLOYED: replace(conditions[DEPLOYED], generation=None)})
+    draft.set_component(index, replace(recorded, uid=outcome.uid, conditions=conditions))
+    return None
+
+
+def _create(draft: Draft, pending: list[int]) -> None:
+    """Renders all before creating any, so that a conflict in the last starts no pod."""
+    wrapper, creates = draft.wrapper, []
+    if draft.observed.own_workloads and wrapper.queue:  # The Workload decides, because users can edit podSetInfos.
+        if not draft.confirmed(Live.WORKLOAD | Live.PLACEMENT) or not (placement := draft.observed.placement):
+            return
+        if placement.conflict:
+            _refused(draft, pending[0], Refusal(placement.conflict, permanent=True))
+            return
+        pairs = zip(wrapper.components, placement.by_component(draft.status), strict=True)
+        wrapper = replace(wrapper, components=tuple(replace(each, assignments=infos) for each, infos in pairs))
+    for index in pending:
+        try:
+            creates.append(Create(index, render(wrapper, index, draft.status.components[index], draft.config)))
+        except ValueError as error:
+            _refused(draft, index, Refusal(str(error), permanent=True))
+            return
+    draft.actions += creates
+
+
+def _refused(draft: Draft, index: int, refusal: Refusal) -> None:
+    message = f"Cannot create {draft.status.components[index]} (spec.components[{index}]): {refusal.message}"
+    started, grace = draft.status.attempt_started, draft.policy.admission_grace
+    if refusal.permanent:
+        end_attempt(draft, Trouble(Reason.CREATE_FAILED, message, retryable=False))
+    elif draft.is_over(started, grace):
+        message += f"; the admission grace period of {format_duration(grace)} is over"
+        end_attempt(draft, Trouble(Reason.CREATE_FAILED, message))
+    else:
+        if draft.conditions.reason(ConditionType.PODS_READY) != Reason.CREATE_FAILED:
+            draft.report(Reason.CREATE_FAILED, message, warning=True)
+        draft.set(ConditionType.PODS_READY, False, Reason.CREATE_FAILED, message)
+        draft.wake_at(draft.now + min(max(0.5, (draft.now - started) / 4), 15))

@@ -1,0 +1,140 @@
+"""Removing what an attempt deployed."""
+
+from collections.abc import Sequence
+
+from appwrapper.api.status import ConditionType, Reason
+from appwrapper.formats.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.facts.records import Deployed, Labelled, Pod
+from appwrapper.lifecycle.health.disruptions import is_stranded
+from appwrapper.lifecycle.ownership import kept_alive
+from appwrapper.lifecycle.plan import Delete, Live
+
+DELETING = ConditionType.DELETING_RESOURCES
+
+COLLECTOR_PATIENCE = 2  # By then the garbage collector has usually reached the pods.
+# A kubelet that has not confirmed a pod's end so long after it was due cannot kill it, and its node is broken.
+KUBELET_PATIENCE = 300
+
+
+def begin_deletion(draft: Draft) -> None:
+    """Starts the forceful-deletion clock, unless it is running."""
+    if not draft.conditions.holds(DELETING):
+        draft.set(DELETING, True, Reason.DELETION_INITIATED, "Deleting the components and their pods")
+
+
+def tear_down(draft: Draft) -> bool:
+    """Whether everything is gone, as a live read confirms. Until then, plans the deletions."""
+    if not remove(draft, draft.owned.components, draft.owned.pods) or not draft.confirmed(Live.OBJECTS):
+        return False
+    for index, why in draft.observed.unreadable.items():
+        if draft.status.components[index].created:
+            message = f"Cannot tell whether {draft.status.components[index]} is gone: {why}"
+            draft.set(DELETING, True, Reason.DELETION_INITIATED, message)
+            return False
+    if draft.conditions.reason(DELETING) != Reason.DELETION_COMPLETE:
+        draft.set(DELETING, False, Reason.DELETION_COMPLETE, "The components and their pods are gone")
+    for index, component in enumerate(draft.status.components):
+        if ConditionType.RESOURCES_DEPLOYED in component.conditions:
+            draft.mark(index, ConditionType.RESOURCES_DEPLOYED, False, Reason.DELETION_COMPLETE)
+    return True
+
+
+def has_leftovers(draft: Draft) -> bool:
+    """Whether something turned up after its attempt was over, as a create still in flight can."""
+    pods = [pod for pod in draft.owned.pods if not pod.gone and not _is_only_finalizing(pod)]
+    finalizing = {pod.uid for pod in draft.owned.pods if _is_only_finalizing(pod)}
+    return bool(pods) or any(not each.gone and each.uid not in finalizing for each in draft.owned.components)
+
+
+def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *, directly: bool = False) -> bool:
+    """Whether these are gone. Pods are left to the garbage collector unless `directly` is set."""
+    components = [each for each in components if not each.gone]
+    pods = [pod for pod in pods if not pod.gone]
+    if not components and not pods:
+        return True
+    since = draft.conditions.since(DELETING) if draft.conditions.holds(DELETING) else int(draft.now)
+    forceful = draft.is_over(since, draft.policy.forceful_deletion_grace)
+    if forceful:
+        finalizing = {pod.uid for pod in pods if _is_only_finalizing(pod)}
+        components = [each for each in components if each.uid not in finalizing]
+        pods = [pod for pod in pods if pod.uid not in finalizing]
+        if not components and not pods:
+            return True
+
+    # Components first: while one stands, its controller replaces the pods that are taken from it.
+    standing = [each for each in components if not each.leaving]
+    if standing:
+        deletions = [Delete(each) for each in standing]
+    elif not components and not directly and (hidden := _hidden_parents(draft, pods, None if forceful else since)):
+        deletions = [Delete(each) for each in hidden]
+    elif forceful and pods:
+        deletions = _force(draft, pods, since)
+    elif forceful:
+        deletions = [Delete(each, force=True) for each in components if each.deletion_grace != 0]
+    else:
+        deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
+    interrupted = [pod for pod in pods if pod.deletion_grace == 0 and not pod.finalizers]
+    if interrupted and draft.is_over(since, COLLECTOR_PATIENCE):
+        # The API server marks a pod and removes it in two writes. If it dies between them, nobody need ask again.
+        deletions += [Delete(pod, force=True) for pod in interrupted]
+    draft.actions += deletions
+    draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
+    return False
+
+
+def _force(draft: Draft, pods: Sequence[Pod], since: float) -> list[Delete]:
+    """Plans the deletions after the forceful period.
+
+    Force removes only a pod's record. On a live node its containers would run on without quota, so they are awaited.
+    """
+    deletions = []
+    for pod in pods:
+        if pod.deletion_grace == 0:
+            continue
+        due = max(since + draft.policy.forceful_deletion_grace, pod.deletion_deadline)
+        due = min(due, since + draft.policy.ceiling)
+        may_be_running = pod.node and pod.reported and not pod.finished and not is_stranded(draft, pod)
+        if not may_be_running or draft.is_over(due, KUBELET_PATIENCE):
+            deletions.append(Delete(pod, force=True))
+        elif not pod.leaving:
+            deletions.append(Delete(pod))
+    return deletions
+
+
+def _hidden_parents(draft: Draft, pods: Sequence[Pod], since: float | None) -> list[Deployed]:
+    """What keeps pods alive although no watch shows it.
+
+    That is a component whose label was removed, or the ReplicaSet or Job that an orphan deletion left behind.
+    """
+    if not kept_alive(pods) or (since is not None and not draft.is_over(since, COLLECTOR_PATIENCE)):
+        return []
+    draft.confirmed(Live.PARENTS)
+    uid = draft.wrapper.uid
+    return [
+        each
+        for each in draft.observed.parents
+        if not each.leaving and (each.controller == uid or (each.stamp == uid and not each.controller))
+    ]
+
+
+def _is_only_finalizing(pod: Pod) -> bool:
+    """Nothing runs in it any more; only someone's finalizer keeps the record."""
+    return pod.finished and pod.deletion_grace == 0 and bool(pod.finalizers)
+
+
+def _remainder(components: Sequence[Deployed], pods: Sequence[Pod]) -> str:
+    pod_uids = {pod.uid for pod in pods}
+    parts = [f"{each}{_held(each)}" for each in components if each.uid not in pod_uids]
+    if len(parts) > 3:
+        parts[3:] = [counted(len(parts) - 3, "more component")]
+    if pods:
+        example = min(pods, key=lambda pod: (not _held(pod), pod.name))
+        where = f" on node {example.node}" if example.node else ""
+        parts.append(f"{counted(len(pods), 'pod')} ({example.name}{where}{_held(example)})")
+    return f"Waiting for the deletion of {'; '.join(parts)}"
+
+
+def _held(remaining: Labelled) -> str:
+    held = remaining.leaving and remaining.finalizers
+    return f", held by finalizer {', '.join(remaining.finalizers[:3])}" if held else ""

@@ -1,1 +1,0 @@
-"""Nodes on demand at work: its watches, and carrying out its plans."""

@@ -1,0 +1,84 @@
+"""The AppWrappers that the benchmark submits."""
+
+from dataclasses import dataclass
+
+from appwrapper.api import names
+from appwrapper.formats.trees import Json
+
+GPU = "nvidia.com/gpu"
+KWOK_TAINT = "kwok.x-k8s.io/node"  # Customary on simulated nodes.
+GROUP_LABEL = f"{names.GROUP}/bench-group"
+
+# A slow controller must show as slow, not as a wave of resets.
+_PATIENT = {
+    f"{names.ANNOTATION_PREFIX}{period}GracePeriodDuration": "24h" for period in ("admission", "warmup", "failure")
+}
+
+
+@dataclass(frozen=True)
+class Load:
+    appwrappers: int
+    pods_per_appwrapper: int = 1
+    gpus_per_pod: int = 0
+
+    @property
+    def pods(self) -> int:
+        return self.appwrappers * self.pods_per_appwrapper
+
+
+@dataclass(frozen=True)
+class Work:
+    """What each AppWrapper of a group wraps: one Pod, or a Job."""
+
+    pods: int = 1
+    gpus_per_pod: int = 0
+    command: str = "sleep infinity"
+    as_job: bool = False  # Even for one pod.
+    scripted: bool = False  # No scheduler takes its pods, so the benchmark plays their kubelet.
+    queue: str = ""
+    priority: str = ""
+
+    def appwrapper(self, group: str, name: str) -> Json:
+        labels = {
+            GROUP_LABEL: group,
+            names.QUEUE_LABEL: self.queue,
+            f"{names.KUEUE_GROUP}/priority-class": self.priority,
+        }
+        return {
+            "apiVersion": names.API_VERSION,
+            "kind": names.KIND,
+            "metadata": {
+                "name": name,
+                "labels": {key: value for key, value in labels.items() if value},
+                "annotations": _PATIENT,
+            },
+            "spec": {"components": [{"template": {"metadata": {"name": name}, **self._template()}}]},
+        }
+
+    def _template(self) -> Json:
+        limits = {"limits": {GPU: self.gpus_per_pod}} if self.gpus_per_pod else {}
+        container = {
+            "name": "main",
+            "image": "busybox:1.37",
+            "command": ["sh", "-c", self.command],
+            "resources": {"requests": {"cpu": "10m"}, **limits},
+        }
+        spec = {
+            "restartPolicy": "Never",
+            "terminationGracePeriodSeconds": 1,
+            "containers": [container],
+            "tolerations": [{"key": KWOK_TAINT, "operator": "Exists"}],
+            **({"schedulerName": "appwrapper-bench"} if self.scripted else {}),
+        }
+        if self.pods == 1 and not self.as_job:
+            return {"apiVersion": "v1", "kind": "Pod", "spec": spec}
+        job = {"parallelism": self.pods, "completions": self.pods, "template": {"spec": spec}}
+        return {"apiVersion": "batch/v1", "kind": "Job", "spec": job}
+
+
+def pod_status(phase: str) -> Json:
+    """What a kubelet reports of a pod that is Running and ready, or has Failed."""
+    ready = phase == "Running"
+    state: Json = {"running": {}} if ready else {"terminated": {"exitCode": 1}}
+    container = {"name": "main", "image": "busybox", "imageID": "", "ready": ready, "restartCount": 0, "state": state}
+    return {"phase": phase, "conditions": [{"type": "Ready", "status": str(ready)}], "containerStatuses": [container]}

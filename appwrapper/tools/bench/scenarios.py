@@ -1,0 +1,255 @@
+"""The scenarios. docs/performance.md describes each for users."""
+
+import asyncio
+import math
+import random
+import statistics
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from appwrapper.api.status import ConditionType, Phase
+from appwrapper.formats.problems import SetupError
+from appwrapper.kube.client import APPWRAPPERS, ApiError
+from appwrapper.tools.bench.driver import QUEUE, Driver
+from appwrapper.tools.bench.figures import Figure, Figures
+from appwrapper.tools.bench.load import Load, Work
+from appwrapper.tools.bench.meter import CONTROLLER, Meter
+from appwrapper.tools.bench.timeline import GONE, Timeline
+
+READY, UNHEALTHY = ConditionType.PODS_READY, ConditionType.UNHEALTHY
+
+_PROBES = 5
+_LONGEST_REST = 60  # The Go controller polls once a minute.
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run of one scenario against one controller."""
+
+    driver: Driver
+    load: Load
+    timeline: Timeline  # Of the load itself.
+    meter: Meter | None  # None on someone else's cluster.
+
+    @property
+    def work(self) -> Work:
+        return Work(self.load.pods_per_appwrapper, self.load.gpus_per_pod)
+
+    async def submit(self, work: Work) -> None:
+        await self.driver.submit(self.timeline, work, self.load.appwrappers)
+
+    async def until(self, state: str, count: int | None = None) -> None:
+        await self.driver.until(self.timeline, state, count)
+
+    async def require_room(self, pods: int) -> int:
+        room = await self.driver.room(self.load.gpus_per_pod)
+        if room < pods:
+            raise SetupError(f"this scenario runs {pods} pods at once, but the nodes hold {room}; add nodes or GPUs")
+        return room
+
+    async def add_probes(self, count: int) -> Timeline:
+        """Ready AppWrappers beside the load, whose pods can be made to fail."""
+        probes = await self.driver.follow("probe")
+        await self.driver.submit(probes, Work(scripted=True), count)
+        await self.driver.until(probes, Phase.RUNNING)
+        for name in probes.submitted:
+            await self.driver.play(name, "Running")
+        await self.driver.until(probes, READY)
+        return probes
+
+    def mean_writes(self, state: str) -> float:
+        return statistics.mean(each.writes for each in self.timeline.reached[state].values())
+
+
+async def start(trial: Trial) -> Figures:
+    driver, timeline, count = trial.driver, trial.timeline, trial.load.appwrappers
+    probes, failures = await trial.add_probes(_PROBES), {}
+
+    async def fail_probes() -> None:
+        for position, name in enumerate(probes.submitted, 1):
+            while len(timeline.reached[Phase.RUNNING]) < count * position // (_PROBES + 1):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            failures[name] = await driver.play(name, "Failed")
+
+    failing, before = asyncio.create_task(fail_probes()), trial.meter.cpu_seconds() if trial.meter else {}
+    await trial.submit(trial.work)
+    await trial.until(Phase.RUNNING)
+    figures = {
+        Figure.START_RATE: count / timeline.seconds_until(Phase.RUNNING),
+        Figure.START_WRITES: trial.mean_writes(Phase.RUNNING),
+    }
+    if trial.meter:
+        spent = trial.meter.cpu_seconds_since(before)
+        figures[Figure.START_CONTROLLER_MILLISECONDS] = 1000 * spent.pop(CONTROLLER) / count
+        figures[Figure.START_CLUSTER_MILLISECONDS] = 1000 * sum(spent.values()) / count
+    await failing
+    if (surplus := trial.load.pods - await driver.room(trial.load.gpus_per_pod)) > 0:
+        figures[Figure.PODS_WITHOUT_ROOM] = surplus
+    else:
+        await trial.until(READY)
+        figures[Figure.ALL_READY_SECONDS] = timeline.seconds_until(READY)
+    await driver.until(probes, UNHEALTHY)
+    figures[Figure.FAILURE_IN_BURST_SECONDS] = max(probes.delays(UNHEALTHY, failures))
+    if trial.meter:
+        await trial.meter.quiet(CONTROLLER)
+    began = time.monotonic()
+    await driver.delete_all(timeline)
+    return {**figures, Figure.DELETE_SECONDS: timeline.seconds_until(GONE, began)}
+
+
+async def queue(trial: Trial) -> Figures:
+    await trial.driver.add_queue(await trial.require_room(trial.load.pods_per_appwrapper))
+    await trial.submit(replace(trial.work, command="sleep 1", queue=QUEUE))
+    await trial.until(Phase.SUCCEEDED)
+    return {Figure.SUCCESS_RATE: trial.load.appwrappers / trial.timeline.seconds_until(Phase.SUCCEEDED)}
+
+
+async def react(trial: Trial) -> Figures:
+    async def delays(phase: str, state: str, spacing: float) -> list[float]:
+        played = {}
+        for name in random.Random(phase).sample(list(trial.timeline.submitted), trial.load.appwrappers):
+            await asyncio.sleep(spacing)
+            played[name] = await trial.driver.play(name, phase)
+        await trial.until(state)
+        return trial.timeline.delays(state, played)
+
+    await trial.submit(Work(scripted=True))
+    await trial.until(Phase.RUNNING)
+    # At full size the events span the periods at which the Go controller polls: 5 seconds, and then a minute.
+    ready, failed = await delays("Running", READY, 0.05), await delays("Failed", UNHEALTHY, 0.6)
+    return {
+        Figure.READY_MEDIAN_SECONDS: statistics.median(ready),
+        Figure.READY_P99_SECONDS: percentile(ready, 99),
+        Figure.FAILURE_MEDIAN_SECONDS: statistics.median(failed),
+        Figure.FAILURE_P99_SECONDS: percentile(failed, 99),
+    }
+
+
+async def preempt(trial: Trial) -> Figures:
+    driver, work = trial.driver, replace(trial.work, as_job=True, queue=QUEUE)
+    await trial.require_room(work.pods)
+    await driver.add_queue(work.pods)
+    victims = await driver.follow("victim")
+    for _ in range(trial.load.appwrappers):
+        await driver.submit(victims, work, 1)
+        await driver.until(victims, READY)
+        await driver.submit(trial.timeline, replace(work, priority=driver.namespace), 1)
+        await trial.until(Phase.RUNNING)
+        await driver.delete_all(victims)
+        await driver.delete_all(trial.timeline)
+    delays = trial.timeline.delays(Phase.RUNNING, trial.timeline.submitted)
+    return {Figure.PREEMPTION_MEDIAN_SECONDS: statistics.median(delays), Figure.PREEMPTION_WORST_SECONDS: max(delays)}
+
+
+async def backlog(trial: Trial) -> Figures:
+    await trial.driver.add_queue(pods=0)
+    probes = await trial.add_probes(1)
+    idle = trial.meter.mebibytes() if trial.meter else 0
+    await trial.submit(replace(trial.work, queue=QUEUE))
+    await trial.until(Phase.SUSPENDED)
+    await trial.driver.await_pending(trial.load.appwrappers)
+    figures = {Figure.ALL_QUEUED_SECONDS: time.monotonic() - min(trial.timeline.submitted.values())}
+    if trial.meter:
+        await trial.meter.quiet(CONTROLLER)
+        figures |= {Figure.IDLE_MEBIBYTES: idle, **_memory(trial.meter)}
+        figures |= await _restart(trial, trial.meter, probes)
+    return figures
+
+
+async def wide(trial: Trial) -> Figures:
+    await trial.require_room(trial.load.pods)
+    before = trial.meter.cpu_seconds()[CONTROLLER] if trial.meter else 0
+    await trial.submit(trial.work)
+    await trial.until(READY)
+    figures = {
+        Figure.ALL_READY_SECONDS: trial.timeline.seconds_until(READY),
+        Figure.STATUS_WRITES: trial.mean_writes(READY),
+    }
+    if trial.meter:
+        figures[Figure.CONTROLLER_CPU_SECONDS] = trial.meter.cpu_seconds()[CONTROLLER] - before
+    return figures
+
+
+async def steady(trial: Trial) -> Figures:
+    probes = await trial.add_probes(1)
+    figures = await wide(trial)
+    if trial.meter:
+        figures |= await _at_rest(trial.meter, min(_LONGEST_REST, 5 + trial.load.appwrappers / 2))
+        figures |= await _restart(trial, trial.meter, probes)
+    return figures
+
+
+def _memory(meter: Meter) -> Figures:
+    return {Figure.MEBIBYTES: meter.mebibytes(), Figure.PEAK_MEBIBYTES: meter.peak_mebibytes()}
+
+
+async def _at_rest(meter: Meter, seconds: float) -> Figures:
+    await meter.quiet(CONTROLLER, "kube-controller-manager", "kwok")  # They write on after the last pod is ready.
+    writes, cpu, began = meter.write_requests(), meter.cpu_seconds()[CONTROLLER], time.monotonic()
+    await asyncio.sleep(seconds)
+    return {
+        **_memory(meter),
+        Figure.REST_CPU_PERCENT: 100 * (meter.cpu_seconds()[CONTROLLER] - cpu) / (time.monotonic() - began),
+        Figure.REST_WRITES: meter.write_requests() - writes,
+    }
+
+
+async def _restart(trial: Trial, meter: Meter, probes: Timeline) -> Figures:
+    """A pod fails while the controller is dead. Noticing that is the first correct action."""
+    driver, before, admissions = trial.driver, trial.timeline.writes.copy(), list[float]()
+
+    async def keep_asking() -> None:
+        path, body = APPWRAPPERS.path(driver.namespace), trial.work.appwrapper("trial", "trial")
+        while True:
+            asked = time.monotonic()
+            # Until the webhooks listen it is refused at once; in production another replica answers meanwhile.
+            with suppress(ApiError):
+                await driver.client.call("POST", path, body, query={"dryRun": "All"})
+            admissions.append(time.monotonic() - asked)
+            await asyncio.sleep(0.2)
+
+    await meter.kill_controller()
+    await driver.play(next(iter(probes.submitted)), "Failed")
+    began, asking = time.monotonic(), asyncio.create_task(keep_asking())
+    meter.start_controller()
+    await driver.until(probes, UNHEALTHY)
+    await meter.quiet(CONTROLLER)
+    asking.cancel()
+    return {
+        Figure.RESTART_SECONDS: probes.seconds_until(UNHEALTHY, began),
+        Figure.RESTART_WRITES: len(trial.timeline.writes - before),
+        **({Figure.RESTART_WEBHOOK_SECONDS: max(admissions)} if admissions else {}),
+        Figure.RESTART_PEAK_MEBIBYTES: meter.peak_mebibytes(),
+    }
+
+
+def percentile(values: list[float], rank: int) -> float:
+    """The smallest value that so many percent do not exceed."""
+    return sorted(values)[math.ceil(len(values) * rank / 100) - 1]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    play: Callable[[Trial], Awaitable[Figures]]
+    load: Load  # At full size.
+    fills_nodes: bool = True  # Whether all its pods run at once.
+
+    @property
+    def name(self) -> str:
+        return self.play.__name__
+
+
+SCENARIOS = {
+    each.name: each
+    for each in (
+        Scenario(start, Load(1000)),
+        Scenario(queue, Load(1000)),
+        Scenario(react, Load(100), fills_nodes=False),
+        Scenario(preempt, Load(10), fills_nodes=False),
+        Scenario(backlog, Load(10_000), fills_nodes=False),
+        Scenario(steady, Load(2000, 10)),
+        Scenario(wide, Load(1, 2000)),
+    )
+}

@@ -1,0 +1,58 @@
+"""What could be read about a job, and what is made of it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from appwrapper.api.policy import Policy, policy_for
+from appwrapper.api.resource import AppWrapper
+from appwrapper.formats.trees import Json, mappings_at
+
+
+class Source(StrEnum):
+    WORKLOAD = "its Workload"
+    LOCAL_QUEUE = "its LocalQueue"
+    CLUSTER_QUEUE = "its ClusterQueue"
+    PRIORITY_CLASS = "its WorkloadPriorityClass"
+    PODS = "its pods"
+    EVENTS = "its events"
+    DEFAULTS = "the cluster's default settings"
+
+
+@dataclass
+class Evidence:
+    """None is an object that does not exist, unless its source is unreadable."""
+
+    wrapper: AppWrapper
+    now: float
+    workload: Json | None = None
+    local_queue: Json | None = None
+    cluster_queue: Json | None = None
+    priority_class: Json | None = None  # Read only if it has no Workload.
+    pods: list[Json] = field(default_factory=list)
+    events: list[Json] = field(default_factory=list)
+    defaults: Policy = field(default_factory=Policy)
+    unreadable: dict[Source, str] = field(default_factory=dict)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return policy_for(self.wrapper.settings, self.defaults)
+
+    def kubectl(self, arguments: str) -> str:
+        return f"kubectl -n {self.wrapper.namespace} {arguments}"
+
+
+@dataclass(slots=True)
+class Diagnosis:
+    reason: str  # One word, for programs.
+    summary: str
+    advice: list[str] = field(default_factory=list)
+    details: dict[str, list[str]] = field(default_factory=dict)  # By heading.
+
+    def add(self, heading: str, *lines: str) -> None:
+        if any(lines):
+            self.details.setdefault(heading, []).extend(filter(None, lines))
+
+
+def condition_of(raw: Json | None, type_: str) -> Json:
+    return next((each for each in mappings_at(raw, "status", "conditions") if each.get("type") == type_), {})

@@ -1,0 +1,96 @@
+"""Reading what bears on a job, with whatever rights the user has."""
+
+import time
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from appwrapper.api import names
+from appwrapper.api.policy import Policy
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import Phase
+from appwrapper.config.loading import load_config, text_in
+from appwrapper.formats.problems import InvalidError
+from appwrapper.formats.trees import Json, text_at
+from appwrapper.kube.client import EVENTS, PODS, ApiError, Client
+from appwrapper.tools.diagnosis.evidence import Evidence, Source
+
+T = TypeVar("T")
+
+
+class Gatherer:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._queues: dict[tuple[str, str, str], Json | ApiError | None] = {}
+
+    async def in_depth(self, raw: Json) -> Evidence:
+        evidence = Evidence(AppWrapper.parse(raw), time.time())
+        wrapper, client = evidence.wrapper, self._client
+        if wrapper.status.phase is Phase.SUSPENDED:
+            evidence.workload = await _tried(evidence, Source.WORKLOAD, self.workload_of(wrapper))
+            await self._add_queues(evidence)
+        elif wrapper.status.phase in (Phase.RESUMING, Phase.RUNNING, Phase.RESETTING):
+            evidence.defaults = await _tried(evidence, Source.DEFAULTS, self._defaults()) or Policy()
+        if wrapper.status.deployed and wrapper.status.phase is not Phase.SUCCEEDED:
+            pods = client.select(PODS, wrapper.namespace, names.NAME_LABEL, wrapper.name)
+            evidence.pods = await _tried(evidence, Source.PODS, pods) or []
+        if wrapper.status.phase in (Phase.SUSPENDED, Phase.RESUMING, Phase.RUNNING):
+            events = client.list_all(EVENTS, wrapper.namespace, fieldSelector="type=Warning")
+            evidence.events = await _tried(evidence, Source.EVENTS, events) or []
+        return evidence
+
+    async def in_brief(self, raws: list[Json], namespace: str | None) -> list[Evidence]:
+        """Without pods and events, and with one request for all the Workloads."""
+        found = [Evidence(AppWrapper.parse(each), time.time()) for each in raws]
+        waiting = [each for each in found if each.wrapper.status.phase is Phase.SUSPENDED]
+        if waiting:
+            listed = await _tried(waiting[0], Source.WORKLOAD, self._workloads(namespace)) or []
+            workloads = {text_at(each, "metadata", "labels", names.JOB_UID_LABEL): each for each in listed}
+            refusal = dict(waiting[0].unreadable)
+            for each in waiting:
+                each.workload, each.unreadable = workloads.get(each.wrapper.uid), dict(refusal)
+                await self._add_queues(each)
+        return found
+
+    async def workload_of(self, wrapper: AppWrapper) -> Json | None:
+        found = await self._workloads(wrapper.namespace, labelSelector=f"{names.JOB_UID_LABEL}={wrapper.uid}")
+        return max(found, key=lambda each: text_at(each, "metadata", "creationTimestamp"), default=None)
+
+    async def _workloads(self, namespace: str | None, **query: str) -> list[Json]:
+        resource = await self._client.discover_kueue("Workload")
+        return await self._client.list_all(resource, namespace, **query) if resource else []
+
+    async def _add_queues(self, evidence: Evidence) -> None:
+        if name := evidence.wrapper.queue:
+            local = self._queue("LocalQueue", evidence.wrapper.namespace, name)
+            evidence.local_queue = await _tried(evidence, Source.LOCAL_QUEUE, local)
+        if name := text_at(evidence.local_queue, "spec", "clusterQueue"):
+            evidence.cluster_queue = await _tried(evidence, Source.CLUSTER_QUEUE, self._queue("ClusterQueue", "", name))
+        if evidence.workload is None and (name := evidence.wrapper.labels.get(names.PRIORITY_LABEL, "")):
+            reading = self._queue("WorkloadPriorityClass", "", name)
+            evidence.priority_class = await _tried(evidence, Source.PRIORITY_CLASS, reading)
+
+    async def _queue(self, kind: str, namespace: str, name: str) -> Json | None:
+        if (key := (kind, namespace, name)) not in self._queues:
+            try:
+                resource = await self._client.discover_kueue(kind)
+                self._queues[key] = await self._client.get(resource.path(namespace, name)) if resource else None
+            except ApiError as error:
+                self._queues[key] = error
+        if isinstance(found := self._queues[key], ApiError):
+            raise found
+        return found
+
+    async def _defaults(self) -> Policy:
+        """Reads the optional ConfigMap in the controller's usual namespace. Without one, the standard defaults hold."""
+        found = await self._client.get(f"/api/v1/namespaces/{names.NAMESPACE}/configmaps/{names.CONFIG_MAP}")
+        if found is None:
+            return Policy()
+        return load_config(text_in(found, names.CONFIG_MAP), names.CONFIG_MAP).config.policy
+
+
+async def _tried(evidence: Evidence, source: Source, reading: Awaitable[T]) -> T | None:
+    try:
+        return await reading
+    except (ApiError, InvalidError) as error:
+        evidence.unreadable[source] = "not allowed" if isinstance(error, ApiError) and error.code == 403 else str(error)
+        return None

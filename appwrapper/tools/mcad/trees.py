@@ -1,0 +1,119 @@
+"""Reading QuotaSubtrees, and working out what Kueue can guarantee each node."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+
+from appwrapper.formats.places import placed
+from appwrapper.formats.problems import Problem
+from appwrapper.formats.quantities import is_bytes
+from appwrapper.formats.text import quoted, suggestion
+from appwrapper.formats.trees import Json, text_at
+from appwrapper.formats.values import as_amounts, as_boolean, as_text
+from appwrapper.kueue.rules.charge import Amounts, total
+from appwrapper.tools.mcad.report import Reading, Report
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    name: str
+    parent: str
+    quota: Amounts  # Of itself and everything below it.
+    hard: bool = False
+    place: str = ""
+    children: list["Node"] = field(default_factory=list)
+    share: Amounts = field(default_factory=dict)  # The part of its quota that it can be sure of.
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    name: str
+    nodes: list[Node]  # Parents first.
+
+    @property
+    def leaves(self) -> list[Node]:
+        return [each for each in self.nodes if not each.children]
+
+    @property
+    def resources(self) -> list[str]:
+        return sorted({name for each in self.nodes for name in each.quota})
+
+
+def read_trees(subtrees: Iterable[Json], report: Report) -> dict[str, Tree]:
+    found: dict[str, list[Node]] = {}
+    for raw in subtrees:
+        reading = Reading(raw, report)
+        nodes = _nodes(reading)
+        if name := text_at(raw, "metadata", "labels", "tree"):
+            found.setdefault(name, []).extend(nodes)
+        else:
+            reading.lose("metadata.labels", "has no label tree, so the object is dropped; MCAD ignored it too")
+        reading.finish()
+    return {name: assemble(name, nodes, report) for name, nodes in found.items() if nodes}
+
+
+def _nodes(reading: Reading) -> list[Node]:
+    spec, nodes = reading.root.section("spec"), []
+    parent = spec.get("parent", as_text, "")
+    reading.drop(spec, "parentNamespace")
+    for child in spec.sections("children"):
+        quotas = child.section("quotas")
+        reading.drop(child, "namespace", "path")
+        reading.drop(quotas, "disabled")
+        quota, hard = quotas.get("requests", as_amounts, Amounts()), quotas.get("hardLimit", as_boolean, False)
+        if name := child.get("name", as_text, ""):
+            place = placed(Problem(child.path, ""), reading.raw).place
+            nodes.append(Node(name, "" if parent == "nil" else parent, quota, hard, place))
+        else:
+            reading.refuse(child.field("name"), "is missing; name the node")
+    return nodes
+
+
+def assemble(name: str, nodes: list[Node], report: Report) -> Tree:
+    def refuse(node: Node, message: str) -> None:
+        report.problems.append(Problem(f"node {quoted(node.name)} of tree {quoted(name)}", message, node.place))
+
+    by_name: dict[str, Node] = {}
+    for node in nodes:
+        if (first := by_name.setdefault(node.name, node)) is not node:
+            refuse(node, f"repeats the one at {first.place}; remove or rename one")
+    ordered = [each for each in by_name.values() if not each.parent]
+    for extra in ordered[1:]:
+        refuse(extra, f"is a second root, beside {quoted(ordered[0].name)}; give it a spec.parent")
+    for node in by_name.values():
+        if node.parent in by_name:
+            by_name[node.parent].children.append(node)
+        elif node.parent:
+            fix = suggestion(node.parent, by_name) or "; add the file that defines it"
+            refuse(node, f"has the parent {quoted(node.parent)}, which is not a node{fix}")
+    for node in ordered:
+        ordered += node.children
+    reached = set(ordered)
+    if all(each.parent in by_name for each in by_name.values() if each.parent):
+        for node in [each for each in by_name.values() if each not in reached][:1]:
+            refuse(node, "never leads to a root; correct the circle of parents above it")
+    tree = Tree(name, ordered)
+    _share_out(tree)
+    return tree
+
+
+def _share_out(tree: Tree) -> None:
+    """Children may promise more than their parent has. Kueue adds them up, so they are scaled to fit."""
+    resources = tree.resources
+    for node in tree.nodes:
+        node.quota = {name: node.quota.get(name, Decimal(0)) for name in resources}
+    for node in tree.nodes:
+        node.share = node.share if node.parent else dict(node.quota)
+        promised = total((1, each.quota) for each in node.children)
+        for child in node.children:
+            child.share = {
+                name: _scaled(name, child.quota[name], node.share[name], promised[name]) for name in resources
+            }
+
+
+def _scaled(resource: str, quota: Decimal, available: Decimal, promised: Decimal) -> Decimal:
+    if promised <= available:
+        return quota
+    unit = Decimal("0.001") if resource == "cpu" else Decimal(2**20 if is_bytes(resource) else 1)
+    return Fraction(quota) * Fraction(available) / Fraction(promised) // Fraction(unit) * unit

@@ -1,0 +1,180 @@
+"""What the API server and the webhook would say of a new AppWrapper, as far as that can be known without them."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from appwrapper.admission.rules.components import is_typed
+from appwrapper.admission.rules.create import check_create, wrapped_kinds
+from appwrapper.admission.rules.facts import Facts, KindFacts
+from appwrapper.admission.rules.schema import POD_SPEC, violations
+from appwrapper.api import names
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import PodSet
+from appwrapper.config.settings import Config
+from appwrapper.formats.paths import pod_template_at
+from appwrapper.formats.places import placed
+from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.text import quoted, suggestion
+from appwrapper.formats.trees import Json, mapping_at, mappings_at, text_at
+from appwrapper.kinds import KINDS
+from appwrapper.kinds.podsets import resolve
+from appwrapper.kueue.rules.charge import Amounts, charged_requests, total
+from appwrapper.tools.manifests import SHIPPED, parse_objects
+from appwrapper.tools.offline.metadata import label_problems, name_problems, title_of
+
+OBJECT_META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
+SPECS = {
+    ("v1", "Service"): "io.k8s.api.core.v1.ServiceSpec",
+    ("batch/v1", "Job"): "io.k8s.api.batch.v1.JobSpec",
+    ("apps/v1", "Deployment"): "io.k8s.api.apps.v1.DeploymentSpec",
+    ("apps/v1", "StatefulSet"): "io.k8s.api.apps.v1.StatefulSetSpec",
+}
+DEFINITIONS = Path(__file__).with_name("definitions.json")  # Of those and of a pod spec, from the API server.
+
+_MOST_VIOLATIONS = 50
+_CLUSTER_SCOPED = {
+    "": ("Namespace", "Node", "PersistentVolume"),
+    "admissionregistration.k8s.io": ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"),
+    "apiextensions.k8s.io": ("CustomResourceDefinition",),
+    "apiregistration.k8s.io": ("APIService",),
+    "networking.k8s.io": ("IngressClass",),
+    "node.k8s.io": ("RuntimeClass",),
+    "rbac.authorization.k8s.io": ("ClusterRole", "ClusterRoleBinding"),
+    "scheduling.k8s.io": ("PriorityClass",),
+    "storage.k8s.io": ("StorageClass", "CSIDriver"),
+    names.KUEUE_GROUP: ("ClusterQueue", "Cohort", "ResourceFlavor", "WorkloadPriorityClass", "AdmissionCheck"),
+}
+
+
+class Charge(NamedTuple):
+    component: str
+    pod_set: PodSet
+    per_pod: Amounts
+
+
+@dataclass(slots=True)
+class Checked(Findings):
+    queue: str = ""
+    charges: list[Charge] = field(default_factory=list)  # Empty if there are problems.
+
+    @property
+    def pods(self) -> int:
+        return sum(each.pod_set.replicas for each in self.charges)
+
+    @property
+    def resources(self) -> Amounts:
+        return total((each.pod_set.replicas, each.per_pod) for each in self.charges)
+
+
+def is_cluster_scoped(api_version: str, kind: str) -> bool:
+    return kind in _CLUSTER_SCOPED.get(names.group_of(api_version), ())
+
+
+def check(raw: Json, config: Config, namespace: str = "") -> Checked:
+    """`namespace` is where it will be applied, if that is known. Findings carry their file and line."""
+    checked = Checked(list(islice(_schema_problems(raw), _MOST_VIOLATIONS)))
+    if not checked.problems:  # As with the API server, the webhook sees only what fits the schema.
+        _apply_rules(raw, config, namespace, checked)
+    checked.problems = [placed(each, raw) for each in checked.problems]
+    checked.warnings = [placed(each, raw) for each in checked.warnings]
+    return checked
+
+
+def _schema_problems(raw: Json) -> Iterator[Problem]:
+    for field_name, wanted in (("apiVersion", names.API_VERSION), ("kind", names.KIND)):
+        if raw.get(field_name) != wanted:
+            yield Problem(field_name, f"is {quoted(raw.get(field_name))}; write {wanted}")
+    for problem in violations(raw, _crd_schema(), "", _definitions()):
+        yield Problem(problem.field.removeprefix("."), problem.message)
+    templates = (mapping_at(each, "template") for each in mappings_at(raw, "spec", "components"))
+    for where, each in (("", raw), *((f"spec.components[{i}].template.", it) for i, it in enumerate(templates))):
+        yield from violations(each.get("metadata"), {"name": OBJECT_META}, f"{where}metadata", _definitions())
+
+
+def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) -> None:
+    metadata, sources = mapping_at(raw, "metadata"), mappings_at(raw, "spec", "components")
+    prefix = text_at(metadata, "generateName")
+    name = text_at(metadata, "name") or (prefix and f"{prefix[:58]}xxxxx")
+    checked.problems += name_problems(metadata)
+    checked.problems += label_problems(metadata, "metadata")
+    for index, source in enumerate(sources):
+        where = f"spec.components[{index}].template.metadata"
+        checked.problems += label_problems(mapping_at(source, "template", "metadata"), where)
+    settled = {"name": name, "namespace": _namespace(raw, namespace, checked), "resourceVersion": ""}
+    wrapper = AppWrapper.parse({"metadata": metadata | settled, "spec": raw.get("spec")})
+    wrapper = replace(wrapper, queue=wrapper.queue or config.default_queue)
+    own_workloads = bool(config.own_workloads) and wrapper.is_ours
+    kinds = {
+        each: KindFacts("*", not is_cluster_scoped(*each), caller_may_create=True) for each in wrapped_kinds(wrapper)
+    }
+    facts = Facts("", kinds, _definitions(), own_workloads=own_workloads, defaults=config.policy)
+    checked.add(check_create(raw, wrapper, facts))
+    checked.warnings += _unusual_kinds(wrapper)
+    checked.warnings += islice(_slips(wrapper), _MOST_VIOLATIONS)
+    checked.queue = wrapper.queue
+    for component in () if checked.problems else wrapper.components:
+        template = component.template()
+        for pod_set in resolve(component).pod_sets:
+            per_pod = charged_requests(pod_template_at(template, pod_set.path)["spec"], own_workloads=own_workloads)
+            checked.charges.append(Charge(title_of(template), pod_set, per_pod))
+
+
+def _namespace(raw: Json, applied_in: str, checked: Checked) -> str:
+    own = text_at(raw, "metadata", "namespace")
+    if own and applied_in and own != applied_in:
+        message = f"is {quoted(own)}, but -n says {quoted(applied_in)}; drop one of them"
+        checked.problems.append(Problem("metadata.namespace", message))
+    of_templates = (
+        text_at(each, "template", "metadata", "namespace") for each in mappings_at(raw, "spec", "components")
+    )
+    if not own and not applied_in and (needed := next(filter(None, of_templates), "")):
+        message = f"is missing, but a component has one: it can be applied only in namespace {quoted(needed)}"
+        checked.warnings.append(Problem("metadata.namespace", message))
+        return needed
+    return own or applied_in
+
+
+def _slips(wrapper: AppWrapper) -> Iterator[Problem]:
+    """Around the pod spec of a built-in kind. No webhook sees these, and the API server drops an unknown field."""
+    definitions = {**_definitions(), POD_SPEC: {}}
+    for index, each in enumerate(wrapper.components):
+        if name := SPECS.get((each.api_version, each.kind)):
+            where = f"spec.components[{index}].template.spec"
+            yield from violations(each.template().get("spec"), {"name": name}, where, definitions)
+
+
+def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
+    for index, each in enumerate(wrapper.components):
+        group = names.group_of(each.api_version)
+        is_allowed = (group, f"{each.kind.lower()}s") in _wrappable() and each.kind[0].isupper()
+        if is_typed(each) and not is_allowed and not is_cluster_scoped(each.api_version, each.kind):
+            alike = [name for known, name in KINDS if known == group and abs(len(name) - len(each.kind)) < 3]
+            fix = suggestion(each.kind, alike)
+            fix = fix or "; an administrator must have given it that right"
+            message = f"the controller as it is shipped may not create a {each.kind} of {each.api_version}{fix}"
+            yield Problem(f"spec.components[{index}].template.kind", message)
+
+
+@cache
+def _crd_schema() -> Json:
+    crd = parse_objects((SHIPPED / "crds" / "appwrappers.yaml").read_text())[0]
+    return mapping_at(crd["spec"]["versions"][0], "schema", "openAPIV3Schema")
+
+
+@cache
+def _definitions() -> Json:
+    return dict(json.loads(DEFINITIONS.read_text()))
+
+
+@cache
+def _wrappable() -> set[tuple[str, str]]:
+    roles = parse_objects((SHIPPED / "deploy" / "controller-rbac.yaml").read_text())
+    rules = (
+        rule for role in roles for rule in mappings_at(role, "rules") if {"create", "delete"} <= set(rule["verbs"])
+    )
+    return {(group, resource) for rule in rules for group in rule["apiGroups"] for resource in rule["resources"]}

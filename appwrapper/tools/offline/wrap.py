@@ -1,0 +1,202 @@
+"""Ordinary manifests in, one AppWrapper out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from appwrapper.api import names
+from appwrapper.config.settings import Config
+from appwrapper.formats.places import placed
+from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.text import counted, quoted, suggestion
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
+from appwrapper.kinds import kind_of, never_finishes
+from appwrapper.tools.offline.guesses import guess_pod_sets
+from appwrapper.tools.offline.metadata import strip_server_fields, title_of
+from appwrapper.tools.offline.validate import check, is_cluster_scoped
+
+_HOOK = "helm.sh/hook"
+_KUEUE_LABELS = {
+    names.QUEUE_LABEL: "--queue",
+    names.PRIORITY_LABEL: "--priority-class",
+    names.TIME_LIMIT_LABEL: "--time-limit",
+}
+_JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name")
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    name: str = ""
+    namespace: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    settings: Mapping[str, str] = field(default_factory=dict)
+    # Each is KIND or KIND/NAME.
+    helpers: Sequence[str] = ()
+    skipped: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class Wrapped(Findings):
+    wrapper: Json = field(default_factory=dict)
+    notes: list[Problem] = field(default_factory=list)  # What was assumed or changed.
+
+    def note(self, source: Json, where: str, message: str) -> None:
+        self.notes.append(_about(source, where, message))
+
+
+def wrap(objects: list[Json], wishes: Wishes) -> Wrapped:
+    """The objects are changed, and become the templates."""
+    result = Wrapped([*_unmatched("--helper", wishes.helpers, objects), *_unmatched("--skip", wishes.skipped, objects)])
+    kept = [each for each in objects if not _is_among(each, wishes.skipped) and _belongs(each, result)]
+    if not kept:
+        result.problems.append(Problem("", "there is no object to wrap"))
+    namespace, labels = _namespace(kept, wishes, result), _labels(kept, wishes, result)
+    components = [_component(each, wishes, result) for each in kept]
+    _note_servers(components, result)
+    metadata = {
+        **({"name": wishes.name} if wishes.name else _name(components)),
+        "namespace": namespace,
+        "labels": labels,
+        "annotations": {names.ANNOTATION_PREFIX + key: value for key, value in wishes.settings.items()},
+    }
+    result.wrapper = {
+        "apiVersion": names.API_VERSION,
+        "kind": names.KIND,
+        "metadata": {key: value for key, value in metadata.items() if value},
+        "spec": {"components": components},
+    }
+    if not result.problems:
+        result.add(check(result.wrapper, Config()))
+    return result
+
+
+def _about(source: Json, where: str, message: str) -> Problem:
+    return Problem(title_of(source), message, placed(Problem(where, ""), source).place)
+
+
+def _is_among(raw: Json, chosen: Sequence[str]) -> bool:
+    return any(each.lower() in (title_of(raw).lower(), raw["kind"].lower()) for each in chosen)
+
+
+def _unmatched(flag: str, chosen: Sequence[str], objects: list[Json]) -> Iterator[Problem]:
+    for each in chosen:
+        if not any(_is_among(raw, [each]) for raw in objects):
+            fix = suggestion(each, map(title_of, objects)) or "; write KIND or KIND/NAME"
+            yield Problem(flag, f"no object is {quoted(each)}{fix}")
+
+
+def _belongs(raw: Json, result: Wrapped) -> bool:
+    if is_cluster_scoped(raw["apiVersion"], raw["kind"]):
+        message = f"is cluster-scoped; apply it by itself, and add --skip {raw['kind']}"
+        result.problems.append(_about(raw, "kind", message))
+    hooks = {each.strip() for each in text_at(raw, "metadata", "annotations", _HOOK).split(",")} - {""}
+    if hooks and not hooks & {"pre-install", "post-install"}:
+        result.note(raw, "metadata.annotations", f"left out: Helm runs it only for {', '.join(sorted(hooks))}")
+        return False
+    if hooks:
+        result.note(raw, "metadata.annotations", "is a Helm hook, and will start together with the rest")
+    return True
+
+
+def _namespace(objects: list[Json], wishes: Wishes, result: Wrapped) -> str:
+    chosen = wishes.namespace
+    for each in objects:
+        if own := text_at(each, "metadata", "namespace"):
+            chosen = chosen or own
+            if own != chosen:
+                message = f"is in namespace {quoted(own)}, and the AppWrapper in {quoted(chosen)}; they must agree"
+                result.problems.append(_about(each, "metadata.namespace", message))
+            del each["metadata"]["namespace"]
+    return chosen
+
+
+def _labels(objects: list[Json], wishes: Wishes, result: Wrapped) -> dict[str, str]:
+    """Kueue reads these on the AppWrapper only."""
+    labels = dict(wishes.labels)
+    for each in objects:
+        own = mapping_at(each, "metadata", "labels")
+        for key in [key for key in _KUEUE_LABELS if key in own]:
+            value = own.pop(key)
+            if labels.setdefault(key, value) == value:
+                result.note(each, "metadata.labels", f"moved its label {key} to the AppWrapper")
+            elif key in wishes.labels:
+                result.note(each, "metadata.labels", f"{_KUEUE_LABELS[key]} replaces its label {key}")
+            else:
+                message = f"its label {key} differs from another object's; choose with {_KUEUE_LABELS[key]}"
+                result.problems.append(_about(each, "metadata.labels", message))
+    return labels
+
+
+def _component(raw: Json, wishes: Wishes, result: Wrapped) -> Json:
+    is_exported = bool(dig(raw, "metadata", "uid"))
+    if strip_server_fields(raw):
+        result.note(raw, "metadata", "removed its status, and what else the cluster had added")
+    if is_exported:
+        _strip_assignments(raw)
+    component: Json = {}
+    if _is_among(raw, wishes.helpers):
+        component["annotations"] = {f"{names.ANNOTATION_PREFIX}helper": "true"}
+    if kind_of(raw["apiVersion"], raw["kind"]):
+        for owner in (mapping_at(raw, "spec"), mapping_at(raw, "spec", "runPolicy")):
+            if owner.get("suspend") is True:
+                del owner["suspend"]
+                result.note(raw, "spec", "removed suspend: true, since it is created only when it may run")
+    elif pod_sets := list(_pod_sets(raw, result)):
+        component["podSets"] = pod_sets
+    return {**component, "template": raw}
+
+
+def _strip_assignments(raw: Json) -> None:
+    """What ties an exported object to its earlier life, and would be refused or misplace it."""
+    spec = mapping_at(raw, "spec")
+    for key in ("ownerReferences", "finalizers"):
+        raw["metadata"].pop(key, None)
+    if raw["kind"] == "Job" and not spec.get("manualSelector"):
+        spec.pop("selector", None)
+        for owner in (raw, spec.get("template")):
+            for label in _JOB_LABELS:
+                mapping_at(owner, "metadata", "labels").pop(label, None)
+    elif raw["kind"] == "Service" and spec.get("clusterIP") != "None":
+        for key in ("clusterIP", "clusterIPs"):
+            spec.pop(key, None)
+    elif raw["kind"] == "Pod":
+        spec.pop("nodeName", None)
+
+
+def _pod_sets(raw: Json, result: Wrapped) -> Iterator[Json]:
+    for guess in guess_pod_sets(raw):
+        path, where = guess.pod_set.path, guess.pod_set.path.removeprefix("template").removeprefix(".")
+        if guess.declarable:
+            pods = counted(guess.pod_set.replicas, "pod")
+            result.note(raw, where, f"assumed {pods} at {path}, {guess.basis}; if that is wrong, correct its podSets")
+            yield guess.pod_set.to_json()
+        else:
+            message = f"has containers at {path}, which a pod set cannot name: their pods are not charged or watched"
+            result.warnings.append(_about(raw, where, message))
+
+
+def _runs_pods(component: Json) -> bool:
+    template = component["template"]
+    return bool(mappings_at(component, "podSets") or kind_of(template["apiVersion"], template["kind"]))
+
+
+def _note_servers(components: list[Json], result: Wrapped) -> None:
+    work = [each["template"] for each in components if _runs_pods(each) and "annotations" not in each]
+    servers = [each for each in work if never_finishes(each["apiVersion"], each["kind"])]
+    for each in servers if len(servers) < len(work) else ():
+        message = (
+            f"never finishes, so neither will the AppWrapper; if it only serves the rest, add --helper {title_of(each)}"
+        )
+        result.note(each, "kind", message)
+
+
+def _name(components: list[Json]) -> Json:
+    """After the first thing that does the work."""
+
+    def rank(component: Json) -> tuple[bool, bool, bool]:
+        is_hook = bool(text_at(component, "template", "metadata", "annotations", _HOOK))
+        return not _runs_pods(component), "annotations" in component, is_hook
+
+    main = min(components, key=rank, default={})
+    if name := text_at(main, "template", "metadata", "name"):
+        return {"name": name.replace(".", "-")[:61].rstrip("-")}
+    return {"generateName": text_at(main, "template", "metadata", "generateName").replace(".", "-")[:56]}

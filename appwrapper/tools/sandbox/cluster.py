@@ -1,0 +1,154 @@
+"""Starting and stopping a whole sandbox."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from appwrapper.config.loading import config_text, load_config
+from appwrapper.formats.documents import decoded, read_file
+from appwrapper.formats.problems import SetupError
+from appwrapper.formats.text import counted
+from appwrapper.tools.sandbox import catalog, control_plane, controller, kueue, nodes, peer
+from appwrapper.tools.sandbox.install import Say, Toolbox, cache_directory
+from appwrapper.tools.sandbox.operators import Operator, start_operator
+from appwrapper.tools.sandbox.processes import Processes, signals_as_interrupts
+from appwrapper.tools.sandbox.site import Site
+
+_MARKER = ".appwrapper-sandbox"
+_CONTENTS = ("kubeconfig", "pids.json", "state", "bin/kubectl")
+
+
+@dataclass(frozen=True)
+class Shape:
+    nodes: int = 4
+    gpus_per_node: int = 8
+    config_file: Path | None = None
+    operators: tuple[Operator, ...] = ()
+    api_server_flags: tuple[str, ...] = ()
+    pods_per_node: int = 110
+    peer: Path | None = None  # A binary of the Go controller, to run in place of ours.
+
+    @property
+    def tools(self) -> list[catalog.Tool]:
+        return [*catalog.BASE, *(each.tool for each in self.operators)]
+
+
+def default_directory() -> Path:
+    return cache_directory() / "sandbox"
+
+
+def site_at(directory: Path, say: Say = print) -> Site:
+    directory = directory.resolve()
+    return Site(directory, Toolbox(say), Processes(directory))
+
+
+def up(directory: Path, shape: Shape, say: Say) -> Site:
+    """Returns when an AppWrapper can be applied. If that fails or is interrupted, no process is left."""
+    site = site_at(directory, say)
+    config = _read_config(shape.config_file, say)
+    with signals_as_interrupts(), _claim(site):
+        site.tools.install(shape.tools)
+        _clear(site)
+        try:
+            _start(site, shape, config, say)
+        except BaseException:
+            site.processes.kill_all()
+            raise
+    return site
+
+
+def down(directory: Path) -> bool:
+    """Whether anything was running. The logs stay."""
+    processes = Processes(directory.resolve())
+    was_running = bool(processes.running())
+    if (directory / _MARKER).exists():
+        processes.kill_all()
+    return was_running
+
+
+def _read_config(path: Path | None, say: Say) -> str:
+    if path is None:
+        return ""
+    content = read_file(path)
+    for warning in load_config(content, str(path)).warnings:
+        say(f"warning: {warning}")
+    return decoded(config_text(content, str(path)))
+
+
+def _claim(site: Site) -> FileLock:
+    directory = site.directory
+    if not (directory / _MARKER).exists():
+        for name in _CONTENTS:
+            if (directory / name).exists():
+                raise SetupError(
+                    f"{directory} is not a sandbox, and its {name} would be replaced; choose another --dir"
+                )
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        (directory / _MARKER).touch()
+        lock = FileLock(directory / f"{_MARKER}.lock", blocking=False)
+        with lock:
+            if site.processes.running():
+                raise SetupError(
+                    f"a sandbox is running in {directory}; stop it: appwrapper sandbox down --dir {directory}"
+                )
+    except Timeout:
+        raise SetupError(f"a sandbox is already starting in {directory}") from None
+    except OSError as error:
+        raise SetupError(f"cannot use {directory}: {error.strerror}; choose another --dir") from error
+    return lock
+
+
+def _clear(site: Site) -> None:
+    site.processes.kill_all()
+    site.processes.remove_logs()
+    shutil.rmtree(site.state, ignore_errors=True)
+    furnish(site)
+
+
+def furnish(site: Site) -> None:
+    """Makes the folder for the cluster's state, and the link to kubectl that `Access` runs."""
+    site.state.mkdir(mode=0o700)
+    kubectl = site.directory / "bin" / "kubectl"
+    kubectl.parent.mkdir(exist_ok=True)
+    kubectl.unlink(missing_ok=True)
+    kubectl.symlink_to(site.tools.program(catalog.KUBERNETES, "kubectl"))
+
+
+def _install_controller(site: Site, shape: Shape, config: str) -> Callable[[], None]:
+    """Returns what starts it."""
+    if shape.peer:
+        peer.install_peer(site)
+        return partial(peer.start_peer, site, shape.peer)
+    return partial(controller.start_controller, site, controller.install_controller(site, config))
+
+
+def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
+    say("Starting etcd and the API server")
+    control_plane.start_api_server(site, shape.api_server_flags)
+    frameworks = [framework for each in shape.operators for framework in each.kueue_frameworks]
+    kueue.install_kueue(
+        site, frameworks, own_workloads=bool(load_config(config.encode(), "--config").config.own_workloads)
+    )
+    start_controller = _install_controller(site, shape, config)
+    if shape.operators:
+        say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")
+    waits = [start_operator(site, each) for each in shape.operators]  # Kueue looks for their CRDs as it starts.
+    say(f"Starting the scheduler and {counted(shape.nodes, 'simulated node')}")
+    control_plane.start_controllers(site)
+    nodes.start_nodes(site, shape.nodes, shape.gpus_per_node, shape.pods_per_node)
+    say("Starting Kueue and the AppWrapper controller")
+    start_controller()
+    kueue.start_kueue(site)
+    kueue.await_kueue(site)
+    kueue.create_queues(site, nodes.capacity(shape.nodes, shape.gpus_per_node))
+    nodes.await_nodes(site, shape.nodes)
+    for wait in waits:
+        wait()
+    controller.await_controller(site)
+    account = "/api/v1/namespaces/default/serviceaccounts/default"
+    site.processes.wait_until("the default ServiceAccount", lambda: site.access.get(account))

@@ -1,0 +1,101 @@
+"""Kueue, and the queues that a sandbox starts with."""
+
+from pathlib import Path
+
+import yaml
+
+from appwrapper.api import names
+from appwrapper.formats.objects import true_conditions
+from appwrapper.formats.trees import Json
+from appwrapper.tools.manifests import parse_objects
+from appwrapper.tools.sandbox import catalog
+from appwrapper.tools.sandbox.access import answers
+from appwrapper.tools.sandbox.files import write_private
+from appwrapper.tools.sandbox.processes import LAZY_COLLECTOR
+from appwrapper.tools.sandbox.site import Site, mount_secret, on_loopback
+
+API_VERSION = "kueue.x-k8s.io/v1beta2"
+NAMESPACE = "kueue-system"
+LOCAL_QUEUE = "default-queue"
+
+_FLAVOR: Json = {"apiVersion": API_VERSION, "kind": "ResourceFlavor", "metadata": {"name": "default-flavor"}}
+
+
+def config_path(directory: Path) -> Path:
+    return directory / "state" / "kueue.yaml"
+
+
+def integrations(frameworks: list[str], *, own_workloads: bool) -> Json:
+    """`frameworks` are those besides AppWrapper."""
+    if own_workloads:
+        return {"frameworks": frameworks, "externalFrameworks": [f"{names.KIND}.{names.VERSION}.{names.GROUP}"]}
+    return {"frameworks": [*frameworks, f"{names.GROUP}/appwrapper"]}
+
+
+def install_kueue(site: Site, frameworks: list[str], *, own_workloads: bool) -> None:
+    port = next(site.ports)
+    site.install(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
+    config = {
+        "apiVersion": "config.kueue.x-k8s.io/v1beta2",
+        "kind": "Configuration",
+        "namespace": NAMESPACE,
+        "leaderElection": {"leaderElect": False},
+        "featureGates": {"VisibilityOnDemand": False},
+        "metrics": {"bindAddress": "0"},
+        "health": {"healthProbeBindAddress": f"127.0.0.1:{next(site.ports)}"},
+        "webhook": {"host": "127.0.0.1", "port": port, "certDir": str(site.state / "kueue-certs")},
+        "clientConnection": {"qps": 500, "burst": 1000},
+        "integrations": integrations(["batch/job", *frameworks], own_workloads=own_workloads),
+    }
+    write_private(config_path(site.directory), yaml.safe_dump(config))
+
+
+def start_kueue(site: Site) -> None:
+    kubeconfig = site.access.kubeconfig_for(NAMESPACE, "kueue-controller-manager")
+    command = [
+        site.tools.program(catalog.KUEUE),
+        f"--kubeconfig={kubeconfig}",
+        f"--config={config_path(site.directory)}",
+    ]
+    site.processes.start("kueue", [str(each) for each in command], {"NAMESPACE": NAMESPACE, **LAZY_COLLECTOR})
+    mount_secret(site, NAMESPACE, "kueue-webhook-server-cert", site.state / "kueue-certs")
+
+
+def await_kueue(site: Site) -> None:
+    probes = yaml.safe_load(config_path(site.directory).read_text())["health"]["healthProbeBindAddress"]
+    site.processes.wait_until("Kueue", lambda: answers(f"http://{probes}/readyz"))
+
+
+def await_webhook(site: Site) -> None:
+    """Kueue's probe can answer before the API server trusts its webhook."""
+    trial = f"/apis/{API_VERSION}/resourceflavors?dryRun=All"
+    site.processes.wait_until("Kueue's webhook", lambda: site.access.post(trial, _FLAVOR).ok)
+
+
+def create_queues(site: Site, quota: dict[str, str]) -> None:
+    await_webhook(site)
+    resources = [{"name": name, "nominalQuota": amount} for name, amount in quota.items()]
+    cluster_queue = {
+        "apiVersion": API_VERSION,
+        "kind": "ClusterQueue",
+        "metadata": {"name": "cluster-queue"},
+        "spec": {
+            "namespaceSelector": {},
+            "preemption": {"withinClusterQueue": "LowerPriority"},
+            "resourceGroups": [
+                {
+                    "coveredResources": list(quota),
+                    "flavors": [{"name": "default-flavor", "resources": resources}],
+                }
+            ],
+        },
+    }
+    local_queue = {
+        "apiVersion": API_VERSION,
+        "kind": "LocalQueue",
+        "metadata": {"name": LOCAL_QUEUE, "namespace": "default"},
+        "spec": {"clusterQueue": "cluster-queue"},
+    }
+    site.access.apply([_FLAVOR, cluster_queue, local_queue])
+    path = f"/apis/{API_VERSION}/namespaces/default/localqueues/{LOCAL_QUEUE}"
+    site.processes.wait_until("the queues", lambda: "Active" in true_conditions(site.access.get(path)))

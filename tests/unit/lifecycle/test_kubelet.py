@@ -1,0 +1,442 @@
+"""Verdicts on what a real kubelet wrote. The recordings are in `kubelet/`."""
+
+import pytest
+
+from appwrapper.formats.durations import format_time, parse_time
+from appwrapper.lifecycle.facts.records import Pod
+from appwrapper.tools.diagnosis.evidence import Evidence
+from appwrapper.tools.diagnosis.explain import explain
+from tests.manifests import job, training_job
+from tests.unit.lifecycle.replay import Replay, Step, recording, states
+
+DISRUPTED, RETRIED, FAILED = ("Resetting", 0, 1), ("Resetting", 1, 0), ("Failed", 0, 0)
+RUNNING, SUCCEEDED = ("Running", 0, 0), ("Succeeded", 0, 0)
+STRICT = {"retryableExitCodes": "42"}
+PYTORCH = training_job("PyTorchJob", {"Master": (1, ""), "Worker": (1, "")})
+DAY = 24 * 3600
+
+
+def without_job(name):
+    """As under a Job that has not yet reached its backoffLimit."""
+    return [each for each in recording(name) if each.raw["kind"] != "Job"]
+
+
+def later(steps, seconds):
+    """The same steps, with every timestamp moved."""
+
+    def moved(value):
+        if isinstance(value, dict):
+            return {key: moved(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(moved, value))
+        is_time = isinstance(value, str) and value.startswith("20") and parse_time(value)
+        return format_time(parse_time(value) + seconds) if is_time else value
+
+    return [Step(each.at + seconds, each.type, moved(each.raw)) for each in steps]
+
+
+def beginning_at(moment, steps):
+    return later(steps, round(moment - steps[0].at))
+
+
+def merged(*recordings):
+    return sorted((step for steps in recordings for step in steps), key=lambda each: each.at)
+
+
+def healthy_pod(moment):
+    """A pod that starts at that moment, and runs on."""
+    return beginning_at(moment, [each for each in without_job("oom-killed") if not has_exit(each.raw)])
+
+
+def has_exit(raw):
+    return raw["kind"] == "Pod" and bool(Pod.parse(raw).exits)
+
+
+def has_ended(raw):
+    return any("terminated" in each["state"] for each in raw["status"].get("containerStatuses", ()))
+
+
+def verdict(type_, moment):
+    return {"conditions": [{"type": type_, "status": "True", "lastTransitionTime": format_time(moment)}]}
+
+
+def why(replay, pods=()):
+    return explain(Evidence(replay.scenario.wrapper, replay.scenario.now, pods=list(pods)))
+
+
+# The node's doing.
+
+
+@pytest.mark.parametrize("settings", [{}, STRICT, {"terminalExitCodes": "137,143,255"}, {"retryLimit": 0}])
+@pytest.mark.parametrize("look", [Replay.play, Replay.miss])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("reboot-15s", "as in a reboot (Unknown)"),
+        ("reboot-75s", "as in a reboot (Unknown)"),
+        ("reboot-runtime-wiped", "as in a reboot (ContainerStatusUnknown)"),
+        ("rejected-outofcpu", "OutOfcpu: Pod was rejected"),
+        ("rejected-topology", "TopologyAffinityError: Pod was rejected"),
+        ("node-memory-pressure", "The node was low on resource: memory"),
+        ("drain-exit-143", "EvictionByEvictionAPI"),
+    ],
+)
+def test_what_the_node_does_is_a_disruption(name, cause, look, settings):
+    replay = look(Replay(name, **settings))
+    assert replay.outcome == DISRUPTED
+    assert cause in replay.message
+
+
+@pytest.mark.parametrize("name", ["reboot-15s", "reboot-runtime-wiped"])
+def test_a_code_that_the_node_made_up_is_not_on_record(name):
+    replay = Replay(name).play()
+    assert replay.scenario.status.attempts[0].exit_code == 0
+    assert "137" not in str(why(replay).advice)
+
+
+@pytest.mark.parametrize("reason", ["SMTAlignmentError", "NodeAffinity", "OfNextYear"])
+@pytest.mark.parametrize("message", ["Pod was rejected: no", "Pod said otherwise by an older kubelet"])
+def test_a_rejection_is_a_disruption_whatever_it_is_called(reason, message):
+    steps = recording("rejected-outofcpu")
+    states(steps)[-1]["status"].update(reason=reason, message=message)
+    assert Replay(steps).play().outcome == DISRUPTED
+
+
+def test_a_rejection_by_a_node_whose_clock_is_behind():
+    steps = recording("rejected-outofcpu")
+    states(steps)[-1]["status"]["startTime"] = format_time(steps[0].at - 30)
+    assert Replay(steps).play().outcome == DISRUPTED
+
+
+@pytest.mark.parametrize("name", ["reboot-15s", "reboot-runtime-wiped"])
+def test_the_replacement_for_a_rebooted_pod_is_left_to_work(name):
+    steps = without_job(name)
+    replay = Replay(steps + healthy_pod(steps[-1].at + 10), job(), **STRICT).play().wait(DAY)
+    assert (replay.outcome, replay.scenario.condition("Unhealthy")) == (RUNNING, ("False", "FoundNoFailedPods"))
+
+
+def test_a_reboot_does_not_excuse_the_replacement_that_recovered_from_it():
+    assert Replay("reboot-then-replacement-killed", job()).play().outcome == RETRIED
+
+
+@pytest.mark.parametrize("name", ["reboot-onfailure", "reboot-runtime-wiped-onfailure"])
+@pytest.mark.parametrize(("job_fails_after", "outcome"), [(None, RUNNING), (2, DISRUPTED), (DAY, RETRIED)])
+def test_a_pod_that_restarts_in_place_after_a_reboot(name, job_fails_after, outcome):
+    replay = Replay(name, terminalExitCodes="137,255").play().wait(job_fails_after or DAY)
+    if job_fails_after:
+        replay.scenario.now += job_fails_after
+        replay.report(**verdict("Failed", replay.scenario.now))
+    assert replay.outcome == outcome
+
+
+def test_a_pod_that_has_survived_a_reboot_can_still_fail_for_good():
+    steps = recording("reboot-onfailure")
+    crash = later(steps[-1:], DAY)[0]
+    [status] = crash.raw["status"]["containerStatuses"]
+    status["lastState"] = states(steps)[-1]["status"]["containerStatuses"][0]["lastState"]
+    status["state"] = {"terminated": {"exitCode": 3, "finishedAt": format_time(crash.at)}}
+    crash.raw["status"]["conditions"] = []
+    assert Replay([*steps, crash], terminalExitCodes="3").play().wait(100).outcome == FAILED
+
+
+@pytest.mark.parametrize("settings", [STRICT, {"terminalExitCodes": "3"}])
+def test_a_peer_that_fails_before_the_reboot_is_reported_is_put_down_to_it(settings):
+    rebooted = without_job("reboot-15s")
+    peer = without_job("main-fails-beside-second-container")
+    peer = later(peer, round(rebooted[-1].at - 15 - peer[-1].at))
+    replay = Replay(merged(rebooted, peer), **settings).play().wait(100)
+    assert replay.outcome == DISRUPTED
+
+
+def test_the_peer_of_a_drained_rank_is_put_down_to_the_drain():
+    assert Replay("rank-drained-peer-exits-1", **STRICT).play().wait(100).outcome == DISRUPTED
+
+
+# A pod that exits with 0 when it is told to stop.
+
+
+def by_hand(steps):
+    """The same pod, deleted and not evicted."""
+    for raw in states(steps):
+        conditions = raw["status"].get("conditions", [])
+        raw["status"]["conditions"] = [each for each in conditions if each["type"] != "DisruptionTarget"]
+    return steps
+
+
+def untracked(steps):
+    """The same pod, where no Job waits to count it."""
+    for raw in states(steps):
+        raw["metadata"].pop("finalizers", None)
+    return steps
+
+
+DRAINED = "drain-exit-0-job-completes"
+
+
+@pytest.mark.parametrize("template", [job(), job(completions=100)], ids=["alone", "one of many"])
+@pytest.mark.parametrize(("edit", "outcome"), [(list, DISRUPTED), (by_hand, RETRIED)])
+def test_a_stopped_pod_that_its_job_counts_as_done_restarts_the_attempt(template, edit, outcome):
+    replay = Replay(edit(recording(DRAINED)), template).play()
+    assert replay.outcome == outcome
+    assert "exited with code 0 before its work was done" in replay.message
+
+
+@pytest.mark.parametrize(("edit", "outcome"), [(list, DISRUPTED), (by_hand, RETRIED)])
+def test_an_operator_that_takes_a_stopped_master_for_a_success_is_not_believed(edit, outcome):
+    replay = Replay(edit(untracked(without_job(DRAINED))), PYTORCH).play()
+    assert replay.report(**verdict("Succeeded", replay.scenario.now)).outcome == outcome
+
+
+@pytest.mark.parametrize("edit", [list, by_hand])
+def test_a_stopped_pod_that_its_job_replaces_does_not_spoil_the_success(edit):
+    steps = edit(untracked(without_job(DRAINED)))
+    replay = Replay(steps + beginning_at(steps[-1].at, recording("sidecar")), job()).play()
+    assert replay.outcome == SUCCEEDED
+
+
+@pytest.mark.parametrize("edit", [list, by_hand])
+def test_a_pod_that_is_stopped_after_the_success_does_not_spoil_it(edit):
+    steps = edit(without_job(DRAINED))
+    stopped_at = next(each.at for each in steps if "deletionTimestamp" in each.raw["metadata"])
+    success = Step(stopped_at - 3, "MODIFIED", {**job(), "status": verdict("SuccessCriteriaMet", stopped_at - 3)})
+    replay = Replay(merged(steps, [success])).miss(until=has_ended)
+    assert replay.scenario.status.components[0].succeeded
+
+
+@pytest.mark.parametrize(("name", "phase", "codes"), [("sidecar", "Succeeded", []), ("oom-killed", "Failed", [137])])
+def test_a_drain_does_not_change_how_a_finished_pod_ended(name, phase, codes):
+    steps = without_job(name)
+    raw = steps[-1].raw
+    evicted = {"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}
+    raw["status"]["conditions"].append({**evicted, "lastTransitionTime": format_time(steps[-1].at + 1)})
+    pod = Pod.parse(raw)
+    assert (pod.phase, [each.code for each in pod.exits], pod.disruption) == (phase, codes, None)
+
+
+# Exit codes.
+
+LOOPS = [(name, grace) for name in ("crash-loop-1s", "crash-loop-10s") for grace in range(16, 44, 2)]
+
+
+@pytest.mark.parametrize(("name", "grace"), LOOPS)
+@pytest.mark.parametrize(("listed", "outcome"), [("42", FAILED), ("3", RETRIED)])
+def test_a_crash_loop_gets_one_verdict_wherever_its_grace_period_ends(name, grace, listed, outcome):
+    replay = Replay(name, retryableExitCodes=listed, failureGracePeriodDuration=f"{grace}s").play().wait(100)
+    assert replay.outcome == outcome
+
+
+@pytest.mark.parametrize("warmup", range(4, 50, 3))
+def test_a_crashing_init_container_gets_one_verdict_wherever_the_warm_up_ends(warmup):
+    replay = Replay("init-crash-loop", warmupGracePeriodDuration=f"{warmup}s", **STRICT).play().wait(100)
+    assert replay.outcome == FAILED
+    assert "container init: CrashLoopBackOff, last exit code 7" in replay.message
+
+
+@pytest.mark.parametrize("states_seen", range(1, 9))
+def test_a_crash_loop_gets_that_verdict_when_its_job_gives_up_first(states_seen):
+    steps = recording("crash-loop-10s")
+    last = [raw for raw in states(steps) if has_exit(raw)][states_seen - 1]
+    replay = Replay(steps, failureGracePeriodDuration="1h", **STRICT).play(until=lambda raw: raw is last)
+    assert replay.report(**verdict("Failed", replay.scenario.now)).outcome == FAILED
+
+
+def test_one_restart_long_ago_does_not_forbid_a_retry():
+    replay = Replay("crash-loop-10s", **STRICT).play(until=lambda raw: has_exit(raw) and not has_ended(raw))
+    replay.scenario.now += DAY
+    assert replay.report(**verdict("Failed", replay.scenario.now)).outcome == RETRIED
+
+
+@pytest.mark.parametrize(
+    ("settings", "outcome"),
+    [
+        ({"retryableExitCodes": "137"}, RETRIED),
+        ({"retryableExitCodes": "1"}, FAILED),
+        ({"retryableExitCodes": "137", "terminalExitCodes": "1"}, FAILED),
+        ({}, RETRIED),
+    ],
+)
+def test_the_first_failure_decides(settings, outcome):
+    replay = Replay("rank-killed-peer-exits-1", PYTORCH, **settings).play()
+    assert replay.report(**verdict("Failed", replay.scenario.now)).wait(10).outcome == outcome
+    [attempt] = replay.scenario.status.attempts
+    assert (attempt.pod, attempt.exit_code) == ("pd-worker-0", 137)
+
+
+def of_pod(name, steps):
+    return [each for each in steps if each.raw["metadata"]["name"] == name]
+
+
+def ranks():
+    steps = [each for each in recording("rank-killed-peer-exits-1") if "deletionTimestamp" not in each.raw["metadata"]]
+    return of_pod("pd-worker-0", steps), of_pod("pd-master-0", steps)
+
+
+def test_the_first_failure_decides_although_it_is_reported_last():
+    worker, master = ranks()
+    worker = [each._replace(at=each.at + 3) if has_exit(each.raw) else each for each in worker]
+    replay = Replay(merged(worker, master), PYTORCH, retryableExitCodes="137", failureGracePeriodDuration="0s")
+    assert replay.play().outcome == RETRIED
+
+
+def test_the_first_failure_decides_after_its_pod_and_the_controller_are_gone():
+    worker, master = ranks()
+    master = [later([each], 30)[0] if has_exit(each.raw) else each for each in master]
+    replay = Replay(merged(worker, master), PYTORCH, retryableExitCodes="137")
+    replay.play(until=lambda raw: raw is worker[-1].raw).restart()
+    assert replay.play().wait(100).outcome == RETRIED
+
+
+@pytest.mark.parametrize("look", [Replay.play, Replay.miss])
+@pytest.mark.parametrize("first", ["node-memory-pressure", "reboot-15s", "oom-killed"])
+@pytest.mark.parametrize(("settings", "outcome"), [({}, RETRIED), ({"retryableExitCodes": "137"}, FAILED)])
+def test_a_failure_is_not_put_down_to_a_pod_that_has_been_around_for_a_day(first, look, settings, outcome):
+    old = without_job(first)
+    new = beginning_at(old[-1].at + 5, recording("main-fails-beside-second-container"))
+    new = [later([each], DAY)[0] if has_exit(each.raw) else each for each in new]
+    replay = look(Replay(old + new, job(), **settings)).wait(100)
+    assert replay.outcome == outcome
+    assert (replay.scenario.status.attempts[0].exit_code, "exited with code 3" in replay.message) == (3, True)
+
+
+def test_a_disruption_that_raised_no_alarm_does_not_excuse_later_trouble():
+    old = without_job("node-memory-pressure")
+    replay = Replay(merged(old, healthy_pod(old[0].at)), job()).play().wait(DAY)
+    assert replay.scenario.status.conditions.holds("PodsReady")
+    replay.scenario.now += DAY
+    assert replay.report(**verdict("Failed", replay.scenario.now)).outcome == RETRIED
+
+
+@pytest.mark.parametrize("settings", [STRICT, {"terminalExitCodes": "128"}])
+@pytest.mark.parametrize("name", ["missing-command", "missing-command-onfailure"])
+def test_the_code_of_a_container_that_never_started_is_not_the_jobs(name, settings):
+    replay = Replay(name, **settings).play().wait(400)
+    assert (replay.outcome, replay.scenario.status.attempts[0].exit_code) == (RETRIED, 0)
+
+
+@pytest.mark.parametrize("name", ["sidecar", "sidecar-ignores-sigterm", "oom-of-a-child-exit-0"])
+def test_work_that_exits_with_0_has_succeeded_whatever_ends_beside_it(name):
+    replay = Replay(name, failureGracePeriodDuration="0s", **STRICT).play()
+    assert replay.outcome == SUCCEEDED
+
+
+# Restart policies and rules.
+
+
+def rule(operator, *values, action="Restart"):
+    return {"restartPolicyRules": [{"action": action, "exitCodes": {"operator": operator, "values": list(values)}}]}
+
+
+NEVER = {"restartPolicy": "Never"}
+
+
+@pytest.mark.parametrize(
+    ("pod_policy", "container", "restarted"),
+    [
+        ("Never", {}, False),
+        ("OnFailure", {}, True),
+        ("Always", {}, True),
+        ("Always", NEVER, False),
+        ("OnFailure", NEVER, False),
+        ("Never", {"restartPolicy": "OnFailure"}, True),
+        ("Never", NEVER | rule("In", 3, 7), True),
+        ("Never", NEVER | rule("In", 42), False),
+        ("Never", NEVER | rule("NotIn", 0), True),
+        ("Never", NEVER | rule("NotIn", 3, 7), False),
+        ("Never", NEVER | rule("In", 3, 7, action="RestartAllContainers"), True),
+    ],
+)
+@pytest.mark.parametrize(("name", "group"), [("init-fails", "initContainers"), ("crash-loop-1s", "containers")])
+def test_whether_an_exit_is_final_is_read_as_the_kubelet_reads_it(name, group, pod_policy, container, restarted):
+    raw = next(filter(has_exit, states(recording(name))))
+    raw["spec"]["restartPolicy"] = pod_policy
+    raw["spec"][group][0].update(container)
+    pod = Pod.parse(raw)
+    assert ([each.restarted for each in pod.exits], pod.failed) == ([restarted], not restarted)
+
+
+def test_an_init_container_that_is_never_restarted_is_no_sidecar():
+    assert Replay("init-never-restarted", **STRICT).play().outcome == FAILED
+
+
+def test_an_exit_that_a_restart_rule_covers_is_not_final():
+    assert Replay("restart-rule", **STRICT).play().outcome == SUCCEEDED
+
+
+def test_a_container_that_is_restarted_with_the_rest_has_neither_failed_nor_been_lost():
+    raw = states(recording("reboot-onfailure"))[-1]
+    raw["status"]["containerStatuses"][0]["lastState"] = {
+        "terminated": {"exitCode": 137, "reason": "RestartingAllContainers"}
+    }
+    assert (Pod.parse(raw).exits, Pod.parse(raw).disruption) == ((), None)
+
+
+# Containers that stay.
+
+
+def test_a_container_that_outlives_the_work_is_named():
+    replay = Replay("main-ends-beside-second-container")
+    last = states(replay.steps)[-1]
+    replay.play().wait(DAY)
+    words = "container main has ended, but container mesh-agent runs on"
+    assert (replay.outcome, replay.scenario.condition("PodsReady")) == (RUNNING, ("True", "ContainersLeftRunning"))
+    assert words in replay.scenario.message("PodsReady")
+    assert words in why(replay, [last]).summary
+    assert "restartPolicy: Always" in str(why(replay, [last]).advice)
+
+
+@pytest.mark.parametrize(("after", "is_forced"), [(11, False), (89, False), (400, True)])
+def test_the_quota_is_kept_while_a_kubelet_stops_a_container(after, is_forced):
+    """The pod has its 90 seconds, as when the forceful period was lowered after its attempt had begun."""
+    replay = Replay("ignores-sigterm-90s", forcefulDeletionGracePeriodDuration="10s")
+    replay.play(until=lambda raw: "deletionTimestamp" in raw["metadata"])
+    scenario = replay.scenario.suspend().step().step(after=after, components=[])
+    assert (scenario.holds_quota, bool(scenario.deletions)) == (True, is_forced)
+
+
+# What the message says.
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "advice"),
+    [
+        ("oom-killed", "exited with code 137 (OOMKilled)", "for want of memory"),
+        ("emptydir-limit", 'Evicted: Usage of EmptyDir volume "v" exceeds the limit "5Mi"', "storage limit"),
+        ("ephemeral-storage-limit", "Evicted: Pod ephemeral local storage usage exceeds", "storage limit"),
+        ("pod-deadline", "DeadlineExceeded: Pod was active on the node longer than", "activeDeadlineSeconds"),
+        ("liveness-kill", "exited with code 137 after Unhealthy: Liveness probe failed", "liveness probe"),
+        ("poststart-fails", "after FailedPostStartHook", "postStart hook"),
+        ("missing-configmap-volume", 'FailedMount: MountVolume.SetUp failed for volume "data"', "not be mounted"),
+        ("missing-command", "executable file not found", "could not start"),
+        ("missing-command-onfailure", "executable file not found", "could not start"),
+        ("missing-configmap-env", 'CreateContainerConfigError: configmap "absent" not found', "obstacle"),
+        ("missing-image", "localhost/missing:1", "obstacle"),
+        ("init-fails", "container init exited with code 7", "logs"),
+        ("init-crash-loop", "container init: CrashLoopBackOff, last exit code 7", "obstacle"),
+        ("sidecar-crash-loop", "container side: CrashLoopBackOff, last exit code 9", "logs"),
+        ("main-fails-beside-second-container", "exited with code 3; still running: logger", "logs"),
+    ],
+)
+def test_the_message_names_the_kubelets_cause(name, cause, advice):
+    replay = Replay(name, retryLimit=0).play().wait(400)
+    found = why(replay)
+    assert replay.outcome == FAILED
+    assert cause in replay.message
+    assert cause in found.summary
+    assert advice in found.advice[0]
+    assert ("memory" in str(found.advice)) is (name == "oom-killed")
+
+
+@pytest.mark.parametrize("name", ["missing-configmap-volume", "missing-image"])
+def test_a_container_that_is_deleted_before_it_starts_was_not_lost(name):
+    raw = states(recording(name))[-1]
+    raw["metadata"].update(deletionTimestamp="2026-12-26T19:17:04Z", deletionGracePeriodSeconds=3)
+    raw["status"]["containerStatuses"] = states(recording("reboot-runtime-wiped"))[-1]["status"]["containerStatuses"]
+    assert (Pod.parse(raw).disruption, Pod.parse(raw).exits) == (None, ())
+
+
+@pytest.mark.parametrize("limit", [0, 3])
+@pytest.mark.parametrize("wait", [0, 7200])
+def test_why_does_not_advise_keeping_the_pods_when_that_is_set(limit, wait):
+    replay = Replay("init-fails", retryLimit=limit, deletionOnFailureGracePeriodDuration="1h").play()
+    replay.scenario.step(after=wait)
+    assert "deletionOnFailureGracePeriodDuration" not in str(why(replay).advice)
