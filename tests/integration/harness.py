@@ -337,6 +337,20 @@ class Team:
     def placement(self):
         return {"nodeSelector": {"team": self.namespace}, "tolerations": [{"key": "team", "value": self.namespace}]}
 
+    def add_claim(self, name, parent):
+        """Makes a PersistentVolumeClaim on a new folder in `parent`, on the nodes."""
+        volume = f"{self.namespace}-{name}"
+        size, modes = {"storage": "1Gi"}, ["ReadWriteMany"]
+        supply = {
+            "capacity": size,
+            "accessModes": modes,
+            "claimRef": {"namespace": self.namespace, "name": name},
+            "hostPath": {"path": str(parent / volume), "type": "DirectoryOrCreate"},
+        }
+        demand = {"resources": {"requests": size}, "accessModes": modes, "storageClassName": "", "volumeName": volume}
+        self.create(typed("v1", "PersistentVolume", volume, spec=supply))
+        self.create(typed("v1", "PersistentVolumeClaim", name, spec=demand))
+
     # Kueue.
 
     def add_queue(self, gpus=8, flavors=None, name="q", pods=None, **fields):

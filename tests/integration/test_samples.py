@@ -31,9 +31,10 @@ def test_no_sample_is_left_out():
 
 
 @pytest.mark.parametrize("sample", EXPECTED)
-def test_sample(team, sample):
+def test_sample(team, sample, tmp_path):
     counts, phase = EXPECTED[sample]
     team.add_queue(name="default-queue")
+    team.add_claim("checkpoints", tmp_path)  # The training asks for it.
     classes = [each for each in yaml.safe_load_all((SAMPLES / "queues.yaml").read_text()) if "value" in each]
     team.sandbox.access.apply(classes)
     name = team.kubectl("apply", "-f", SAMPLES / sample, "-o", "name").strip().split("/")[1]

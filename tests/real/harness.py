@@ -10,7 +10,6 @@ from appwrapper.kinds.base import true_conditions
 from appwrapper.sandbox.cluster import site_at
 from tests.commands import run
 from tests.integration.harness import Team, eventually
-from tests.manifests import typed
 from tests.real.cluster import install, layout
 from tests.real.cluster.ways import WAYS
 
@@ -166,19 +165,9 @@ class RealTeam(Team):
 
         eventually(has_kueue_seen_it)
 
-    def add_claim(self, name):
+    def add_shared_claim(self, name):
         """Makes a PersistentVolumeClaim on an empty folder that all workers share."""
-        volume = f"{self.namespace}-{name}"
-        size, modes = {"storage": "1Gi"}, ["ReadWriteMany"]
-        supply = {
-            "capacity": size,
-            "accessModes": modes,
-            "claimRef": {"namespace": self.namespace, "name": name},
-            "hostPath": {"path": str(layout.SHARED_FOLDER / volume), "type": "DirectoryOrCreate"},
-        }
-        demand = {"resources": {"requests": size}, "accessModes": modes, "storageClassName": "", "volumeName": volume}
-        self.create(typed("v1", "PersistentVolume", volume, spec=supply))
-        self.create(typed("v1", "PersistentVolumeClaim", name, spec=demand))
+        self.add_claim(name, layout.SHARED_FOLDER)
 
     def logs(self, pod):
         """Returns what the pod has printed so far, which is nothing if it has not started or is gone."""

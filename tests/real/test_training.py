@@ -89,7 +89,7 @@ def submit_rival(team, name, **options):
 def test_training_ends_with_the_same_weights_whatever_happens(cluster, team):
     # The training has no end until the last disturbance has struck, so that none can come too late.
     team.create(typed("v1", "ConfigMap", "length", data={"steps": str(ENDLESS)}))
-    team.add_claim("disturbed")
+    team.add_shared_claim("disturbed")
     team.set_quota(pods=2)
 
     # It waits for quota.
@@ -137,7 +137,7 @@ def test_training_ends_with_the_same_weights_whatever_happens(cluster, team):
 
     # The same number of steps, undisturbed.
     team.kubectl("delete", "appwrapper", NAME, "--timeout=1m")
-    team.add_claim("undisturbed")
+    team.add_shared_claim("undisturbed")
     team.create(sample("undisturbed"))
     assert await_final_weights(team) == disturbed
     assert first_step(team, ranks_of(team)) == 0
