@@ -122,6 +122,19 @@ def appwrapper(*components, name="aw", queue=None, labels=None, spec=None, **set
     }
 
 
+def admission_request(**fields):
+    """The `request` of an AdmissionReview, by default for an administrator who creates an AppWrapper."""
+    return {
+        "uid": "1",
+        "operation": "CREATE",
+        "resource": {"group": names.GROUP, "version": names.VERSION, "resource": names.PLURAL},
+        "namespace": "default",
+        "userInfo": {"username": "admin", "groups": ["system:masters"]},
+        "object": appwrapper(pod()),
+        **fields,
+    }
+
+
 def pod_status(phase, *, ready=None, exit_code=None, container="main"):
     """What a kubelet would report."""
     ready = phase == "Running" if ready is None else ready

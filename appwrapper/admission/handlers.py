@@ -1,94 +1,120 @@
-"""Answering admission reviews with the pure rules."""
+"""kopf's mutating and validating handlers. They gather facts, and leave the answers to the pure rules."""
 
 import asyncio
-import base64
-import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
 
+import kopf
+
+from appwrapper.admission.errors import refusal_for
 from appwrapper.admission.lookups import Lookups
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.defaults import create_defaults, is_ours, update_defaults
 from appwrapper.admission.rules.facts import Facts
 from appwrapper.admission.rules.update import check_update
+from appwrapper.admission.server import FIELD_MANAGER_HEADER, NAMESPACE_HEADER
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.config.settings import Config
-from appwrapper.formats.problems import Findings
+from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.text import counted
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.kueue.loop.built_in import BuiltIn
 from appwrapper.kueue.rules.labels import relabelling_problems
 
 _MOST_LISTED = 50
+_REVIEW_DEADLINE = 9  # The API server gives up after 10 seconds.
 
 
-def denial(code: int, message: str) -> Json:
-    return {"allowed": False, "status": {"code": code, "message": message}}
-
-
-class Reviewer:
-    """Each method takes a review's `request` and returns its `response`, without the uid."""
+class AdmissionHandlers:
+    """AdmissionHandlers review the creation and the update of an AppWrapper."""
 
     def __init__(self, lookups: Lookups, built_in: BuiltIn, config: Config) -> None:
-        self._built_in = built_in
         self._lookups = lookups
+        self._built_in = built_in
         self._config = config
 
-    async def mutate(self, request: Json) -> Json:
-        if request["operation"] == "CREATE":
-            patch = create_defaults(request["object"], request["userInfo"], self._config)
-            if await self._must_suspend(request["object"], text_at(request, "namespace")):
-                patch.append({"op": "add", "path": "/spec/suspend", "value": True})
-        else:
-            patch = update_defaults(
-                request["oldObject"], request["object"], text_at(request, "options", "fieldManager")
-            )
-        if not patch:
-            return {"allowed": True}
-        return {
-            "allowed": True,
-            "patchType": "JSONPatch",
-            "patch": base64.b64encode(json.dumps(patch).encode()).decode(),
-        }
+    def register(self, registry: kopf.OperatorRegistry) -> None:
+        """Adds both handlers to the registry, under the ids by which the server asks for them."""
+        resource = (names.GROUP, names.VERSION, names.PLURAL)
+        kopf.on.mutate(*resource, id="mutate", registry=registry)(self.mutate)
+        kopf.on.validate(*resource, id="validate", registry=registry)(self.validate)
 
-    async def validate(self, request: Json) -> Json:
-        raw = request["object"]
-        if request["operation"] == "UPDATE":
-            old, config = request["oldObject"], self._config
-            findings = check_update(old, raw, config.policy)
-            if config.own_workloads and is_ours(raw):
-                findings.problems += relabelling_problems(old, raw, config.default_queue)
-            return _verdict(findings)
-        metadata = {**mapping_at(raw, "metadata"), "namespace": text_at(request, "namespace"), "resourceVersion": ""}
-        wrapper = AppWrapper.parse({"metadata": metadata, "spec": raw.get("spec")})
-        return _verdict(check_create(raw, wrapper, await self._facts(wrapper, request["userInfo"])))
+    async def mutate(self, *, body: kopf.Body, patch: kopf.Patch, **review: Any) -> None:
+        """Fills in the defaults of a new AppWrapper, and keeps what Kueue wrote when one is applied again."""
+        new, old = dict(body), _old_object(review)
+        async with _denying_on_error(new, old):
+            if old is not None:
+                patch.update(update_defaults(old, new, review["headers"][FIELD_MANAGER_HEADER]))
+                return
+            patch.update(create_defaults(new, review["userinfo"], self._config))
+            if await self._must_suspend(new, review["headers"][NAMESPACE_HEADER]):
+                patch.spec["suspend"] = True
+
+    async def validate(self, *, body: kopf.Body, warnings: list[str], **review: Any) -> None:
+        """Denies an AppWrapper that has problems, and lists them all."""
+        new, old = dict(body), _old_object(review)
+        async with _denying_on_error(new, old):
+            if old is None:
+                findings = await self._check_create(new, review["headers"][NAMESPACE_HEADER], review["userinfo"])
+            else:
+                findings = self._check_update(old, new)
+        warnings += map(str, findings.warnings[:_MOST_LISTED])
+        if findings.problems:
+            raise kopf.AdmissionError(_listed(findings.problems), code=403)
 
     async def _must_suspend(self, raw: Json, namespace: str) -> bool:
+        """Says whether the AppWrapper has to wait for a Workload of our own."""
         if not self._config.own_workloads or not is_ours(raw) or not mapping_at(raw, "spec"):
             return False
         if self._config.default_queue or text_at(raw, "metadata", "labels", names.QUEUE_LABEL):
             return True
         return await self._lookups.is_selected(self._config, namespace) and not await self._built_in.is_on(namespace)
 
+    async def _check_create(self, raw: Json, namespace: str, user: Json) -> Findings:
+        metadata = {**mapping_at(raw, "metadata"), "namespace": namespace, "resourceVersion": ""}
+        wrapper = AppWrapper.parse({"metadata": metadata, "spec": raw.get("spec")})
+        return check_create(raw, wrapper, await self._facts(wrapper, user))
+
+    def _check_update(self, old: Json, new: Json) -> Findings:
+        findings = check_update(old, new, self._config.policy)
+        if self._config.own_workloads and is_ours(new):
+            findings.problems += relabelling_problems(old, new, self._config.default_queue)
+        return findings
+
     async def _facts(self, wrapper: AppWrapper, user: Json) -> Facts:
-        ask, kinds = self._lookups, list(wrapped_kinds(wrapper))
+        lookups, namespace = self._lookups, wrapper.namespace
+        kinds = list(wrapped_kinds(wrapper))
         caller = user if self._config.check_user_rbac else None
-        about_kinds = await asyncio.gather(*(ask.kind(*kind, wrapper.namespace, caller) for kind in kinds))
+        about_kinds = await asyncio.gather(*(lookups.kind(*kind, namespace, caller) for kind in kinds))
         is_ours_to_queue = bool(self._config.own_workloads) and wrapper.is_ours
         return Facts(
             caller=text_at(user, "username"),
             kinds=dict(zip(kinds, about_kinds, strict=True)),
-            definitions=await ask.pod_definitions(),
-            queue_missing=bool(wrapper.queue) and await ask.queue_is_missing(wrapper.namespace, wrapper.queue),
-            own_workloads=is_ours_to_queue and not self._built_in.was_on(wrapper.namespace),
+            definitions=await lookups.pod_definitions(),
+            queue_missing=bool(wrapper.queue) and await lookups.queue_is_missing(namespace, wrapper.queue),
+            own_workloads=is_ours_to_queue and not self._built_in.was_on(namespace),
             defaults=self._config.policy,
         )
 
 
-def _verdict(findings: Findings) -> Json:
-    response: Json = {"allowed": True}
-    if problems := findings.problems:
-        lines = [f"* {problem}" for problem in problems[:_MOST_LISTED]]
-        if len(problems) > _MOST_LISTED:
-            lines.append(f"* and {len(problems) - _MOST_LISTED} more")
-        response = denial(403, "\n".join([f"the AppWrapper has {counted(len(problems), 'problem')}:", *lines]))
-    return {**response, "warnings": [str(warning) for warning in findings.warnings[:_MOST_LISTED]]}
+def _old_object(review: Mapping[str, Any]) -> Json | None:
+    return dict(review["old"]) if review["operation"] == "UPDATE" else None
+
+
+@asynccontextmanager
+async def _denying_on_error(new: Json, old: Json | None) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(_REVIEW_DEADLINE):
+            yield
+    except Exception as error:
+        raise refusal_for(error, new, old) from error
+
+
+def _listed(problems: list[Problem]) -> str:
+    lines = [f"the AppWrapper has {counted(len(problems), 'problem')}:"]
+    lines += (f"* {problem}" for problem in problems[:_MOST_LISTED])
+    if len(problems) > _MOST_LISTED:
+        lines.append(f"* and {len(problems) - _MOST_LISTED} more")
+    return "\n".join(lines)

@@ -1,102 +1,114 @@
-"""The HTTP side of the webhooks and the probes."""
+"""The HTTPS side of the webhooks, in front of kopf's handlers.
+
+kopf's own server would refuse reviews of over 1 MiB, allow whatever comes to an unknown path, drop connections when
+the certificate changes, and stop without a drain.
+"""
 
 import asyncio
-import logging
-import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
+from typing import Any, cast
 
+import kopf
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from prometheus_client import Histogram
 
-from appwrapper.admission.handlers import Reviewer, denial
+from appwrapper.admission.errors import refusal_for
 from appwrapper.api import names
-from appwrapper.controller import metrics
-from appwrapper.formats.decoding import decode
+from appwrapper.formats.decoding import decode, pruned
 from appwrapper.formats.trees import Json, dig, text_at
-from appwrapper.kube.client import ApiError
 
-log = logging.getLogger(__name__)
+# kopf tells a handler neither of these, so they travel as headers.
+NAMESPACE_HEADER = "Review-Namespace"
+FIELD_MANAGER_HEADER = "Review-Field-Manager"
 
+_HANDLERS = {names.MUTATE_PATH: "mutate", names.VALIDATE_PATH: "validate"}
+_RESOURCE = {"group": names.GROUP, "version": names.VERSION, "resource": names.PLURAL}
+_OBJECTS = {"CREATE": ("object",), "UPDATE": ("object", "oldObject")}
 # An update carries two objects of up to 3 MiB, which escaping can swell sixfold.
 _LARGEST_REVIEW = 40 * 2**20
-_REVIEW_DEADLINE = 9  # The API server gives up after 10 seconds.
 
-Judge = Callable[[Json], Awaitable[Json]]
+_WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission review.", ["webhook"])
 
 
-def webhook_app(reviewer: Reviewer, is_draining: Callable[[], bool]) -> web.Application:
-    @web.middleware
-    async def around(request: web.Request, handler: Handler) -> web.StreamResponse:
-        began = time.monotonic()
-        response = await handler(request)
-        metrics.WEBHOOK_TIME.labels("mutate" if request.path == names.MUTATE_PATH else "validate").observe(
-            time.monotonic() - began
+class WebhookServer:
+    """A WebhookServer is kopf's `settings.admission.server`. Its port outlives kopf's tasks, for the drain."""
+
+    def __init__(self) -> None:
+        self.connected = asyncio.Event()  # kopf has finished its discovery, and takes reviews.
+        self.is_draining = False
+
+    async def __call__(self, fn: kopf.WebhookFn) -> AsyncIterator[kopf.WebhookClientConfig]:
+        """Takes the function through which kopf serves reviews."""
+        self._serve = fn
+        self.connected.set()
+        yield kopf.WebhookClientConfig()  # Nobody reads it, because the manifests register the webhooks.
+        await asyncio.Event().wait()
+
+    def app(self) -> web.Application:
+        """Returns the application with the two webhooks' paths."""
+        app = web.Application(client_max_size=_LARGEST_REVIEW)
+        for path in _HANDLERS:
+            app.router.add_post(path, self._handle)
+        return app
+
+    async def review(self, handler: str, request: Json) -> Json:
+        """Returns the response to a review's request. Whatever goes wrong is a denial."""
+        if problem := _envelope_problem(request):
+            return _denial(request, kopf.AdmissionError(problem, code=400))
+        # kopf would remember each UID that it reviews until a watch of its own saw the deletion, which is never.
+        for field in _OBJECTS[request["operation"]]:
+            request[field]["metadata"].pop("uid", None)
+        headers = {
+            NAMESPACE_HEADER: text_at(request, "namespace"),
+            FIELD_MANAGER_HEADER: text_at(request, "options", "fieldManager"),
+        }
+        await self.connected.wait()
+        try:
+            answer = await self._serve(cast(Any, {"request": request}), webhook=handler, headers=headers)
+        except Exception as error:
+            return _denial(request, refusal_for(error, request["object"], request.get("oldObject")))
+        return dict(answer["response"])
+
+    async def _handle(self, http_request: web.Request) -> web.Response:
+        handler = _HANDLERS[http_request.path]
+        with _WEBHOOK_TIME.labels(handler).time():
+            response = await self.review(handler, await _read_request(http_request))
+        answer = web.json_response(
+            {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}
         )
-        if is_draining():  # Or the API server would keep its connection to this replica until it breaks.
-            response.force_close()
-        return response
-
-    app = web.Application(client_max_size=_LARGEST_REVIEW, middlewares=[around])
-    app.router.add_post(names.MUTATE_PATH, _handler(reviewer.mutate))
-    app.router.add_post(names.VALIDATE_PATH, _handler(reviewer.validate))
-    return app
+        if self.is_draining:  # Or the API server would keep its connection to this replica until it breaks.
+            answer.force_close()
+        return answer
 
 
-def probe_app(is_ready: Callable[[], bool]) -> web.Application:
-    async def healthz(_: web.Request) -> web.Response:
-        return web.Response(text="ok\n")
-
-    async def readyz(_: web.Request) -> web.Response:
-        return web.Response(text="ok\n") if is_ready() else web.Response(status=503, text="not ready\n")
-
-    app = web.Application()
-    app.add_routes([web.get("/healthz", healthz), web.get("/readyz", readyz)])
-    return app
-
-
-def _handler(judge: Judge) -> Callable[[web.Request], Awaitable[web.Response]]:
-    async def handle(http_request: web.Request) -> web.Response:
-        try:
-            body = await http_request.read()
-        except (web.RequestPayloadError, ConnectionError) as error:
-            raise web.HTTPBadRequest(text="the body cannot be read\n") from error
-        try:
-            request = dig(decode(body), "request")
-        except ValueError as error:
-            raise web.HTTPBadRequest(text="the body is not JSON\n") from error
-        if not text_at(request, "uid"):
-            raise web.HTTPBadRequest(text="the body is not an AdmissionReview with a request.uid\n")
-        return _answer(request["uid"], await _judged(judge, request))
-
-    return handle
-
-
-async def _judged(judge: Judge, request: Json) -> Json:
-    """Whatever goes wrong is a denial."""
-    needed = {"CREATE": ["object"], "UPDATE": ["object", "oldObject"]}.get(text_at(request, "operation"))
-    if needed is None:
-        return denial(400, "request.operation: must be CREATE or UPDATE")
-    for field in needed:
-        if not isinstance(dig(request, field, "metadata"), dict) or dig(request, field, "kind") != names.KIND:
-            return denial(400, f"request.{field}: must be an AppWrapper")
-    if not isinstance(request.get("userInfo"), dict):
-        return denial(400, "request.userInfo: is missing")
+async def _read_request(http_request: web.Request) -> Json:
     try:
-        async with asyncio.timeout(_REVIEW_DEADLINE):
-            return await judge(request)
-    except (ApiError, TimeoutError) as error:
-        reason = str(error) or "the API server is slow"
-        log.warning("Cannot finish an admission review: %s", reason)
-        return denial(503, f"cannot check this AppWrapper just now ({reason}); try again")
-    except Exception as error:
-        log.error("Refused an admission review that could not be read: %r", error)
-        return denial(400, "this AppWrapper does not have the shape that its CRD describes")
+        body = await http_request.read()
+    except (web.RequestPayloadError, ConnectionError) as error:
+        raise web.HTTPBadRequest(text="the body cannot be read\n") from error
+    try:
+        request: Json = dig(decode(pruned(body)), "request")  # kopf copies each object by recursion.
+    except ValueError as error:
+        raise web.HTTPBadRequest(text="the body is not JSON\n") from error
+    if not text_at(request, "uid"):
+        raise web.HTTPBadRequest(text="the body is not an AdmissionReview with a request.uid\n")
+    return request
 
 
-def _answer(uid: str, response: Json) -> web.Response:
-    review = {
-        "apiVersion": "admission.k8s.io/v1",
-        "kind": "AdmissionReview",
-        "response": {**response, "uid": uid},
-    }
-    return web.json_response(review)
+def _envelope_problem(request: Json) -> str:
+    """Returns why no handler would look at the request. kopf allows what no handler looks at."""
+    fields = _OBJECTS.get(text_at(request, "operation"))
+    if fields is None:
+        return "request.operation: must be CREATE or UPDATE"
+    if request.get("resource") != _RESOURCE or request.get("subResource") is not None:
+        return f"request.resource: must be {names.PLURAL} in {names.API_VERSION}, without a subresource"
+    for field in fields:
+        if not isinstance(dig(request, field, "metadata"), dict) or dig(request, field, "kind") != names.KIND:
+            return f"request.{field}: must be an AppWrapper"
+    if not isinstance(request.get("userInfo"), dict):
+        return "request.userInfo: is missing"
+    return ""
+
+
+def _denial(request: Json, refusal: kopf.AdmissionError) -> Json:
+    return {"uid": request["uid"], "allowed": False, "status": {"code": refusal.code, "message": str(refusal)}}

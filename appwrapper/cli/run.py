@@ -61,10 +61,10 @@ def run(
     """Run the controller and its webhooks."""
     import uvloop
 
-    from appwrapper import operator as controller
+    from appwrapper import operator
     from appwrapper.cli.logs import configure_logging
 
-    options = controller.Options(
+    options = operator.Options(
         kubeconfig=kubeconfig,
         context=context,
         namespace=namespace,
@@ -78,4 +78,4 @@ def run(
     )
     configure_logging(log_level, as_json=log_format is LogFormat.JSON)
     with reported(logging.getLogger("appwrapper").error) if log_format is LogFormat.JSON else reported():
-        uvloop.run(controller.run(options))
+        uvloop.run(operator.run(options))

@@ -13,7 +13,6 @@ from appwrapper.config.settings import Autopilot
 from appwrapper.formats.objects import Key, controller_of
 from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kube.store import Store
-from appwrapper.kueue.rules.slack import ClusterQueue
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
 from appwrapper.lifecycle.facts.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod
@@ -30,7 +29,6 @@ class Cache:
         """`wake` also hears whether running work is waiting for the answer."""
         self._wake = wake
         self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
-        self.on_capacity: Callable[[], None] = lambda: None  # A node or the slack queue has changed.
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
         self.parse_wrapper = partial(AppWrapper.parse, labels_to_copy=labels_to_copy)
@@ -54,9 +52,6 @@ class Cache:
         )
         self.create_failures = Store[str, CreateFailure](
             CreateFailure.parse, lambda each: each.subject.namespace, self._create_failure_changed
-        )
-        self.cluster_queues = Store[str, ClusterQueue](
-            ClusterQueue.parse, lambda each: each.name, lambda _: self.on_capacity()
         )
         self.troubled_nodes: dict[str, Node] = {}
 
@@ -138,7 +133,6 @@ class Cache:
                     self._changed(component.wrapper)
 
     def _node_changed(self, changed: Node) -> None:
-        self.on_capacity()
         name = changed.name
         node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
         was_troubled = self.troubled_nodes.pop(name, None)
@@ -177,5 +171,7 @@ def _component(raw: Json) -> Deployed | None:
 
 def _workload(raw: Json) -> Workload | None:
     """One without an owner may be left from an AppWrapper's orphan deletion."""
+    if not text_at(raw, "metadata", "labels", names.JOB_UID_LABEL):
+        return None
     kinds = [text_at(owner, "kind") for owner in mappings_at(raw, "metadata", "ownerReferences")]
     return Workload.parse(raw) if names.KIND in kinds or not kinds else None

@@ -1,4 +1,4 @@
-"""The Prometheus metrics. Their names and labels are public: see docs/operating.md."""
+"""The metrics of the AppWrapper loop. Their names and labels are public."""
 
 from collections import Counter as Tally
 from collections.abc import Callable, Iterable, Mapping
@@ -19,19 +19,12 @@ TIME_TO_READY = Histogram(
     "From an attempt's start until its pods were ready.",
     buckets=(1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600),
 )
-QUEUE_DEPTH = Gauge("appwrapper_queue_depth", "AppWrappers that wait for a worker.")
-RECONCILE_TIME = Histogram("appwrapper_reconcile_duration_seconds", "One turn for one AppWrapper.")
-WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission review.", ["webhook"])
-API_ERRORS = Counter("appwrapper_api_errors", "Failed API calls, other than 404. Code 0 is no answer.", ["code"])
-LEADER = Gauge("appwrapper_leader", "1 on the replica that leads.")
-STANDING_DOWN = Gauge("appwrapper_standing_down", "1 if enableKueueIntegrations is on, but so is Kueue's own.")
-NODES = Gauge("appwrapper_nodes", "Nodes on demand, on the leader.", ["supply", "group", "state"])
-NODE_EVENTS = Counter("appwrapper_node_events", "Events about nodes on demand.", ["supply", "reason"])
-SUPPLY_ACTIVE = Gauge("appwrapper_node_supply_active", "A NodeSupply's condition Active, on the leader.", ["supply"])
+_QUEUE_DEPTH = Gauge("appwrapper_queue_depth", "AppWrappers that wait for a worker.")
+_LEADER = Gauge("appwrapper_leader", "1 on the replica that leads.")
 
 
 def count_change(namespace: str, old: Status, new: Status, now: float) -> None:
-    """For a status that has been written."""
+    """Counts a status that has been written."""
     if new.phase is not old.phase:
         TRANSITIONS.labels(namespace, new.phase).inc()
         if new.phase is Phase.RESETTING:
@@ -41,13 +34,24 @@ def count_change(namespace: str, old: Status, new: Status, now: float) -> None:
         TIME_TO_READY.observe(now - new.attempt_started)
 
 
-class StateCollector(Collector):
+def export_state(
+    wrappers: Iterable[AppWrapper],
+    watches: Callable[[], Mapping[str, bool]],
+    queue_depth: Callable[[], int],
+    is_leader: Callable[[], bool],
+) -> None:
+    """Registers the gauges, each of which is read at the time of a scrape."""
+    REGISTRY.register(_StateCollector(wrappers, watches))
+    _QUEUE_DEPTH.set_function(queue_depth)
+    _LEADER.set_function(is_leader)
+
+
+class _StateCollector(Collector):
     """Reads the cache at each scrape, so that nothing is kept twice."""
 
     def __init__(self, wrappers: Iterable[AppWrapper], watches: Callable[[], Mapping[str, bool]]) -> None:
         self._wrappers = wrappers
         self._watches = watches
-        REGISTRY.register(self)
 
     def collect(self) -> Iterable[GaugeMetricFamily]:
         tally = Tally(each.status.phase for each in self._wrappers if each.is_ours)

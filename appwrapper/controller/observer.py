@@ -12,7 +12,7 @@ from appwrapper.controller.cache import Cache
 from appwrapper.controller.watches import Watches
 from appwrapper.formats.trees import Json
 from appwrapper.kube.client import PODS, ApiError, Client
-from appwrapper.kube.reflector import Watch
+from appwrapper.kube.reflector import Reflector
 from appwrapper.kueue.loop.workloads import Workloads, is_selected
 from appwrapper.lifecycle.facts.records import Deployed, Labelled, Pod
 from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, slot_of
@@ -30,9 +30,9 @@ class Observer:
         self._cache = cache
         self._watches = watches
 
-    async def watches_for(self, wrapper: AppWrapper) -> list[Watch | None]:
+    async def watches_for(self, wrapper: AppWrapper) -> list[Reflector | None]:
         """Starts watching the kinds that it has deployed. None stands for a kind that cannot be looked up."""
-        watches: list[Watch | None] = []
+        watches: list[Reflector | None] = []
         for api_version, kind in {(each.api_version, each.kind) for each in wrapper.status.components if each.created}:
             try:
                 resource = await self._client.discover(api_version, kind)

@@ -1,41 +1,38 @@
-"""Which resources are watched: some from the start, and the others from their first use."""
+"""Which resources the AppWrapper loop watches: some from the start, and the others from their first use."""
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
+from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache, GroupKind
 from appwrapper.formats.objects import Key
-from appwrapper.formats.trees import Json
 from appwrapper.kube.client import APPWRAPPERS, EVENTS, NODES, PODS, Client, Resource
-from appwrapper.kube.connection import Connection
-from appwrapper.kube.intake import Sink
-from appwrapper.kube.reflector import Selector, Watch
+from appwrapper.kube.informers import Informers
+from appwrapper.kube.reflector import Reflector, Selector, Sink
 
-_PERMANENT = (APPWRAPPERS, PODS, NODES)
+_PERMANENT = (APPWRAPPERS, PODS, NODES, EVENTS)
+_LABELLED = Selector(labels=names.NAME_LABEL)
 # The two commonest warnings are left out, because a pod's status says the same.
-_TELLING_EVENTS = "type=Warning,reason!=FailedScheduling,reason!=BackOff"
+_TELLING_EVENTS = Selector(fields="type=Warning,reason!=FailedScheduling,reason!=BackOff")
 
 
 class Watches:
+    """Watches feeds the cache, with one reflector for each kind, whichever versions of it are wrapped."""
+
     def __init__(
-        self,
-        connection: Connection,
-        client: Client,
-        cache: Cache,
-        wake: Callable[[Key], None],
-        reclaim_signals: Callable[[], None],
+        self, config: Config, informers: Informers, client: Client, cache: Cache, wake: Callable[[Key], None]
     ) -> None:
-        self._connection = connection
+        self._informers = informers
         self._client = client
         self._cache = cache
         self._wake = wake
-        self._reclaim_signals = reclaim_signals
-        self._watches: dict[GroupKind, Watch] = {}
-        self._tasks: dict[Watch, asyncio.Task[None]] = {}
-        self._essential: list[Watch] = []
+        # Nodes on demand need every Workload. With the same selector, one watch serves them and us.
+        self._workload_selector = Selector() if config.nodes_on_demand else Selector(labels=names.JOB_UID_LABEL)
+        self._reflectors: dict[GroupKind, Reflector] = {}
+        self._sinks: dict[GroupKind, tuple[Sink, ...]] = {}
+        self._essential: list[Reflector] = []
         self._state_changed = asyncio.Event()
 
     async def start(self) -> None:
@@ -43,71 +40,57 @@ class Watches:
         cache = self._cache
         self._essential = [
             self._ensure(APPWRAPPERS, Selector(), cache.wrappers),
-            self._ensure(PODS, Selector(names.NAME_LABEL), _Both(cache.pods, cache.components(("", "Pod")))),
+            self._ensure(PODS, _LABELLED, cache.pods, cache.components(("", "Pod"))),  # A wrapped Pod is both.
         ]
         self._ensure(NODES, Selector(), cache.nodes)  # Without it, only lost and flagged nodes go unnoticed.
         await self.workloads()
-        while not self.ready or any(not (each.synced or each.error) for each in self._watches.values()):
+        while not self.ready or not all(each.synced or each.error for each in self._reflectors.values()):
             await self._state_changed.wait()
             self._state_changed.clear()
-        # These only explain, so nothing waits for them.
-        self._ensure(EVENTS, Selector(fields=_TELLING_EVENTS), _Both(cache.create_failures, cache.pod_warnings))
-
-    async def stop(self) -> None:
-        tasks = list(self._tasks.values())
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        # Events mostly explain, so nothing waits for them.
+        self._ensure(EVENTS, _TELLING_EVENTS, cache.create_failures, cache.pod_warnings)
 
     @property
     def ready(self) -> bool:
+        """Says whether the AppWrappers and their pods are listed."""
         return bool(self._essential) and all(each.synced for each in self._essential)
 
     def states(self) -> dict[str, bool]:
-        return {str(each.resource): each.synced for each in self._watches.values()}
+        """Returns whether each watched resource is in step, by its name."""
+        return {str(each.resource): each.synced for each in self._reflectors.values()}
 
-    def is_synced(self, resource: Resource) -> bool:
-        watch = self._watches.get((resource.group, resource.kind))
-        return watch is not None and watch.synced
+    def components(self, resource: Resource) -> Reflector:
+        """Returns the reflector of a wrapped kind, which it starts if need be."""
+        return self._ensure(resource, _LABELLED, self._cache.components((resource.group, resource.kind)))
 
-    def components(self, resource: Resource) -> Watch:
-        return self._ensure(
-            resource, Selector(names.NAME_LABEL), self._cache.components((resource.group, resource.kind))
-        )
-
-    async def workloads(self) -> Watch | None:
-        """None while Kueue is not installed."""
+    async def workloads(self) -> Reflector | None:
+        """Returns the reflector of Workloads, or None while Kueue is not installed."""
         resource = await self._client.discover_kueue("Workload")
-        return self._ensure(resource, Selector(names.JOB_UID_LABEL), self._cache.workloads) if resource else None
+        return self._ensure(resource, self._workload_selector, self._cache.workloads) if resource else None
 
-    async def cluster_queue(self, name: str) -> Watch | None:
-        """There is only ever one name. None while Kueue is not installed."""
-        resource = await self._client.discover_kueue("ClusterQueue")
-        selector = Selector(fields=f"metadata.name={name}")
-        return self._ensure(resource, selector, self._cache.cluster_queues) if resource else None
-
-    def _ensure(self, resource: Resource, selector: Selector, sink: Sink) -> Watch:
+    def _ensure(self, resource: Resource, selector: Selector, *sinks: Sink) -> Reflector:
         group_kind = (resource.group, resource.kind)
-        if group_kind not in self._watches:
-            watch = Watch(self._connection, resource, selector, sink, self._on_state, self._reclaim_signals)
-            self._watches[group_kind] = watch
-            self._tasks[watch] = asyncio.create_task(watch.run(), name=f"watch {resource}")
-            self._tasks[watch].add_done_callback(lambda _: self._tasks.pop(watch))
-        return self._watches[group_kind]
+        if group_kind not in self._reflectors:
+            self._sinks[group_kind] = sinks
+            for sink in sinks:
+                self._reflectors[group_kind] = self._informers.watch(resource, selector, sink, self._on_state)
+        return self._reflectors[group_kind]
 
-    def _on_state(self, watch: Watch) -> None:
+    def _on_state(self, reflector: Reflector) -> None:
         self._state_changed.set()
-        resource = watch.resource
-        users = [each for each in self._cache.wrappers if _concerns(resource, each)]
-        is_wrapped = resource != EVENTS and resource.group != names.KUEUE_GROUP
-        needless = watch.error and is_wrapped and not any(each.status.deployed for each in users)
-        if (watch.uninstalled or needless) and resource not in _PERMANENT:  # Its next use starts it again.
-            del self._watches[resource.group, resource.kind]
-            self._tasks[watch].cancel()
-            self._client.forget(resource)
-        self._cache.on_capacity()
+        users = [each for each in self._cache.wrappers if _concerns(reflector.resource, each)]
+        if _is_futile(reflector, users):
+            self._drop(reflector)
         for wrapper in users:
             self._wake(wrapper.key)
+
+    def _drop(self, reflector: Reflector) -> None:
+        """Stops watching a kind. Its next use starts the watch again."""
+        group_kind = (reflector.resource.group, reflector.resource.kind)
+        del self._reflectors[group_kind]
+        for sink in self._sinks.pop(group_kind):
+            self._informers.unwatch(reflector, sink)
+        self._client.forget(reflector.resource)
 
 
 def _concerns(resource: Resource, wrapper: AppWrapper) -> bool:
@@ -116,21 +99,10 @@ def _concerns(resource: Resource, wrapper: AppWrapper) -> bool:
     return any(each.kind == resource.kind for each in wrapper.components)
 
 
-@dataclass(frozen=True)
-class _Both:
-    """One watch feeds two stores, as when a wrapped Pod is a pod and a component."""
-
-    first: Sink
-    second: Sink
-
-    def put(self, raw: Json) -> None:
-        self.first.put(raw)
-        self.second.put(raw)
-
-    def remove(self, raw: Json) -> None:
-        self.first.remove(raw)
-        self.second.remove(raw)
-
-    def keep_only(self, uids: set[str], version: int) -> None:
-        self.first.keep_only(uids, version)
-        self.second.keep_only(uids, version)
+def _is_futile(reflector: Reflector, users: list[AppWrapper]) -> bool:
+    """Says whether the kind is uninstalled, or cannot be watched and is deployed by nobody."""
+    if reflector.error is None or reflector.resource in _PERMANENT:
+        return False
+    is_wrapped = reflector.resource.group != names.KUEUE_GROUP
+    is_deployed = any(each.status.deployed for each in users)
+    return reflector.uninstalled or (is_wrapped and not is_deployed)

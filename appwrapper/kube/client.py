@@ -10,10 +10,10 @@ from typing import Self
 from urllib.parse import quote
 
 import aiohttp
+from prometheus_client import Counter
 from yarl import URL
 
 from appwrapper.api import names
-from appwrapper.controller import metrics
 from appwrapper.formats.decoding import decode
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json, mappings_at, text_at
@@ -25,6 +25,8 @@ PAGE_SIZE = 500
 _ATTEMPTS = 3
 _LONGEST_WAIT = 5
 _KUEUE_VERSIONS = ("v1beta2", "v1beta1")
+
+_API_ERRORS = Counter("appwrapper_api_errors", "Failed API calls, other than 404. Code 0 is no answer.", ["code"])
 
 
 class ApiError(Exception):
@@ -120,7 +122,7 @@ class Client:
                 return await self._send(method, path, query or {}, data, content_type)
             except ApiError as error:
                 if error.code != 404:
-                    metrics.API_ERRORS.labels(error.code).inc()
+                    _API_ERRORS.labels(error.code).inc()
                 if error.code not in (401, 429) or attempt == _ATTEMPTS or error.retry_after > _LONGEST_WAIT:
                     raise
                 await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))

@@ -9,7 +9,8 @@ from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from typing import Generic, TypeVar
 
-from appwrapper.controller import metrics
+from prometheus_client import Histogram
+
 from appwrapper.kube.client import ApiError
 
 log = logging.getLogger(__name__)
@@ -19,8 +20,12 @@ K = TypeVar("K", bound=Hashable)
 _LONGEST_BACKOFF = 30
 _URGENT_IN_A_ROW = 4  # Then an ordinary key has a turn, so that neither kind starves.
 
+_RECONCILE_TIME = Histogram("appwrapper_reconcile_duration_seconds", "One turn for one AppWrapper.")
+
 
 class WorkQueue(Generic[K]):
+    """A WorkQueue has an urgent lane and an ordinary one, timers, and a back-off for each key."""
+
     def __init__(self) -> None:
         self._urgent = OrderedDict[K, None]()
         self._ordinary = OrderedDict[K, None]()
@@ -65,7 +70,7 @@ class WorkQueue(Generic[K]):
             if timer := self._timers.pop(key, None):
                 timer.cancel()
             try:
-                with metrics.RECONCILE_TIME.time():
+                with _RECONCILE_TIME.time():
                     wake_at = await handle(key)
                 self._failures.pop(key, None)
             except Exception as error:

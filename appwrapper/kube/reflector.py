@@ -1,195 +1,188 @@
-"""One resource's list and watch, on kopf.
-
-kopf stops the whole operator when one watch fails, and cannot add a kind once it runs. So each resource has an
-operator of its own, which is restarted alone. kopf also says neither when a list is complete nor what vanished
-during a gap, and its handling of each event is costly. So we take the objects out of each answer
-on its way to kopf, and leave it the paging, resuming and retrying.
-"""
+"""A reflector keeps stores in step with one resource, as client-go's does: it lists, and then it watches."""
 
 import asyncio
 import logging
 import random
 from collections.abc import AsyncIterator, Callable
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, Protocol
 
 import aiohttp
-import kopf
 
 from appwrapper.formats.decoding import decode
 from appwrapper.formats.objects import version_of
-from appwrapper.formats.trees import Json
-from appwrapper.kube.client import EVENTS, PAGE_SIZE, ApiError, Resource
+from appwrapper.formats.trees import Json, number_at, text_at
+from appwrapper.kube.client import EVENTS, PAGE_SIZE, REQUEST_TIMEOUT, ApiError, Client, Resource, listed_items
 from appwrapper.kube.connection import Connection
-from appwrapper.kube.intake import ITEMS_IN_A_ROW, Intake, Sink
 
 log = logging.getLogger(__name__)
 
-_FIRST_REQUEST_TIMEOUT = 30
-_LONGEST_BACKOFF = 30
-_BOOKMARK = b'{"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": "%d"}}}\n'
+ITEMS_IN_A_ROW = 10  # Then the webhooks, which share the event loop, have a turn.
+
+_EXPIRED = 410
+_SHORTEST_BACKOFF = 0.1
+_LONGEST_OUTAGE_BACKOFF = 2  # It is short, so that work resumes soon after the API server does.
+_LONGEST_REFUSAL_BACKOFF = 30
+_SERVER_ERRORS_TOLERATED = 6
+# The API server sends a bookmark every minute, so a longer silence means a dead connection. Events get no bookmarks.
+_LONGEST_SILENCE = 70
+_LONGEST_SILENCE_OF_EVENTS = 3600
 
 
 class Selector(NamedTuple):
-    """How the API server narrows a watch."""
+    """A Selector narrows a list and a watch, on the server."""
 
     labels: str = ""
     fields: str = ""
 
 
-class Watch:
-    def __init__(
-        self,
-        connection: Connection,
-        resource: Resource,
-        selector: Selector,
-        sink: Sink,
-        on_state: Callable[["Watch"], None],
-        reclaim_signals: Callable[[], None],
-    ) -> None:
+class Sink(Protocol):
+    """A Sink takes what a reflector reads. A `Store` is one."""
+
+    def put(self, raw: Json) -> None:
+        """Takes an object that exists."""
+
+    def remove(self, raw: Json) -> None:
+        """Takes the last state of an object that was deleted."""
+
+    def keep_only(self, uids: set[str], version: int) -> None:
+        """Takes the end of a list: at that resourceVersion, no other object existed."""
+
+
+class Reflector:
+    """A Reflector feeds its subscribers' sinks, and tells them whenever `synced` or `error` changes."""
+
+    def __init__(self, connection: Connection, client: Client, resource: Resource, selector: Selector) -> None:
         self.resource = resource
+        self.selector = selector
+        self.subscribers: dict[Sink, Callable[[Reflector], None]] = {}
         self.synced = False
         self.error: Exception | None = None
         self._connection = connection
-        self._selector = selector
-        self._intake = Intake(resource, sink)
-        self._on_state = on_state
-        self._reclaim_signals = reclaim_signals
-        self._requested = asyncio.Event()
+        self._client = client
+        self._query = {"labelSelector": selector.labels, "fieldSelector": selector.fields}
+        self._version: int | None = None  # The watch resumes from here. None calls for a list.
+        self._failures = 0  # In a row.
 
     @property
     def uninstalled(self) -> bool:
+        """Says whether the API server has stopped serving the resource."""
         return isinstance(self.error, ApiError) and self.error.code == 404
 
     async def run(self) -> None:
-        backoff = 0.25
-        while True:
-            try:
-                await self._operate()
-            except Exception as error:
-                backoff = 0.25 if self.synced else min(backoff * 2, _LONGEST_BACKOFF)
-                if str(error) != str(self.error):
-                    log.warning("Cannot watch %s: %s", self.resource, str(error) or type(error).__name__)
-                self.synced, self.error = False, error
-                self._on_state(self)
-            await asyncio.sleep(backoff * random.uniform(1, 1.5))
+        """Starts with a list, and goes on until it is cancelled."""
+        self._version = None
+        async with self._connection.session() as session:
+            while True:
+                pause = _SHORTEST_BACKOFF
+                try:
+                    if self._version is None:
+                        await self._list()
+                    await self._watch(session)
+                except Exception as error:
+                    pause = self._back_off(error)
+                await asyncio.sleep(pause)
 
-    async def _operate(self) -> None:
-        self._requested.clear()
-        async with self._connection.session(self._intercept, response_class=_Response) as session:
-            tasks = await kopf.spawn_tasks(
-                registry=self._registry(session),
-                settings=self._settings(),
-                clusterwide=True,
-                standalone=True,
-                identity=cast(Any, "appwrapper"),  # Or kopf looks up the user's name, and a pod's UID has none.
-            )
-            self._reclaim_signals()  # kopf has just taken SIGINT and SIGTERM.
-            tasks = [*tasks, asyncio.create_task(self._expect_request())]
+    async def _list(self) -> None:
+        """Stores each page while the server prepares the next, and then sweeps out what no page had."""
+        listed: set[str] = set()
+        page = await self._fetch_page("")
+        while token := text_at(page, "metadata", "continue"):
+            next_page = asyncio.create_task(self._fetch_page(token))
             try:
-                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                await self._store_page(page, listed)
+                page = await next_page
             finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
-                self._intake.abandon_list()
-        errors = (task.exception() for task in done if not task.cancelled())
-        raise next(filter(None, errors), RuntimeError("kopf stopped"))
-
-    async def _expect_request(self) -> None:
-        """kopf waits in silence for a resource that its discovery did not show."""
-        try:
-            async with asyncio.timeout(_FIRST_REQUEST_TIMEOUT):
-                await self._requested.wait()
-        except TimeoutError:
-            raise ApiError(404, "the API server does not serve it") from None
-        await asyncio.Future()
-
-    def _registry(self, session: aiohttp.ClientSession) -> kopf.OperatorRegistry:
-        registry = kopf.OperatorRegistry()
-
-        @kopf.on.login(registry=registry)
-        async def log_in(**_: Any) -> kopf.AiohttpSession:
-            return kopf.AiohttpSession(server=self._connection.server, aiohttp_session=session)
-
-        @kopf.on.event(*self._triple(), registry=registry)
-        async def be_watched(**_: Any) -> None:
-            """kopf watches only what has a handler. No object reaches it."""
-
-        return registry
-
-    def _triple(self) -> tuple[str, str, str]:
-        return self.resource.group, self.resource.api_version.rpartition("/")[2], self.resource.plural
-
-    def _settings(self) -> kopf.OperatorSettings:
-        settings = kopf.OperatorSettings()
-        settings.scanning.disabled = True
-        settings.posting.enabled = False
-        settings.process.ultimate_exiting_timeout = None  # Or kopf kills the process some time after it stops.
-        settings.networking.request_timeout = 60
-        settings.networking.error_backoffs = (0.2, 0.5, 1, 1, 2, 2)
-        settings.watching.chunk_size = PAGE_SIZE
-        if self._selector.labels:
-            settings.watching.label_selectors[self._triple()] = self._selector.labels
-        if self._selector.fields:
-            settings.watching.field_selectors[self._triple()] = self._selector.fields
-        if self.resource == EVENTS:  # Served from etcd, so no bookmarks come to show that a quiet stream is alive.
-            settings.watching.inactivity_timeout = 3600
-        return settings
-
-    async def _intercept(
-        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-    ) -> aiohttp.ClientResponse:
-        ours = request.url.path.endswith(self.resource.path())
-        if ours:
-            self._requested.set()
-        response = await send(request)
-        if response.status == 401 or (ours and response.status in (403, 404, 410)):
-            raise await ApiError.of(response)  # Past kopf's retries, and its fatal second login.
-        if ours and response.status == 200:
-            assert isinstance(response, _Response)
-            if "watch" in request.url.query:
-                response.content = cast(aiohttp.StreamReader, EventStream(response.content, self._intake))
-            else:
-                response.replacement = await self._take_page(await response.read(), "continue" in request.url.query)
-        return response
-
-    async def _take_page(self, body: bytes, continued: bool) -> Json:
-        """Returns the page without its items."""
-        page = decode(body)
-        if await self._intake.take_page(page, first=not continued) and not self.synced:
+                next_page.cancel()
+        await self._store_page(page, listed)
+        self._version = version_of(page)  # Every page has the version of the first.
+        for sink in self.subscribers:
+            sink.keep_only(listed, self._version)
+        if not self.synced:
             log.info("Watching %s", self.resource)
-            self.synced, self.error = True, None
-            self._on_state(self)
-        return {**page, "items": []}
+            self._announce(None)
+
+    async def _fetch_page(self, token: str) -> Json:
+        query = {**self._query, "limit": str(PAGE_SIZE), "continue": token}
+        return await self._client.call("GET", self.resource.path(), query=query)
+
+    async def _store_page(self, page: Json, listed: set[str]) -> None:
+        items = listed_items(self.resource, page)
+        page.pop("items", None)  # So that each item is freed once it is stored.
+        items.reverse()
+        while items:
+            item = items.pop()
+            listed.add(text_at(item, "metadata", "uid"))
+            self._deliver(item)
+            if len(items) % ITEMS_IN_A_ROW == 0:
+                await asyncio.sleep(0)
+
+    async def _watch(self, session: aiohttp.ClientSession) -> None:
+        """Returns when the server ends the stream."""
+        url = self._connection.server + self.resource.path()
+        query = {**self._query, "watch": "true", "allowWatchBookmarks": "true", "resourceVersion": str(self._version)}
+        silence = _LONGEST_SILENCE_OF_EVENTS if self.resource == EVENTS else _LONGEST_SILENCE
+        timeout = aiohttp.ClientTimeout(connect=REQUEST_TIMEOUT, sock_read=silence)
+        try:
+            async with session.get(url, params=query, timeout=timeout) as response:
+                if response.status != 200:
+                    raise await ApiError.of(response)
+                async for line in lines_of(response.content.iter_any()):
+                    self._take_event(decode(line))
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise ApiError(0, f"the watch broke off: {error!r}") from error
+
+    def _take_event(self, event: Json) -> None:
+        raw = event["object"]
+        if event["type"] == "ERROR":
+            raise ApiError(number_at(raw, "code"), text_at(raw, "message"))
+        if event["type"] != "BOOKMARK":
+            self._deliver(raw, deleted=event["type"] == "DELETED")
+        self._version = version_of(raw)
+        self._failures = 0
+
+    def _deliver(self, raw: Json, *, deleted: bool = False) -> None:
+        for sink in self.subscribers:
+            try:
+                if deleted:
+                    sink.remove(raw)
+                else:
+                    sink.put(raw)
+            except Exception:  # One bad object must not cost the others their watch.
+                log.exception("Cannot read %s %r", self.resource, text_at(raw, "metadata", "name"))
+
+    def _back_off(self, error: Exception) -> float:
+        """Decides whether to resume or to list again, and returns how long to wait first."""
+        self._failures += 1
+        longest = _LONGEST_OUTAGE_BACKOFF
+        if isinstance(error, ApiError) and error.code == _EXPIRED:
+            self._version = None
+        elif not self._is_outage(error):
+            self._version = None
+            longest = _LONGEST_REFUSAL_BACKOFF
+            if str(error) != str(self.error):
+                log.warning("Cannot watch %s: %s", self.resource, error, exc_info=not isinstance(error, ApiError))
+            self._announce(error)
+        return min(_SHORTEST_BACKOFF * 2.0 ** min(self._failures, 10), longest) * random.uniform(1, 1.5)
+
+    def _is_outage(self, error: Exception) -> bool:
+        """Says whether the error will probably pass, so that what is stored stays good."""
+        if not isinstance(error, ApiError):
+            return False
+        return error.code in (0, 429) or (error.code >= 500 and self._failures <= _SERVER_ERRORS_TOLERATED)
+
+    def _announce(self, error: Exception | None) -> None:
+        self.synced = error is None
+        self.error = error
+        for on_state in set(self.subscribers.values()):
+            on_state(self)
 
 
-class _Response(aiohttp.ClientResponse):
-    replacement: Json | None = None
-
-    async def json(self, **options: Any) -> Any:
-        return self.replacement or await super().json(**options)
-
-
-class EventStream:
-    """A watch's stream as kopf sees it: errors, and bookmarks that say how far we have read."""
-
-    def __init__(self, stream: aiohttp.StreamReader, intake: Intake) -> None:
-        self._stream = stream
-        self._intake = intake
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
-
-    async def iter_chunked(self, size: int) -> AsyncIterator[bytes]:
-        rest = b""
-        async for chunk in self._stream.iter_chunked(size):
-            *lines, rest = (rest + chunk).split(b"\n")
-            for count, line in enumerate(filter(None, lines), 1):
-                event = decode(line)
-                if event["type"] == "ERROR":
-                    yield line + b"\n"
-                    continue
-                self._intake.take_event(event)
-                yield _BOOKMARK % version_of(event["object"])
-                if count % ITEMS_IN_A_ROW == 0:
-                    await asyncio.sleep(0)
+async def lines_of(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Yields the whole lines of a stream. aiohttp's own reader has a limit on their length, and never pauses."""
+    rest = b""
+    async for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for count, line in enumerate(filter(None, lines), 1):
+            yield line
+            if count % ITEMS_IN_A_ROW == 0:
+                await asyncio.sleep(0)

@@ -39,6 +39,10 @@ class FaultyProxy:
         self._gap_until = time.monotonic() + gap
         self._loop.call_soon_threadsafe(lambda: [each.close() for each in list(self._watches)])
 
+    @property
+    def open_watches(self):
+        return len(self._watches)
+
     def redirect(self, kubeconfig):
         content = yaml.safe_load(kubeconfig)
         content["clusters"][0]["cluster"] = {"server": f"http://127.0.0.1:{self.port}"}

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 
 from appwrapper.api import names
 from appwrapper.capacity.loop.activity import Activity, inactive, with_activity
@@ -12,8 +11,8 @@ from appwrapper.capacity.providers.base import Access
 from appwrapper.capacity.rules.supply import Supply
 from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache
-from appwrapper.kube.connection import Connection
 from appwrapper.kube.events import EventSender
+from appwrapper.kube.informers import Informers
 from appwrapper.kube.queue import WorkQueue
 
 _ALL_CHECKS = "AdmissionChecks"  # No object can have this name.
@@ -24,18 +23,15 @@ _PAUSE = 0.1  # A turn reads every machine, and every machine causes events.
 class NodesOnDemand:
     def __init__(
         self,
-        connection: Connection,
+        informers: Informers,
         access: Access,
         config: Config,
         cache: Cache,
         events: EventSender,
-        reclaim_signals: Callable[[], None],
     ) -> None:
         self._access = access
         self._queue = WorkQueue[str]()
-        self._sources = Sources(
-            connection, config.autopilot, reclaim_signals, on_setup=self._wake_all, on_change=self._wake_supplies
-        )
+        self._sources = Sources(informers, config.autopilot, on_setup=self._wake_all, on_change=self._wake_supplies)
         self._around = Surroundings(access, self._sources, cache, events)
         self._keepers: dict[str, SupplyController] = {}
         self._outdated: set[str] = set()
@@ -47,7 +43,6 @@ class NodesOnDemand:
                 for _ in range(_WORKERS):
                     workers.create_task(self._queue.work(self._take_turn))
         finally:
-            await self._sources.stop()
             for keeper in self._keepers.values():
                 await keeper.close()
 

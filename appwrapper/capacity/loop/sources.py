@@ -1,6 +1,5 @@
 """What nodes on demand watch. Beyond NodeSupplies and AdmissionChecks, nothing until there is a NodeSupply."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,9 +12,8 @@ from appwrapper.config.settings import Autopilot
 from appwrapper.formats.objects import version_of
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.kube.client import NODES, PODS, Resource
-from appwrapper.kube.connection import Connection
-from appwrapper.kube.intake import Sink
-from appwrapper.kube.reflector import Selector, Watch
+from appwrapper.kube.informers import Informers
+from appwrapper.kube.reflector import Reflector, Selector, Sink
 from appwrapper.kube.store import Store
 
 _KUEUE = f"{names.KUEUE_GROUP}/v1beta2"  # An older Kueue has no back-off for a check, and does not count its retries.
@@ -54,19 +52,16 @@ def _our_check(raw: Json) -> Unstructured | None:
 class Sources:
     def __init__(
         self,
-        connection: Connection,
+        informers: Informers,
         autopilot: Autopilot,
-        reclaim_signals: Callable[[], None],
         *,
         on_setup: Callable[[], None],
         on_change: Callable[[], None],
     ) -> None:
         """`on_setup` hears of NodeSupplies, AdmissionChecks and watches, and `on_change` of the rest."""
-        self._connection = connection
-        self._reclaim_signals = reclaim_signals
+        self._informers = informers
         self._on_setup = on_setup
-        self._watches: dict[Resource, Watch] = {}
-        self._tasks: list[asyncio.Task[None]] = []
+        self._watches: dict[Resource, Reflector] = {}
         self.supplies = Store[str, Unstructured](Unstructured.parse, lambda each: each.name, lambda _: on_setup())
         self.checks = Store[str, Unstructured](_our_check, supply_of, lambda _: on_setup())
         self.flavors = Store[str, Unstructured](Unstructured.parse, lambda each: each.name, lambda _: on_change())
@@ -90,14 +85,6 @@ class Sources:
         """Without arguments: all of them."""
         return all(self._watches[each].synced for each in resources or self._watches)
 
-    async def stop(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-
     def _ensure(self, resource: Resource, sink: Sink, label: str = "") -> None:
         if resource not in self._watches:
-            watch = self._watches[resource] = Watch(
-                self._connection, resource, Selector(label), sink, lambda _: self._on_setup(), self._reclaim_signals
-            )
-            self._tasks.append(asyncio.create_task(watch.run(), name=f"watch {resource} for nodes on demand"))
+            self._watches[resource] = self._informers.watch(resource, Selector(label), sink, lambda _: self._on_setup())

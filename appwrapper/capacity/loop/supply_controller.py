@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Iterator
 from dataclasses import dataclass, replace
 
 from appwrapper.api import names
+from appwrapper.capacity.loop import metrics
 from appwrapper.capacity.loop.activity import ACTIVE, Activity, inactive, with_activity
 from appwrapper.capacity.loop.broker import Broker
 from appwrapper.capacity.loop.sources import SUPPLIES, WORKLOADS, Sources, Unstructured, supply_of
@@ -21,7 +22,6 @@ from appwrapper.capacity.rules.ledger import STATES, Ledger
 from appwrapper.capacity.rules.plan import Note, Plan, Reply
 from appwrapper.capacity.rules.supply import Supply
 from appwrapper.capacity.rules.wishes import wished_in
-from appwrapper.controller import metrics
 from appwrapper.controller.cache import Cache
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.kube.client import NODES, ApiError

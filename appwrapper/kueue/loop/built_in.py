@@ -11,12 +11,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from prometheus_client import Gauge
+
 from appwrapper.api import names
-from appwrapper.controller import metrics
 from appwrapper.formats.trees import dig
 from appwrapper.kube.client import APPWRAPPERS, ApiError, Client
 
 log = logging.getLogger(__name__)
+
+_STANDING_DOWN = Gauge("appwrapper_standing_down", "1 if enableKueueIntegrations is on, but so is Kueue's own.")
 
 _LIFETIME = 5  # Of an answer.
 _POD = {
@@ -59,7 +62,7 @@ class BuiltIn:
                 elif self.was_on(namespace):
                     self._doubt_all(is_sure=answer is not None)
                 self._fresh_until[namespace] = time.monotonic() + _LIFETIME
-                metrics.STANDING_DOWN.set(bool(self._on_in))
+                _STANDING_DOWN.set(bool(self._on_in))
         return self.was_on(namespace)
 
     async def run(self, own_namespace: str) -> None:

@@ -1,15 +1,16 @@
 """The reads and writes that concern Workloads."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.config.settings import Config
-from appwrapper.controller.cache import Cache
-from appwrapper.controller.watches import Watches
 from appwrapper.formats.selectors import selects
 from appwrapper.formats.trees import Json, mapping_at, mappings_at
 from appwrapper.kube.client import NAMESPACES, ApiError, Client, Resource
+from appwrapper.kube.reflector import Reflector
+from appwrapper.kube.store import Store
 from appwrapper.kueue.rules.demand import priority_class_of
 from appwrapper.kueue.rules.placement import flavors_in, placement_of
 from appwrapper.kueue.workload import Workload
@@ -27,17 +28,26 @@ async def is_selected(client: Client, config: Config, namespace: str) -> bool:
 
 
 class Workloads:
-    def __init__(self, client: Client, writer: Client, cache: Cache, watches: Watches) -> None:
+    """Workloads reads and writes them, and puts what each write returns into the store."""
+
+    def __init__(
+        self,
+        client: Client,
+        writer: Client,
+        store: Store[str, Workload],
+        watch: Callable[[], Awaitable[Reflector | None]],
+    ) -> None:
+        """`store` is grouped by the AppWrapper's UID. `watch` starts its reflector, if Kueue is installed."""
         self._client = client
         self._writer = writer
-        self._cache = cache
-        self._watches = watches
+        self._store = store
+        self._watch = watch
 
     def cached(self, wrapper: AppWrapper) -> Workload | None:
-        return _current(self._cache.workloads.group(wrapper.uid))
+        return _current(self._store.group(wrapper.uid))
 
     async def read(self, wrapper: AppWrapper, observed: Observed) -> Observed:
-        watch = await self._watches.workloads()
+        watch = await self._watch()
         if watch is None:
             return replace(observed, workload=None, kueue_installed=False)
         known, resource = observed.workload, watch.resource
@@ -74,7 +84,7 @@ class Workloads:
             if error.code in (0, 401, 429):
                 raise
             return str(error)
-        self._cache.workloads.put(raw)
+        self._store.put(raw)
         return ""
 
     async def patch(self, workload: Workload, patch: Json) -> Workload:
@@ -82,7 +92,7 @@ class Workloads:
         path = (await self._resource("Workload")).path(workload.namespace, workload.name)
         metadata = {**mapping_at(patch, "metadata"), "uid": workload.uid, "resourceVersion": str(workload.version)}
         raw = await self._writer.merge(path + "/status" * ("status" in patch), {**patch, "metadata": metadata})
-        self._cache.workloads.refresh(changed := Workload.parse(raw))
+        self._store.refresh(changed := Workload.parse(raw))
         return changed
 
     async def release(self, workload: Workload) -> None:
@@ -93,12 +103,7 @@ class Workloads:
             if error.code != 404:
                 raise
         if workload.deleting and not others:  # The answer is the object as it was before.
-            self._cache.workloads.discard(workload.uid)
-
-    async def release_strays(self, job_uid: str) -> None:
-        """Those whose AppWrapper went without waiting for us, because someone took our finalizer off it."""
-        for workload in self._cache.strays(job_uid):
-            await self.release(workload)
+            self._store.discard(workload.uid)
 
     async def _resource(self, kind: str) -> Resource:
         if resource := await self._client.discover_kueue(kind):

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from appwrapper.api import names
-from tests.manifests import annotated, appwrapper, declared, job, pod
+from tests.manifests import admission_request, annotated, appwrapper, declared, job, pod
 
 HOST = "appwrapper-webhook-service.appwrapper-system.svc"
 PATHS = [names.MUTATE_PATH, names.VALIDATE_PATH]
@@ -42,9 +42,7 @@ def post(sandbox):
 
 
 def review(**fields):
-    user = {"username": "admin", "groups": ["system:masters"]}
-    request = {"uid": "1", "operation": "CREATE", "namespace": "default", "userInfo": user, "object": appwrapper(pod())}
-    return {"request": {**request, **fields}}
+    return {"request": admission_request(**fields)}
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -74,6 +72,8 @@ def test_what_is_no_review_is_a_bad_request(post, body):
         {"object": {**appwrapper(), "spec": {"components": [{"template": pod(), "podSets": "text"}]}}},
         {"operation": "UPDATE"},
         {"operation": "CONNECT"},
+        {"subResource": "status"},
+        {"resource": {"group": "", "version": "v1", "resource": "pods"}},
         {"userInfo": None},
         {"userInfo": {}},
         {"userInfo": {"username": ["x"]}},

@@ -1,5 +1,6 @@
 import json
 
+import kopf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -60,9 +61,9 @@ def test_label_values(text, value):
 )
 def test_defaults(given_queue, default, queue):
     raw = appwrapper(pod(), queue=given_queue, labels={names.USER_LABEL: "forged"})
-    patch, _ = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
+    patch = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
     expected = {names.USER_LABEL: "ann", names.USER_ID_LABEL: "7", **({names.QUEUE_LABEL: queue} if queue else {})}
-    assert patch["value"] == expected
+    assert raw["metadata"]["labels"] | patch["metadata"]["labels"] == expected
 
 
 def nested(depth):
@@ -253,7 +254,8 @@ INFOS, APPLY = "/spec/components/0/podSetInfos", "kubectl-client-side-apply"
     ],
 )
 def test_applying_a_file_again_keeps_what_kueue_wrote(old, new, manager, restored):
-    assert [each["path"] for each in update_defaults(old, new, manager)] == restored
+    operations = kopf.Patch(update_defaults(old, new, manager)).as_json_patch(new)
+    assert sorted(each["path"] for each in operations) == sorted(restored)
 
 
 FIELDS = (
@@ -285,4 +287,4 @@ def test_junk_is_refused_in_printable_words(kind, spec, metadata):
 )
 def test_our_own_get_the_finalizer_as_they_are_created(managed_by, given, result):
     raw = {"metadata": {"finalizers": given}, "spec": {"managedBy": managed_by}}
-    assert create_defaults(raw, {}, Config())[1] == {"op": "add", "path": "/metadata/finalizers", "value": result}
+    assert create_defaults(raw, {}, Config())["metadata"]["finalizers"] == result

@@ -1,12 +1,12 @@
+"""The order of a reflector's own steps. `tests/integration/kube` has it on the real server."""
+
 import asyncio
-import json
 from types import SimpleNamespace
 
 import pytest
 
-from appwrapper.kube.client import PODS
-from appwrapper.kube.intake import ITEMS_IN_A_ROW, Intake
-from appwrapper.kube.reflector import EventStream
+from appwrapper.kube.client import PODS, ApiError
+from appwrapper.kube.reflector import ITEMS_IN_A_ROW, Reflector, Selector, lines_of
 from appwrapper.kube.store import Store
 from appwrapper.lifecycle.facts.records import Pod
 
@@ -26,81 +26,93 @@ def store():
     return Store(Pod.parse, lambda each: each.wrapper, lambda _: None)
 
 
-@pytest.fixture
-def intake(store):
-    return Intake(PODS, store)
-
-
 def uids(store):
     return [each.uid for each in store]
 
 
-def test_a_list_is_complete_only_when_every_page_is_stored(store, intake):
-    async def run():
-        store.put(pod("vanished"))
-        assert not await intake.take_page(page(MANY, more=True), first=True)
-        assert uids(store) == ["vanished"]  # So the next page can be asked for at once.
-        assert await intake.take_page(page(["last"]), first=False)
-        assert uids(store) == [*MANY, "last"]
+def reflector_of(store, *answers, on_request=lambda: None):
+    """Returns a reflector whose list requests get these pages or errors, one each."""
+    remaining = list(answers)
 
-    asyncio.run(run())
+    async def call(*_, **__):
+        on_request()
+        answer = remaining.pop(0)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
-
-def test_a_broken_list_leaves_nothing_behind_the_next(store, intake):
-    async def run():
-        await intake.take_page(page(MANY, more=True), first=True)
-        await asyncio.sleep(0)
-        assert 0 < len(uids(store)) < len(MANY)
-        await intake.take_page(page(["only"]), first=True)
-        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
-        assert uids(store) == ["only"]
-
-    asyncio.run(run())
+    reflector = Reflector(None, SimpleNamespace(call=call), PODS, Selector())
+    reflector.subscribers[store] = lambda _: None
+    return reflector
 
 
-def test_abandoning_a_list_that_is_all_but_complete_buries_nothing(store, intake):
-    async def run():
-        taking = asyncio.create_task(intake.take_page(page(["a"]), first=True))
-        while not uids(store):  # noqa: ASYNC110
-            await asyncio.sleep(0)
-        await asyncio.sleep(0)
-        assert not taking.done()
-        intake.abandon_list()
-        await asyncio.gather(taking, return_exceptions=True)
-        assert uids(store) == ["a"]
+def test_a_page_is_stored_while_the_next_is_fetched_and_the_sweep_comes_last(store):
+    store.put(pod("vanished"))
+    stored = []
+    reflector = reflector_of(
+        store, page(MANY, more=True), page(["last"]), on_request=lambda: stored.append(uids(store))
+    )
+    asyncio.run(reflector._list())
+    assert stored[1] == ["vanished", *MANY[:ITEMS_IN_A_ROW]]
+    assert (uids(store), reflector.synced) == ([*MANY, "last"], True)
 
-    asyncio.run(run())
+
+def test_a_broken_list_sweeps_nothing_and_leaves_nothing_behind_the_next(store):
+    store.put(pod("earlier"))
+    reflector = reflector_of(store, page(MANY, more=True), ApiError(410, "expired"), page(["only"]))
+    with pytest.raises(ApiError):
+        asyncio.run(reflector._list())
+    assert (uids(store), reflector.synced) == (["earlier", *MANY], False)
+    asyncio.run(reflector._list())
+    assert uids(store) == ["only"]
 
 
 @pytest.mark.parametrize("size", [1, 7, 10**6])
-def test_kopf_hears_of_errors_and_of_the_last_whole_event(store, intake, size):
-    error = {"type": "ERROR", "object": {"code": 410}}
-    events = [{"type": "ADDED", "object": pod("a", 3)}, {"type": "ADDED", "object": pod("b", 4)}, error]
-    body = "".join(f"{json.dumps(each)}\n" for each in events).encode() + b'{"type": "DELETED", "obj'
+def test_only_whole_lines_are_read(size):
+    body = b'{"a": 1}\n\n{"b": 2}\n{"cut": '
 
-    async def chunks(_):
+    async def chunks():
         for start in range(0, len(body), size):
             yield body[start : start + size]
 
-    async def run():
-        stream = EventStream(SimpleNamespace(iter_chunked=chunks), intake)
-        return [json.loads(line) async for line in stream.iter_chunked(size)]
+    async def read():
+        return [line async for line in lines_of(chunks())]
 
-    bookmarks = [{"type": "BOOKMARK", "object": {"metadata": {"resourceVersion": each}}} for each in "34"]
-    assert asyncio.run(run()) == [*bookmarks, error]
-    assert uids(store) == ["a", "b"]
+    assert asyncio.run(read()) == [b'{"a": 1}', b'{"b": 2}']
 
 
 @pytest.mark.parametrize(
     ("type_", "raw", "left"),
     [
-        ("ADDED", pod("b"), ["a", "b"]),
+        ("ADDED", pod("b", 2), ["a", "b"]),
         ("DELETED", pod("a", 2), []),
         ("BOOKMARK", {"metadata": {"resourceVersion": "2"}}, ["a"]),
-        ("ADDED", pod("b", "unreadable"), ["a"]),
+        ("ADDED", {"metadata": {**pod("b", 2)["metadata"], "finalizers": 1}}, ["a"]),  # It cannot be parsed.
     ],
 )
-def test_events(store, intake, type_, raw, left):
+def test_each_event_moves_the_version_on(store, type_, raw, left):
     store.put(pod("a"))
-    intake.take_event({"type": type_, "object": raw})
-    assert uids(store) == left
+    reflector = reflector_of(store)
+    reflector._take_event({"type": type_, "object": raw})
+    assert (uids(store), reflector._version) == (left, 2)
+
+
+@pytest.mark.parametrize(
+    ("code", "times", "resumes", "synced"),
+    [
+        (0, 100, True, True),
+        (429, 100, True, True),
+        (500, 6, True, True),
+        (500, 7, False, False),
+        (410, 1, False, True),
+        (401, 1, False, False),
+        (403, 1, False, False),
+        (404, 1, False, False),
+    ],
+)
+def test_what_follows_an_error(store, code, times, resumes, synced):
+    reflector = reflector_of(store, page([]))
+    asyncio.run(reflector._list())
+    for _ in range(times):
+        reflector._back_off(ApiError(code, "no"))
+    assert (reflector._version is not None, reflector.synced, reflector.uninstalled) == (resumes, synced, code == 404)

@@ -1,20 +1,47 @@
-"""The metrics endpoint, for callers whom the API server allows to get /metrics."""
+"""The endpoints for the kubelet's probes and for Prometheus."""
 
 import hashlib
+import ssl
 import time
+from collections.abc import Callable
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from appwrapper.formats.trees import dig, mapping_at
+from appwrapper.kube import pki
 from appwrapper.kube.access import is_allowed
 from appwrapper.kube.client import ApiError, Client
+from appwrapper.kube.serving import serve_with, server_context
 
 _PATH = "/metrics"
 _TRUST_PERIOD = 60
 
 
+def probe_app(is_ready: Callable[[], bool]) -> web.Application:
+    """Returns the application that answers /healthz and /readyz."""
+
+    async def healthz(_: web.Request) -> web.Response:
+        return web.Response(text="ok\n")
+
+    async def readyz(_: web.Request) -> web.Response:
+        return web.Response(text="ok\n") if is_ready() else web.Response(status=503, text="not ready\n")
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/readyz", readyz)])
+    return app
+
+
+def metrics_tls() -> ssl.SSLContext:
+    """Returns a TLS context with a certificate that is made for this process alone."""
+    tls = server_context()
+    issued = pki.issue("appwrapper-metrics", ["localhost", "127.0.0.1"])
+    serve_with(tls, issued.certificate, issued.key)
+    return tls
+
+
 def metrics_app(client: Client) -> web.Application:
+    """Returns the application that serves /metrics to callers whom the API server allows to get that path."""
     trusted_until: dict[bytes, float] = {}
 
     async def scrape(request: web.Request) -> web.Response:
