@@ -1,1 +1,1 @@
-"""Durations, quantities, YAML, JSON and schemas. Nothing here knows what an AppWrapper is."""
+"""This package reads and writes durations, quantities, YAML, JSON and schemas. It knows nothing of AppWrappers."""

@@ -1,4 +1,4 @@
-"""From a parser's events to trees, as kubectl would build them. Without recursion, and within limits."""
+"""The composer builds trees from a parser's events as kubectl would, without recursion and within limits."""
 
 import base64
 import copy
@@ -29,6 +29,8 @@ _MERGE = object()
 
 @dataclass(slots=True)
 class _Open:
+    """An _Open is a mapping or a list whose end has not been read yet."""
+
     tree: PlacedDict | PlacedList
     anchor: str | None
     size_before: int
@@ -38,22 +40,27 @@ class _Open:
 
 @dataclass(frozen=True, slots=True)
 class _Anchored:
+    """An _Anchored is a value that an alias may repeat, with what each repetition adds in size and depth."""
+
     value: Any
     size: int
     height: int
 
 
 class Composer:
+    """A Composer builds the documents of one file, which `source` names in messages and places."""
+
     def __init__(self, source: str) -> None:
         self.repeats: list[Problem] = []  # Keys that are given twice. As with kubectl, the last one counts.
         self._source = source
         self._documents: list[Any] = []
         self._open: list[_Open] = []
         self._anchors: dict[str | None, _Anchored] = {}
-        self._size = self._expansion = 0
+        self._size = 0
+        self._expansion = 0  # The part of the size that aliases have added.
 
     def compose(self, events: Iterable[tuple[Any, int]]) -> list[Any]:
-        """Each event comes with its line."""
+        """Returns the documents that the events describe, or raises InvalidError. Each event comes with its line."""
         for event, line in events:
             try:
                 self._take(event, line)
@@ -65,14 +72,16 @@ class Composer:
 
     def _take(self, event: Any, line: int) -> None:
         if isinstance(event, yaml.ScalarEvent):
-            value, size = _scalar(event), len(event.value) + 1
+            value = _scalar(event)
+            size = len(event.value) + 1
             self._size += size
             if event.anchor:
                 self._anchors[event.anchor] = _Anchored(value, size, 0)
             self._add(value, line, 0, merges=event.value == "<<" and event.implicit[0])
         elif isinstance(event, yaml.CollectionStartEvent):
             tree = PlacedDict() if isinstance(event, yaml.MappingStartEvent) else PlacedList()
-            tree.place, tree.lines = Place(self._source, line), {}
+            tree.place = Place(self._source, line)
+            tree.lines = {}
             self._check_depth(1)
             self._anchors.pop(event.anchor, None)
             self._open.append(_Open(tree, event.anchor, self._size))
@@ -88,7 +97,8 @@ class Composer:
             self._anchors.clear()
 
     def _expand(self, anchor: str | None, line: int) -> None:
-        if (found := self._anchors.get(anchor)) is None:
+        found = self._anchors.get(anchor)
+        if found is None:
             raise ValueError(f"*{anchor} has no anchor that ends before it in this document; if it is text, quote it")
         self._size += found.size
         self._expansion += found.size
@@ -111,15 +121,20 @@ class Composer:
             parent.tree.lines[str(len(parent.tree))] = line
             parent.tree.append(as_value(value))
         elif parent.key is None:
-            parent.key = _MERGE if merges else self._key(parent.tree, value, line)
+            parent.key = _MERGE if merges else self._take_key(parent.tree, value, line)
+        elif parent.key is _MERGE:
+            parent.tree.update(_merged(value))
+            parent.key = None
         else:
-            parent.tree.update(_merged(value) if parent.key is _MERGE else {parent.key: as_value(value)})
+            parent.tree[parent.key] = as_value(value)
             parent.key = None
 
-    def _key(self, mapping: PlacedDict, value: Any, line: int) -> str:
+    def _take_key(self, mapping: PlacedDict, value: Any, line: int) -> str:
+        """Records the line of a key, and whether it is a repeat. Returns the key as text."""
         if isinstance(value, dict | list):
             raise ValueError("has a mapping or a list as a key; if this is a {{ template }}, render it first")
-        if (key := as_key(value)) in mapping.lines:
+        key = as_key(value)
+        if key in mapping.lines:
             message = f"{quoted(key)} repeats line {mapping.lines[key]}, which is ignored; remove one, or add a ---"
             self.repeats.append(Problem(str(Place(self._source, line)), message))
         mapping.lines[key] = line
@@ -139,13 +154,16 @@ def _scalar(event: Any) -> Scalar:
     if event.tag == f"{_TAG}binary":
         return base64.b64decode(text).decode(errors="replace")
     if event.tag in _TAGGED_TYPES:
-        if type(value := resolve(text)) not in _TAGGED_TYPES[event.tag]:
+        value = resolve(text)
+        if type(value) not in _TAGGED_TYPES[event.tag]:
             raise ValueError(f"is not a !!{event.tag.removeprefix(_TAG)}; remove the tag")
         return value
-    return resolve(text) if event.implicit[0] and not event.tag else text
+    is_plain = event.implicit[0] and not event.tag
+    return resolve(text) if is_plain else text
 
 
 def _merged(value: object) -> dict[str, Any]:
+    """Returns the entries that a `<<` key brings in. Among several mappings, the first that has a key wins."""
     sources = value if isinstance(value, list) else [value]
     if not all(isinstance(each, dict) for each in sources):
         raise ValueError("follows <<, which needs a mapping or a list of mappings")

@@ -1,4 +1,4 @@
-"""JSON from the API server, which stores ten times the nesting that our parsers can follow."""
+"""This module decodes JSON from the API server, which stores ten times the nesting that our parsers can follow."""
 
 import json
 import re
@@ -14,10 +14,13 @@ _BRACKET = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++)*+([\[\]{}])', re.
 
 
 def pruned(text: bytes) -> bytes:
-    """The same JSON, with null for whatever lies deeper than anything we accept."""
+    """Returns the same JSON, with null for whatever lies deeper than anything that we accept."""
     if text.count(b"{") + text.count(b"[") <= _DEEPEST:
         return text
-    kept, start, depth, position = [], 0, 0, 0
+    kept = []
+    start = 0  # Of the stretch that is being kept.
+    depth = 0
+    position = 0
     while match := _BRACKET.match(text, position):
         position = match.end()
         if match[1] in b"{[":
@@ -28,10 +31,13 @@ def pruned(text: bytes) -> bytes:
             depth -= 1
             if depth == _DEEPEST:
                 start = position
-    return b"".join([*kept, text[start:] if depth <= _DEEPEST else b""])
+    if depth <= _DEEPEST:
+        kept.append(text[start:])
+    return b"".join(kept)
 
 
 def decode(text: bytes) -> Any:
+    """Returns the tree that the JSON describes, pruned if it is too deep to parse. May raise ValueError."""
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:  # Too deep, or not JSON, or merely odd. The slower parser takes more.

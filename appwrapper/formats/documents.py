@@ -1,4 +1,4 @@
-"""YAML and JSON files as people save them."""
+"""This module reads YAML and JSON files as people save them."""
 
 import json
 import re
@@ -27,12 +27,12 @@ _PASTED = {
     "\u00a0": "the line has a non-breaking space, so write a plain one",
     "```": "remove the Markdown fence",
 }
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_file(path: Path, limit: int = MIB) -> bytes:
-    """No more of it than `load_documents` needs to refuse it."""
+    """Returns a file's content, but no more than `load_documents` needs to refuse one that is over the limit."""
     try:
         with path.open("rb") as file:
             return file.read(limit + 1)
@@ -41,17 +41,21 @@ def read_file(path: Path, limit: int = MIB) -> bytes:
 
 
 def decoded(content: bytes) -> str:
-    """The text of a file that `load_documents` accepts."""
+    """Returns the text of a file that `load_documents` accepts."""
     return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
 
 
 def load_documents(
     content: bytes, source: str, limit: int = MIB, warn: Callable[[Problem], object] = lambda _: None
 ) -> list[Any]:
-    """The non-empty documents, with `List` wrappers opened. A byte order mark chooses the encoding."""
+    """Returns a file's non-empty documents, with `List` wrappers opened, or raises InvalidError.
+
+    A byte order mark chooses the encoding. `warn` is called for each key that is given twice.
+    """
     if len(content) > limit:
         raise InvalidError([Problem(source, f"is larger than the limit of {limit // MIB} MiB; split it")])
-    text, composer = _text(content, source), Composer(source)
+    text = _text(content, source)
+    composer = Composer(source)
     try:
         documents = composer.compose(_json_events(text) if _is_json(text) else _yaml_events(text))
     except yaml.YAMLError as error:
@@ -67,9 +71,14 @@ def load_documents(
 
 
 def _hint(text: str, mark: yaml.Mark | None) -> str:
-    """For what pasting brings, and an editor does not show."""
-    line = "".join(text.splitlines()[mark.line : mark.line + 1]) if mark else ""
-    return next((f"; {fix}" for sign, fix in _PASTED.items() if sign in line), "")
+    """Returns a clause of advice if the marked line has something that pasting brings and an editor does not show."""
+    if mark is None:
+        return ""
+    line = "".join(text.splitlines()[mark.line : mark.line + 1])
+    for sign, fix in _PASTED.items():
+        if sign in line:
+            return f"; {fix}"
+    return ""
 
 
 def _text(content: bytes, source: str) -> str:
@@ -85,10 +94,14 @@ def _text(content: bytes, source: str) -> str:
 
 
 def _opened(document: Any) -> Iterator[Any]:
-    if text_at(document, "kind").endswith("List") and isinstance(document.get("items", ...), list | None):
+    """Yields the document, or its items if it is a list. An item of a typed list may leave its type to the list."""
+    kind = text_at(document, "kind")
+    is_list = kind.endswith("List") and "items" in document and isinstance(document["items"], list | None)
+    if is_list:
         for item in document["items"] or ():
-            if isinstance(item, dict) and document["kind"] != "List" and not item.keys() & {"apiVersion", "kind"}:
-                item.update(apiVersion=document.get("apiVersion"), kind=document["kind"].removesuffix("List"))
+            is_untyped = isinstance(item, dict) and "apiVersion" not in item and "kind" not in item
+            if is_untyped and kind != "List":
+                item.update(apiVersion=document.get("apiVersion"), kind=kind.removesuffix("List"))
             yield from _opened(item)
     elif document is not None:
         yield document
@@ -100,14 +113,21 @@ def _yaml_events(text: str) -> Iterator[tuple[Any, int]]:
 
 
 def _is_json(text: str) -> bool:
-    """One object, or several in a row. YAML would refuse those, and some of JSON's escapes."""
-    decoder, at = json.JSONDecoder(), 0
-    try:
-        while text.startswith("{", at := _SPACE.match(text, at).end()):  # type: ignore[union-attr]
-            at = decoder.raw_decode(text, at)[1]
-    except (ValueError, RecursionError):
-        return False
-    return at == len(text)
+    """Says whether the text is JSON objects in a row. YAML would refuse more than one, and some of JSON's escapes."""
+    decoder = json.JSONDecoder()
+    position = _skip_space(text, 0)
+    while text.startswith("{", position):
+        try:
+            _, end = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError):
+            return False
+        position = _skip_space(text, end)
+    return position == len(text)
+
+
+def _skip_space(text: str, position: int) -> int:
+    match = _NOT_SPACE.search(text, position)
+    return match.start() if match else len(text)
 
 
 def _json_events(text: str) -> Iterator[tuple[Any, int]]:
@@ -117,5 +137,7 @@ def _json_events(text: str) -> Iterator[tuple[Any, int]]:
             line += 1
         elif token[0] == '"':
             yield yaml.ScalarEvent(None, None, (False, True), _SURROGATE.sub("\ufffd", json.loads(token))), line
+        elif token in _JSON_BRACKETS:
+            yield _JSON_BRACKETS[token], line
         else:
-            yield _JSON_BRACKETS.get(token) or yaml.ScalarEvent(None, None, (True, False), token), line
+            yield yaml.ScalarEvent(None, None, (True, False), token), line

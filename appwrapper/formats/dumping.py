@@ -1,4 +1,4 @@
-"""Writing YAML that kubectl, and any other reader, takes as it was meant."""
+"""This module writes YAML that kubectl, and any other reader, takes as it was meant."""
 
 from collections.abc import Iterable
 
@@ -28,4 +28,5 @@ _Dumper.add_multi_representer(list, _Dumper.represent_list)
 
 
 def to_yaml(documents: Iterable[object]) -> str:
+    """Returns the documents as one YAML stream, with keys in their given order, no aliases and no folded lines."""
     return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)

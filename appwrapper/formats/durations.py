@@ -1,4 +1,4 @@
-"""Go's durations and Kubernetes' timestamps, both as seconds."""
+"""This module converts Go's durations and Kubernetes' timestamps to and from seconds."""
 
 import re
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ _LONGEST = 2**63 / 1e9  # Go counts nanoseconds in an int64.
 
 
 def parse_duration(text: str) -> float:
+    """Returns the seconds in a Go duration such as "1h30m". Raises ValueError for any other text."""
     if len(text) > 100 or not _DURATION.fullmatch(text):
         raise ValueError(f'{quoted(text)} is not a duration; write it like "90s", "5m" or "1h30m"')
     seconds = sum(float(number) * _UNITS[unit] for number, unit in _TERM.findall(text))
@@ -21,6 +22,7 @@ def parse_duration(text: str) -> float:
 
 
 def format_duration(seconds: float) -> str:
+    """Returns the seconds as a Go duration, to the millisecond and without the units that are 0."""
     minutes, rest = divmod(round(seconds, 3), 60)
     hours, minutes = divmod(int(minutes), 60)
     terms = [(hours, f"{hours}h"), (minutes, f"{minutes}m"), (rest, f"{rest:g}s")]
@@ -28,7 +30,7 @@ def format_duration(seconds: float) -> str:
 
 
 def parse_time(text: str) -> float:
-    """An unreadable timestamp counts as long ago."""
+    """Returns a timestamp as seconds since the epoch. An unreadable one is 0, so it counts as long ago."""
     try:
         return datetime.fromisoformat(text).timestamp()
     except (ValueError, OverflowError):
@@ -36,11 +38,12 @@ def parse_time(text: str) -> float:
 
 
 def format_time(seconds: float) -> str:
+    """Returns seconds since the epoch as a Kubernetes timestamp, which is in UTC and cut to the second."""
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def deadline(stamp: float, period: float) -> float:
-    """When a period that began at a stored timestamp is surely over.
+    """Returns when a period that began at a stored timestamp is surely over, or 0 if there is no period.
 
     Timestamps are cut to the second, so the true start may be up to a second later.
     """

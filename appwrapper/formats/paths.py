@@ -1,4 +1,4 @@
-"""Pod set paths: `template`, then `.field` and `[index]` steps."""
+"""A pod set's path is `template`, followed by `.field` and `[index]` steps."""
 
 import re
 
@@ -13,6 +13,7 @@ _LONGEST = 500
 
 
 def steps_of(path: str) -> tuple[str | int, ...]:
+    """Returns the fields and indexes that follow a path's root. Raises ValueError for text that is not a path."""
     if len(path) > _LONGEST or not _PATH.fullmatch(path):
         raise ValueError(
             f'{quoted(path)} is not a path; start with "template" and add .field and [index] steps, '
@@ -22,16 +23,18 @@ def steps_of(path: str) -> tuple[str | int, ...]:
 
 
 def pod_template_at(template: Json, path: str) -> Json:
-    """The pod template that the path names, itself and not a copy."""
+    """Returns the pod template that the path names, itself and not a copy. Raises ValueError if there is none."""
     node: object = template
     walked = ROOT
     for step in steps_of(path):
         if isinstance(step, int):
             if not isinstance(node, list) or step >= len(node):
                 raise ValueError(f"{walked} has no item [{step}]; point the path at a pod template")
-            node, walked = node[step], f"{walked}[{step}]"
+            node = node[step]
+            walked += f"[{step}]"
         elif isinstance(node, dict) and step in node:
-            node, walked = node[step], f"{walked}.{step}"
+            node = node[step]
+            walked += f".{step}"
         else:
             hint = suggestion(step, node if isinstance(node, dict) else ())
             raise ValueError(f"{walked} has no field {quoted(step)}{hint or '; a pod template must be there'}")

@@ -1,4 +1,4 @@
-"""Trees that remember where in a file each of their parts was written."""
+"""These trees remember where in a file each of their parts was written."""
 
 from typing import Any, NamedTuple
 
@@ -7,6 +7,8 @@ from appwrapper.formats.text import printable
 
 
 class Place(NamedTuple):
+    """A Place is a line of a file, and prints as `file:line`."""
+
     source: str
     line: int
 
@@ -15,20 +17,28 @@ class Place(NamedTuple):
 
 
 class PlacedDict(dict[str, Any]):
+    """A PlacedDict is a mapping that knows where it begins, and the line of each key."""
+
     __slots__ = ("lines", "place")
     place: Place
     lines: dict[str, int]
 
 
 class PlacedList(list[Any]):
+    """A PlacedList is a list that knows where it begins, and the line of each item."""
+
     __slots__ = ("lines", "place")
     place: Place
     lines: dict[str, int]  # By index.
 
 
 def place_of(tree: object, field: str = "") -> Place | None:
-    """Of the field, or of the nearest thing above it that a file has. The tree may be made of several files' parts."""
-    place, rest = None, f".{field}"
+    """Returns the place of the field, or of the nearest thing above it that a file has, or None.
+
+    The tree may be made of several files' parts.
+    """
+    place = None
+    rest = f".{field}"
     while isinstance(tree, dict | list):
         children = tree if isinstance(tree, dict) else {str(index): item for index, item in enumerate(tree)}
         key, rest = _next_step(rest, list(children))
@@ -42,7 +52,10 @@ def place_of(tree: object, field: str = "") -> Place | None:
 
 
 def _next_step(path: str, keys: list[str]) -> tuple[str | None, str]:
-    """A key may hold dots and brackets itself, so the longest that fits is taken."""
+    """Returns the key with which the path begins, or None, and the rest of the path.
+
+    A key may hold dots and brackets itself, so the longest that fits is taken.
+    """
     for key in sorted(keys, key=len, reverse=True):
         for step in (f".{key}", f"[{key}]"):
             if path.startswith(step) and path[len(step) : len(step) + 1] in ("", ".", "["):
@@ -51,4 +64,8 @@ def _next_step(path: str, keys: list[str]) -> tuple[str | None, str]:
 
 
 def placed(problem: Problem, tree: object) -> Problem:
-    return Problem(problem.field, problem.message, problem.place or str(place_of(tree, problem.field) or ""))
+    """Returns the problem with the place of its field in the tree, unless it has a place already."""
+    if problem.place:
+        return problem
+    place = place_of(tree, problem.field)
+    return Problem(problem.field, problem.message, str(place) if place else "")

@@ -1,4 +1,4 @@
-"""Resource quantities in pod specs."""
+"""This module reads and writes the resource quantities in pod specs."""
 
 import math
 import re
@@ -12,32 +12,44 @@ _SUFFIXES = {
     **{suffix: Decimal(1000) ** power for power, suffix in enumerate(["n", "u", "m", "", *"kMGTPE"], -3)},
     **{f"{prefix}i": Decimal(1024) ** power for power, prefix in enumerate("KMGTPE", 1)},
 }
-_QUANTITY = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE]([-+]?[0-9]{1,3})|([A-Za-z]{0,2}))")
+_BYTE_SUFFIXES = ("Ei", "Pi", "Ti", "Gi", "Mi", "Ki", "E", "P", "T", "G", "M", "k")  # In order of preference.
+_QUANTITY = re.compile(
+    r"(?P<number>[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE](?P<exponent>[-+]?[0-9]{1,3})|(?P<suffix>[A-Za-z]{0,2}))"
+)
 
 
 def parse_quantity(value: object) -> Decimal:
+    """Returns the exact amount of a quantity, given as text or as a number. Raises ValueError for anything else."""
     text = str(value).strip() if isinstance(value, str | int | float) else ""
     match = _QUANTITY.fullmatch(text) if len(text) < 100 else None
-    if not match or (match[3] or "") not in _SUFFIXES:
+    if not match or (match["suffix"] or "") not in _SUFFIXES:
         raise ValueError(f'{quoted(value)} is not a quantity; write it like 2, "500m" or "4Gi"')
-    return Decimal(match[1]).scaleb(int(match[2] or 0)) * _SUFFIXES[match[3] or ""]
+    number, exponent, suffix = match.groups("")
+    return Decimal(number).scaleb(int(exponent or 0)) * _SUFFIXES[suffix]
 
 
 def is_bytes(resource: str) -> bool:
+    """Says whether the resource is measured in bytes."""
     return resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-")
 
 
 def format_quantity(resource: str, amount: Decimal) -> str:
-    """Exact, to the thousandth."""
+    """Returns the amount as a quantity, rounded up to the thousandth. Bytes get the shortest suffix that is exact."""
     if amount != amount.to_integral_value():
         return f"{math.ceil(amount * 1000)}m"
-    suffixes = ("Ei", "Pi", "Ti", "Gi", "Mi", "Ki", *"EPTGMk") if amount and is_bytes(resource) else ()
-    exact = (f"{int(amount) // unit}{each}" for each in suffixes if int(amount) % (unit := int(_SUFFIXES[each])) == 0)
-    return min(exact, key=len, default=str(int(amount)))
+    whole = int(amount)
+    if whole == 0 or not is_bytes(resource):
+        return str(whole)
+    exact = []
+    for suffix in _BYTE_SUFFIXES:
+        units, remainder = divmod(whole, int(_SUFFIXES[suffix]))
+        if remainder == 0:
+            exact.append(f"{units}{suffix}")
+    return min(exact, key=len, default=str(whole))
 
 
 def amounts(container: Json, bound: str) -> dict[str, Decimal]:
-    """Its `requests` or `limits`, without any that cannot be read."""
+    """Returns a container's `requests` or `limits`, as `bound` says, without any that cannot be read."""
     found = {}
     for name, quantity in mapping_at(container, "resources", bound).items():
         with suppress(ValueError):
@@ -46,7 +58,7 @@ def amounts(container: Json, bound: str) -> dict[str, Decimal]:
 
 
 def requested_resources(pod_spec: Json) -> frozenset[str]:
-    """The resources of which some container asks for a non-zero amount."""
+    """Returns the resources of which some container asks for a non-zero amount."""
     return frozenset(
         name
         for group in ("initContainers", "containers")

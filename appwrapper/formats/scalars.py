@@ -1,4 +1,7 @@
-"""What an unquoted YAML scalar means to kubectl. PyYAML differs: on `y`, `1e3`, `0o17`, `08`, `1:30` and dates."""
+"""This module gives an unquoted YAML scalar the meaning that it has to kubectl.
+
+PyYAML differs on `y`, `1e3`, `0o17`, `08`, `1:30` and dates.
+"""
 
 import math
 import re
@@ -23,6 +26,7 @@ _LONE_UNDERSCORE = re.compile(r"(?<![0-9])_|_(?![0-9])")
 
 
 def resolve(text: str) -> Scalar:
+    """Returns the boolean, null or number that an unquoted scalar stands for, or else its text."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] not in "+-.0123456789" or (text[0] == "." and _LONE_UNDERSCORE.search(text)):
@@ -30,15 +34,18 @@ def resolve(text: str) -> Scalar:
     digits = text.replace("_", "")
     if match := _INTEGER.fullmatch(digits):
         number = int(digits, 8 if match["octal"] else 0)
-        if -(2**63) <= number < 2 ** (63 if digits[0] == "+" else 64):
+        limit = 2**63 if digits[0] == "+" else 2**64  # Go tries an int64, and then a uint64, which takes no sign.
+        if -(2**63) <= number < limit:
             return number
-    if _FLOAT.fullmatch(digits) and math.isfinite(real := float(digits)):
-        return real
+    if _FLOAT.fullmatch(digits):
+        real = float(digits)
+        if math.isfinite(real):
+            return real
     return text
 
 
 def as_value(scalar: Scalar) -> Scalar:
-    """As it comes out of JSON, which kubectl converts it to. Raises ValueError if it cannot."""
+    """Returns the scalar as it comes out of JSON, which kubectl converts it to. Raises ValueError if it cannot."""
     if not isinstance(scalar, float):
         return scalar
     if not math.isfinite(scalar):
@@ -47,6 +54,7 @@ def as_value(scalar: Scalar) -> Scalar:
 
 
 def as_key(scalar: Scalar) -> str:
+    """Returns the text that the scalar becomes as a key in JSON. Raises ValueError if it cannot be one."""
     if scalar is None:
         raise ValueError("cannot be a key; put it in quotes")
     if isinstance(scalar, bool):

@@ -1,4 +1,4 @@
-"""Keeping one copy of what thousands of cached records have in common."""
+"""This module keeps one copy of what thousands of cached records have in common."""
 
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
@@ -16,8 +16,13 @@ def _first_seen(value: Hashable) -> Hashable:
 
 
 def shared(value: H) -> H:
-    """An equal value that was seen lately, or else this one. Unlike `sys.intern`, it takes tuples and is bounded."""
-    return value if isinstance(value, str) and len(value) > _LONGEST else cast(H, _first_seen(value))
+    """Returns an equal value that was seen lately, or else this one.
+
+    Unlike `sys.intern`, it takes tuples and is bounded.
+    """
+    if isinstance(value, str) and len(value) > _LONGEST:
+        return value
+    return cast(H, _first_seen(value))
 
 
 @lru_cache(maxsize=256)
@@ -26,5 +31,8 @@ def _mapping_of(items: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
 
 
 def shared_mapping(mapping: Mapping[str, object]) -> Mapping[str, str]:
+    """Returns the mapping with its values as text. Equal mappings share one read-only copy, unless they are large."""
     items = tuple((key, str(value)) for key, value in mapping.items())
-    return dict(items) if sum(len(key) + len(value) for key, value in items) > _LONGEST else _mapping_of(items)
+    if sum(len(key) + len(value) for key, value in items) > _LONGEST:
+        return dict(items)
+    return _mapping_of(items)

@@ -1,4 +1,4 @@
-"""Putting users' text into messages."""
+"""This module puts users' text into messages."""
 
 import difflib
 import json
@@ -6,14 +6,16 @@ from collections.abc import Iterable
 
 
 def printable(text: str, limit: int = 600) -> str:
-    """One bounded line, with nothing that a terminal or a log reader would act on."""
+    """Returns the text as one bounded line, with nothing that a terminal or a log reader would act on."""
     if len(text) > limit:
         text = text[: limit - 3] + "..."
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    if text.isprintable():
+        return text
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def quoted(value: object) -> str:
-    """A value as its author would recognise it. Containers are only named: they can be huge."""
+    """Returns a value as its author would recognise it. A mapping or a list is only named, because it can be huge."""
     if isinstance(value, dict):
         return "a mapping"
     if isinstance(value, list):
@@ -24,11 +26,12 @@ def quoted(value: object) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Returns the number with its noun, which gets an "s" unless the number is 1."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A clause that offers the nearest known word, or nothing if none is near."""
+    """Returns a clause that offers the nearest known word, or the empty string if none is near."""
     by_lowercase = {name.lower(): name for name in known}
     nearest = difflib.get_close_matches(word[:100].lower(), by_lowercase, n=1)
     return f"; did you mean {quoted(by_lowercase[nearest[0]])}?" if nearest else ""

@@ -1,4 +1,4 @@
-"""Reading JSON trees whose shape nobody has checked."""
+"""This module reads JSON trees whose shape nobody has checked."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ MAX_NESTING = 100
 
 
 def dig(tree: object, *keys: str) -> Any:
-    """The value under the keys, or None where the way ends early."""
+    """Returns the value under the keys, or None where the way ends early."""
     for key in keys:
         if not isinstance(tree, dict):
             return None
@@ -17,30 +17,36 @@ def dig(tree: object, *keys: str) -> Any:
 
 
 def mapping_at(tree: object, *keys: str) -> Json:
+    """Returns the mapping under the keys, or an empty one if anything else is there."""
     value = dig(tree, *keys)
     return value if isinstance(value, dict) else {}
 
 
 def mappings_at(tree: object, *keys: str) -> list[Json]:
+    """Returns the mappings in the list under the keys. Other items are skipped, and a missing list is empty."""
     value = dig(tree, *keys)
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def text_at(tree: object, *keys: str) -> str:
+    """Returns the string under the keys, or an empty one if anything else is there."""
     value = dig(tree, *keys)
     return value if isinstance(value, str) else ""
 
 
 def is_integer(value: object) -> bool:
+    """Says whether the value is an integer in JSON. To Python, a boolean is one too."""
     return isinstance(value, int) and not isinstance(value, bool)
 
 
 def number_at(tree: object, *keys: str) -> int:
+    """Returns the integer under the keys, or 0 if anything else is there."""
     value = dig(tree, *keys)
     return value if is_integer(value) else 0
 
 
 def nests_too_deeply(tree: object) -> bool:
+    """Says whether the tree has more than MAX_NESTING levels of mappings and lists."""
     level = [tree]
     for _ in range(MAX_NESTING + 1):
         branches = [node for node in level if isinstance(node, dict | list)]
