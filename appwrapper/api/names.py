@@ -1,4 +1,4 @@
-"""Names that clients, Kueue and the Go controller's stored objects rely on."""
+"""Clients, Kueue and the Go controller's stored objects rely on these names."""
 
 GROUP = "workload.codeflare.dev"
 VERSION = "v1beta2"
@@ -52,4 +52,5 @@ VALIDATE_PATH = "/validate-workload-codeflare-dev-v1beta2-appwrapper"
 
 
 def group_of(api_version: str) -> str:
+    """Returns the API group of an apiVersion. The core group is the empty string."""
     return api_version.rpartition("/")[0]

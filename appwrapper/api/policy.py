@@ -1,4 +1,4 @@
-"""Fault-tolerance settings: the cluster's defaults, overridden by an AppWrapper's annotations."""
+"""The fault-tolerance settings are the cluster's defaults, overridden by an AppWrapper's annotations."""
 
 import math
 import re
@@ -17,19 +17,23 @@ DEFAULT_TERMINATION_GRACE = 30  # The API server's, for a pod that names none.
 
 
 class Growth(StrEnum):
+    """A Growth says how the warm-up period and the retry pause lengthen from one retry to the next."""
+
     NONE = "none"
     LINEAR = "linear"
     EXPONENTIAL = "exponential"
 
 
 class ReadyWhen(StrEnum):
+    """A ReadyWhen names the state in which a pod counts towards PodsReady."""
+
     READY = "Ready"
     RUNNING = "Running"
 
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """Periods are in seconds."""
+    """A Policy holds the settings of one AppWrapper, or the cluster's defaults. Periods are in seconds."""
 
     admission_grace: float = 60
     warmup_grace: float = 300
@@ -50,8 +54,11 @@ class Policy:
     nodes: tuple[tuple[str, int | None], ...] = ()
 
     def forbids_retry(self, exit_code: int) -> bool:
-        unlisted = bool(self.retryable_exit_codes) and exit_code not in self.retryable_exit_codes
-        return exit_code != 0 and (exit_code in self.terminal_exit_codes or unlisted)
+        """Says whether a failure's exit code is listed as terminal, or is missing from a list of retryable ones."""
+        if exit_code == 0:
+            return False
+        is_unlisted = bool(self.retryable_exit_codes) and exit_code not in self.retryable_exit_codes
+        return exit_code in self.terminal_exit_codes or is_unlisted
 
     def termination_grace(self, wanted: int) -> int:
         """Returns the grace period that a pod gets, given its template's.
@@ -62,11 +69,11 @@ class Policy:
         return max(1, min(wanted, int(self.forceful_deletion_grace)))
 
     def warmup(self, retries: int) -> float:
-        """For the attempt that follows so many retries."""
+        """Returns the warm-up period of the attempt that follows so many retries."""
         return self._grown(self.warmup_grace, retries)
 
     def pause(self, retries: int) -> float:
-        """Before the attempt that follows so many retries. The first pause has not grown."""
+        """Returns the pause before the attempt that follows so many retries. The first pause has not grown."""
         return self._grown(self.retry_pause, retries - 1)
 
     def _grown(self, period: float, steps: int) -> float:
@@ -77,7 +84,7 @@ class Policy:
 
 @dataclass(frozen=True, slots=True)
 class Role:
-    """What a component's annotations say about its part in the work."""
+    """A Role is what a component's annotations say about its part in the work."""
 
     helper: bool = False
     success_conditions: tuple[str, ...] = ()
@@ -86,12 +93,15 @@ class Role:
 
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
 _NODE_WORD = re.compile(r"([-.A-Za-z0-9]*)(?: *: *([1-9][0-9]{0,5}))?")
+_LONGEST_NODE_LIST = 1000  # Characters.
 _CONDITION_TYPE = re.compile(r"[A-Za-z0-9][-\w./]*", re.ASCII)
 
 E = TypeVar("E", bound=StrEnum)
 
 
 def one_of(choices: type[E]) -> Callable[[object], E]:
+    """Returns a parser that reads one of the choices in any case, and raises ValueError for anything else."""
+
     def parse(value: object) -> E:
         for choice in choices:
             if isinstance(value, str) and value.lower() == choice.lower():
@@ -132,14 +142,26 @@ def _condition_types(text: str) -> tuple[str, ...]:
 
 
 def node_list(text: str) -> tuple[tuple[str, int | None], ...]:
-    """The words between its underscores, each with its count if it has one."""
-    words = [_NODE_WORD.fullmatch(each.strip()) for each in text.split("_")] if len(text) <= 1000 else [None]
-    if not all(words):
-        raise ValueError(f'{quoted(text)} is not a list of node types; write it like "m5.4xlarge_g4dn.xlarge:255"')
-    return tuple((each[1], int(each[2]) if each[2] else None) for each in filter(None, words))
+    """Returns the words between a node list's underscores, each with its count or None. May raise ValueError."""
+    if len(text) > _LONGEST_NODE_LIST:
+        raise _not_a_node_list(text)
+    words = []
+    for part in text.split("_"):
+        match = _NODE_WORD.fullmatch(part.strip())
+        if match is None:
+            raise _not_a_node_list(text)
+        word, count = match.groups()
+        words.append((word, int(count) if count else None))
+    return tuple(words)
+
+
+def _not_a_node_list(text: str) -> ValueError:
+    return ValueError(f'{quoted(text)} is not a list of node types; write it like "m5.4xlarge_g4dn.xlarge:255"')
 
 
 class Setting(NamedTuple):
+    """A Setting names the field of Policy or Role that an annotation sets, and the parser for its text."""
+
     field: str
     parse: Callable[[str], Any]
 
@@ -180,7 +202,10 @@ CAPPED = (
 
 
 def _parsed(settings: Mapping[str, str], known: Mapping[str, Setting]) -> dict[str, Any]:
-    """Admission refuses a malformed annotation. One that got past it leaves the default in force."""
+    """Returns the values of the known settings, by field.
+
+    Admission refuses a malformed annotation. One that got past it is left out, so that the default stays in force.
+    """
     values: dict[str, Any] = {}
     for name in settings.keys() & known.keys():
         with suppress(ValueError):
@@ -189,10 +214,13 @@ def _parsed(settings: Mapping[str, str], known: Mapping[str, Setting]) -> dict[s
 
 
 def policy_for(settings: Mapping[str, str], defaults: Policy) -> Policy:
+    """Returns the defaults, overridden by an AppWrapper's settings as far as the cluster's ceilings allow."""
     values = _parsed(settings, SETTINGS)
     for field in CAPPED:
-        values[field] = max(0, min(values.get(field, getattr(defaults, field)), defaults.ceiling))
-    if not 0 < values.get("success_ttl", 0) < defaults.success_ttl:
+        wanted = values.get(field, getattr(defaults, field))
+        values[field] = max(0, min(wanted, defaults.ceiling))
+    shortens_success_ttl = 0 < values.get("success_ttl", 0) < defaults.success_ttl
+    if not shortens_success_ttl:
         values.pop("success_ttl", None)
     if values.get("delete_after_finished", 0) < 0:
         del values["delete_after_finished"]
@@ -200,4 +228,5 @@ def policy_for(settings: Mapping[str, str], defaults: Policy) -> Policy:
 
 
 def role_for(settings: Mapping[str, str]) -> Role:
+    """Returns the role that a component's settings give it."""
     return Role(**_parsed(settings, COMPONENT_SETTINGS))

@@ -1,4 +1,4 @@
-"""An AppWrapper, trimmed to what decisions need."""
+"""These records hold an AppWrapper, trimmed to what decisions need."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -13,6 +13,7 @@ from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, nests_t
 
 
 def settings_in(annotations: Json) -> dict[str, str]:
+    """Returns those of the annotations that are ours, without their prefix."""
     return {
         name.removeprefix(names.ANNOTATION_PREFIX): str(value)
         for name, value in annotations.items()
@@ -22,6 +23,8 @@ def settings_in(annotations: Json) -> dict[str, str]:
 
 @dataclass(frozen=True, slots=True)
 class Component:
+    """A Component is one entry of `spec.components`: the template of a wrapped object, and what goes with it."""
+
     api_version: str
     kind: str
     name: str
@@ -32,12 +35,13 @@ class Component:
     packed_template: str | None  # Text takes a fraction of a tree's memory. None if nested past the limit.
 
     def template(self) -> Json:
-        """A fresh copy, for the caller to change."""
+        """Returns a fresh copy of the template, which the caller may change. It is empty if nested past the limit."""
         template: Json = json.loads(self.packed_template or "{}")
         return template
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
+        """Returns the record for an entry of `spec.components`."""
         template = mapping_at(raw, "template")
         return cls(
             api_version=shared(text_at(template, "apiVersion")),
@@ -53,6 +57,8 @@ class Component:
 
 @dataclass(frozen=True, slots=True)
 class AppWrapper:
+    """An AppWrapper is one stored version of the resource: its metadata, spec and status."""
+
     namespace: str
     name: str
     uid: str
@@ -71,19 +77,21 @@ class AppWrapper:
 
     @property
     def key(self) -> Key:
+        """Returns its namespace and name."""
         return Key(self.namespace, self.name)
 
     @property
     def is_ours(self) -> bool:
+        """Says whether `spec.managedBy` leaves it to this controller."""
         return self.managed_by in (None, names.CONTROLLER)
 
     @classmethod
     def parse(cls, raw: Json, labels_to_copy: Iterable[str] = ()) -> Self:
-        labels, kept = (
-            mapping_at(raw, "metadata", "labels"),
-            (names.PRIORITY_LABEL, names.TIME_LIMIT_LABEL, names.INSTANCES_LABEL, *labels_to_copy),
-        )
-        metadata, annotations = mapping_at(raw, "metadata"), mapping_at(raw, "metadata", "annotations")
+        """Returns the record for an object. Of its labels, it keeps those that we read and `labels_to_copy`."""
+        metadata = mapping_at(raw, "metadata")
+        labels = mapping_at(metadata, "labels")
+        annotations = mapping_at(metadata, "annotations")
+        kept = (names.PRIORITY_LABEL, names.TIME_LIMIT_LABEL, names.INSTANCES_LABEL, *labels_to_copy)
         provisioning = {key: value for key, value in annotations.items() if key.startswith(names.PROVISIONING_PREFIX)}
         return cls(
             namespace=shared(text_at(metadata, "namespace")),

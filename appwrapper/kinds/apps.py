@@ -1,4 +1,4 @@
-"""Deployments and StatefulSets, which run until they are stopped."""
+"""Deployments and StatefulSets run until they are stopped."""
 
 from appwrapper.api.status import PodSet
 from appwrapper.formats.trees import Json, dig
@@ -6,7 +6,8 @@ from appwrapper.kinds.base import Inferred, Kind, Progress, count
 
 
 def _infer(template: Json) -> list[Inferred]:
-    return [Inferred(PodSet("template.spec.template", count(template.get("spec"), "replicas", "template.spec")))]
+    replicas = count(template.get("spec"), "replicas", "template.spec")
+    return [Inferred(PodSet("template.spec.template", replicas))]
 
 
 def _stateful_progress(stateful_set: Json) -> Progress:

@@ -1,4 +1,4 @@
-"""What every kind's module provides, and the pieces they share."""
+"""This module defines what every kind's module provides, and the pieces that they share."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,19 +15,23 @@ MAX_COUNT = 2**31 - 1
 
 
 class Inferred(NamedTuple):
+    """An Inferred is a pod set that follows from a component's template."""
+
     pod_set: PodSet
     # Kueue's own count, where that is known to be too low. Users may have declared either.
     kueue_count: int | None = None
 
 
 class Verdict(NamedTuple):
+    """A Verdict is a component's own report that it has succeeded or failed."""
+
     succeeded: bool
     message: str = ""
     at: float = 0  # When the component said so, or 0 if that is unknown.
 
 
 class Progress(NamedTuple):
-    """Corrects a count of pods with what the component knows about them."""
+    """A Progress is what a component's status adds to a count of its pods."""
 
     # By pod set path. The pods that these count may no longer exist.
     finished: Mapping[str, int] = {}  # Succeeded, or never to be replaced.
@@ -42,6 +46,8 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Kind:
+    """A Kind holds the rules for one wrapped kind. Each rule takes an object of that kind, or its template."""
+
     group: str
     name: str
     infer: Callable[[Json], Iterable[Inferred]]
@@ -58,7 +64,10 @@ class Kind:
 
 
 def count(parent: object, field: str, path: str, default: int = 1) -> int:
-    """The count in a field of the mapping at `path`."""
+    """Returns the count in a field of `parent`, or the default if the field is absent.
+
+    Raises InvalidError for a value that is not a count. `path` says where `parent` is, for that message.
+    """
     value: Any = parent.get(field) if isinstance(parent, dict) else None
     if value is None:
         return default
@@ -69,7 +78,10 @@ def count(parent: object, field: str, path: str, default: int = 1) -> int:
 
 
 def items(parent: object, field: str, path: str) -> Iterable[tuple[str, Any]]:
-    """The items of a list in the mapping at `path`, each with its own path."""
+    """Returns the items of the list in a field of `parent`, each after its own path.
+
+    Raises InvalidError for a value that is not a list. `path` says where `parent` is.
+    """
     value = parent.get(field) if isinstance(parent, dict) else None
     if value is not None and not isinstance(value, list):
         raise InvalidError([Problem(f"{path}.{field}", f"must be a list, not {quoted(value)}")])
@@ -77,10 +89,16 @@ def items(parent: object, field: str, path: str) -> Iterable[tuple[str, Any]]:
 
 
 def judge(conditions: Mapping[str, str], successes: Sequence[str], failures: Sequence[str]) -> Verdict | None:
-    for succeeded, types in ((True, successes), (False, failures)):
-        for type_ in types:
-            if type_ in conditions:
-                return Verdict(succeeded, conditions[type_])
+    """Returns the verdict that the true conditions give, or None if they give none. Success wins over failure.
+
+    `conditions` has the message of each true condition, by type.
+    """
+    for condition_type in successes:
+        if condition_type in conditions:
+            return Verdict(succeeded=True, message=conditions[condition_type])
+    for condition_type in failures:
+        if condition_type in conditions:
+            return Verdict(succeeded=False, message=conditions[condition_type])
     return None
 
 
@@ -103,6 +121,7 @@ def verdict_by_conditions(successes: Sequence[str], failures: Sequence[str]) -> 
 
 
 def stays_suspended(template: Json, *keys: str) -> Iterable[Problem]:
+    """Yields a warning if the mapping under the keys has `suspend: true`, which nothing will clear."""
     if dig(template, *keys, "suspend") is True:
         message = "is true and nothing will clear it, so no pod will start; suspend the AppWrapper instead"
         yield Problem(".".join(["template", *keys, "suspend"]), message)

@@ -1,4 +1,4 @@
-"""A batch Job."""
+"""These are the rules for a batch Job. A JobSet applies some of them to its own Jobs."""
 
 import re
 from collections.abc import Iterator
@@ -14,12 +14,14 @@ INDEX_ANNOTATION = {names.POD_INDEX_ANNOTATION: "batch.kubernetes.io/job-complet
 
 
 def concurrent_pods(job: object, path: str) -> int:
+    """Returns the most pods that a Job runs at once. `path` says where the Job is, for messages."""
     spec = dig(job, "spec")
     parallelism = count(spec, "parallelism", f"{path}.spec")
     return min(parallelism, count(spec, "completions", f"{path}.spec", default=parallelism))
 
 
 def impossibilities(job: object, path: str) -> Iterator[Problem]:
+    """Yields a problem if the counts of the Job at `path` would never let it finish."""
     if dig(job, "spec", "parallelism") == 0 and dig(job, "spec", "completions") != 0:
         yield Problem(f"{path}.spec.parallelism", "is 0, so this Job could never finish; write 1 or more")
 
@@ -41,15 +43,23 @@ def _cautions(job: Json) -> Iterator[Problem]:
 
 
 def _progress(job: Json) -> Progress:
-    succeeded, at_once = number_at(job, "status", "succeeded"), concurrent_pods(job, "template")
-    if succeeded and dig(job, "spec", "completions") is None:  # A work queue starts no pod after its first success.
-        return Progress({_PATH: at_once}, most_to_come={_PATH: max(0, at_once - succeeded)}, tolerant=True)
-    # Indexes past their own backoff limit are given up, and the Job decides later what that means.
+    succeeded = number_at(job, "status", "succeeded")
+    at_once = concurrent_pods(job, "template")
+    is_work_queue = dig(job, "spec", "completions") is None
+    if is_work_queue and succeeded:  # A work queue starts no pod after its first success.
+        return Progress(finished={_PATH: at_once}, most_to_come={_PATH: max(0, at_once - succeeded)}, tolerant=True)
+    given_up = _count_failed_indexes(job)
+    finished = succeeded + given_up
+    left = max(0, number_at(job, "spec", "completions") - finished)
+    is_winding_down = finished != 0 and left < at_once
+    most_to_come = {_PATH: left} if is_winding_down else {}
+    return Progress(finished={_PATH: finished}, most_to_come=most_to_come, tolerant=bool(given_up))
+
+
+def _count_failed_indexes(job: Json) -> int:
+    """Counts the indexes past their own backoff limit. The Job gives them up, and decides later what that means."""
     ranges = re.findall(r"([0-9]+)(?:-([0-9]+))?", text_at(job, "status", "failedIndexes"))
-    given_up = sum(int(last or first) - int(first) + 1 for first, last in ranges)
-    progress = Progress({_PATH: succeeded + given_up}, tolerant=bool(given_up))
-    left = max(0, number_at(job, "spec", "completions") - succeeded - given_up)
-    return progress._replace(most_to_come={_PATH: left}) if succeeded + given_up and left < at_once else progress
+    return sum(int(last or first) - int(first) + 1 for first, last in ranges)
 
 
 KINDS = [

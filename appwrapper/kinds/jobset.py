@@ -1,6 +1,7 @@
-"""A JobSet."""
+"""These are the rules for a JobSet, which has one pod set for each replicated Job."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from appwrapper.api import names
 from appwrapper.api.status import PodSet
@@ -9,51 +10,76 @@ from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at
 from appwrapper.kinds import job
 from appwrapper.kinds.base import Inferred, Kind, Progress, count, items, stays_suspended, verdict_by_conditions
 
-_PODS = "template.spec.template"  # Under a replicated Job.
+
+class _ReplicatedJob(NamedTuple):
+    """A _ReplicatedJob is one entry of `spec.replicatedJobs`."""
+
+    path: str
+    raw: Json
+    jobs: int
+    pods_per_job: int
+
+    @property
+    def pod_set_path(self) -> str:
+        return f"{self.path}.template.spec.template"
+
+    @property
+    def pods(self) -> int:
+        return self.jobs * self.pods_per_job
 
 
-def _replicated_jobs(jobset: Json) -> Iterator[tuple[str, Json, int, int]]:
-    """Each with its path, its number of Jobs, and the pods of one Job."""
-    for path, replicated in items(jobset.get("spec"), "replicatedJobs", "template.spec"):
-        pods = job.concurrent_pods(dig(replicated, "template"), f"{path}.template")
-        yield path, replicated, count(replicated, "replicas", path), pods
+def _replicated_jobs(jobset: Json) -> Iterator[_ReplicatedJob]:
+    for path, raw in items(jobset.get("spec"), "replicatedJobs", "template.spec"):
+        pods_per_job = job.concurrent_pods(dig(raw, "template"), f"{path}.template")
+        yield _ReplicatedJob(path, raw, count(raw, "replicas", path), pods_per_job)
 
 
 def _infer(jobset: Json) -> Iterator[Inferred]:
-    for path, _, jobs, pods in _replicated_jobs(jobset):
+    for replicated in _replicated_jobs(jobset):
         annotations = {
             **job.INDEX_ANNOTATION,
             names.SUB_GROUP_INDEX_ANNOTATION: "jobset.sigs.k8s.io/job-index",
-            names.SUB_GROUP_COUNT_ANNOTATION: str(jobs),
+            names.SUB_GROUP_COUNT_ANNOTATION: str(replicated.jobs),
         }
-        yield Inferred(PodSet(f"{path}.{_PODS}", jobs * pods, annotations))
+        yield Inferred(PodSet(replicated.pod_set_path, replicated.pods, annotations))
 
 
 def _progress(jobset: Json) -> Progress:
     statuses = {text_at(each, "name"): each for each in mappings_at(jobset, "status", "replicatedJobsStatus")}
     ordered = dig(jobset, "spec", "startupPolicy", "startupPolicyOrder") == "InOrder"
-    finished, vouched, most_to_come, completions, deferred = {}, {}, {}, {}, 0
+    finished: dict[str, int] = {}
+    vouched: dict[str, int] = {}
+    most_to_come: dict[str, int] = {}
+    completions: dict[str, int] = {}
+    deferred = 0
     complete: set[str] = set()
     waiting: set[str] = set()
-    for path, replicated, jobs, pods in _replicated_jobs(jobset):  # A dependency comes before what depends on it.
-        name = text_at(replicated, "name")
-        succeeded, ready = (number_at(statuses, name, state) for state in ("succeeded", "ready"))
-        finished[f"{path}.{_PODS}"], vouched[f"{path}.{_PODS}"] = succeeded * pods, (succeeded + ready) * pods
-        if not _may_run_again(jobset, replicated):
-            most_to_come[f"{path}.{_PODS}"] = max(0, jobs - succeeded) * pods
-            completions[f"{path}.{_PODS}"] = jobs * (number_at(replicated, "template", "spec", "completions") or pods)
-        if succeeded >= jobs:
+    for replicated in _replicated_jobs(jobset):  # A dependency comes before what depends on it.
+        name = text_at(replicated.raw, "name")
+        path = replicated.pod_set_path
+        succeeded_jobs = number_at(statuses, name, "succeeded")
+        ready_jobs = number_at(statuses, name, "ready")
+        finished[path] = succeeded_jobs * replicated.pods_per_job
+        vouched[path] = (succeeded_jobs + ready_jobs) * replicated.pods_per_job
+        if not _may_run_again(jobset, replicated.raw):
+            most_to_come[path] = max(0, replicated.jobs - succeeded_jobs) * replicated.pods_per_job
+            per_job = number_at(replicated.raw, "template", "spec", "completions") or replicated.pods_per_job
+            completions[path] = replicated.jobs * per_job
+        if succeeded_jobs >= replicated.jobs:
             complete.add(name)
-        for dependency in mappings_at(replicated, "dependsOn"):
-            ordered, other = True, text_at(dependency, "name")
-            if other in waiting or (dependency.get("status") == "Complete" and other not in complete):
+        for dependency in mappings_at(replicated.raw, "dependsOn"):
+            ordered = True
+            other = text_at(dependency, "name")
+            awaits_completion = dependency.get("status") == "Complete" and other not in complete
+            if awaits_completion or other in waiting:
                 waiting.add(name)
-        deferred += jobs * pods * (name in waiting)
+        if name in waiting:
+            deferred += replicated.pods
     return Progress(finished, vouched, most_to_come, completions, deferred=deferred, ordered=ordered)
 
 
 def _may_run_again(jobset: Json, replicated: Json) -> bool:
-    """A restart makes every Job anew, and so does a finished Job's deleting itself."""
+    """Says whether a finished Job may be made anew: a restart does that, and so does the Job's deleting itself."""
     policy = dig(jobset, "spec", "failurePolicy")
     return (
         number_at(policy, "maxRestarts") > 0
@@ -63,8 +89,8 @@ def _may_run_again(jobset: Json, replicated: Json) -> bool:
 
 
 def _impossibilities(jobset: Json) -> Iterator[Problem]:
-    for path, replicated, _, _ in _replicated_jobs(jobset):
-        yield from job.impossibilities(dig(replicated, "template"), f"{path}.template")
+    for replicated in _replicated_jobs(jobset):
+        yield from job.impossibilities(dig(replicated.raw, "template"), f"{replicated.path}.template")
 
 
 KINDS = [

@@ -1,4 +1,4 @@
-"""The Kubeflow training jobs, and the MPI operator's."""
+"""These are the rules for the Kubeflow training jobs, and for the MPI operator's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,20 +14,25 @@ _INDEX_ANNOTATION = {names.POD_INDEX_ANNOTATION: "training.kubeflow.org/replica-
 
 @dataclass(frozen=True)
 class _Framework:
+    """A _Framework is one kind of training job, which has a pod set for each role under `spec.<field>`."""
+
     kind: str
     field: str
     roles: tuple[str, ...]  # In the order of their pod sets.
     single: tuple[str, ...] = ()  # Roles of which there can be only one pod.
 
     def replicas(self, job: Json) -> Iterator[tuple[str, str, int]]:
-        """Each role with its path and count. The operators read a role's name in any case."""
+        """Yields each role in lower case, with its path and count. The operators read a role's name in any case."""
         specs = mapping_at(job, "spec", self.field)
-        known = [role.lower() for role in self.roles]
-        for name in sorted(specs, key=lambda name: (known.index(name.lower()) if name.lower() in known else 99, name)):
-            if specs[name] is not None:
-                role, path = name.lower(), f"template.spec.{self.field}.{name}"
-                default = 0 if (self.kind, role) == ("MPIJob", "worker") else 1
-                yield role, path, count(specs[name], "replicas", path, default)
+        ranks = {role.lower(): rank for rank, role in enumerate(self.roles)}
+        unknown_rank = len(ranks)
+        for name in sorted(specs, key=lambda name: (ranks.get(name.lower(), unknown_rank), name)):
+            if specs[name] is None:
+                continue
+            role = name.lower()
+            path = f"template.spec.{self.field}.{name}"
+            is_mpi_worker = self.kind == "MPIJob" and role == "worker"
+            yield role, path, count(specs[name], "replicas", path, default=0 if is_mpi_worker else 1)
 
     def infer(self, job: Json) -> Iterator[Inferred]:
         for _, path, pods in self.replicas(job):
@@ -35,15 +40,15 @@ class _Framework:
 
     def progress(self, job: Json) -> Progress:
         statuses = {role.lower(): each for role, each in mapping_at(job, "status", "replicaStatuses").items()}
-        fewest = number_at(job, "spec", "elasticPolicy", "minReplicas")
-        optional = sum(max(0, pods - fewest) for role, _, pods in self.replicas(job) if fewest and role == "worker")
-        return Progress(
-            finished={
-                f"{path}.template": number_at(statuses, role, "succeeded") for role, path, _ in self.replicas(job)
-            },
-            optional=optional,
-            ordered=self.kind == "MPIJob",  # The launcher may wait for its workers.
-        )
+        min_replicas = number_at(job, "spec", "elasticPolicy", "minReplicas")
+        finished = {}
+        optional = 0
+        for role, path, pods in self.replicas(job):
+            finished[f"{path}.template"] = number_at(statuses, role, "succeeded")
+            if min_replicas and role == "worker":
+                optional += max(0, pods - min_replicas)
+        launcher_may_wait = self.kind == "MPIJob"  # For its workers.
+        return Progress(finished=finished, optional=optional, ordered=launcher_may_wait)
 
     def impossibilities(self, job: Json) -> Iterator[Problem]:
         for role, path, pods in self.replicas(job):

@@ -1,4 +1,4 @@
-"""A LeaderWorkerSet: `replicas` groups of `size` pods, the leader among them."""
+"""A LeaderWorkerSet runs `replicas` groups of `size` pods, the leader among them."""
 
 from collections.abc import Iterator
 
@@ -12,13 +12,15 @@ _GROUP = "template.spec.leaderWorkerTemplate"
 
 def _infer(lws: Json) -> Iterator[Inferred]:
     group = dig(lws, "spec", "leaderWorkerTemplate")
-    groups, size = count(lws.get("spec"), "replicas", "template.spec"), count(group, "size", _GROUP)
+    groups = count(lws.get("spec"), "replicas", "template.spec")
+    size = count(group, "size", _GROUP)
     if size == 0:
         raise InvalidError([Problem(f"{_GROUP}.size", "is 0, but it counts the leader too; write 1 or more")])
-    leaders = 0 if dig(group, "leaderTemplate") is None else 1  # Else the leader is made from the workers' template.
-    if leaders:
+    if dig(group, "leaderTemplate") is None:  # The leader is made from the workers' template.
+        yield Inferred(PodSet(f"{_GROUP}.workerTemplate", groups * size))
+    else:
         yield Inferred(PodSet(f"{_GROUP}.leaderTemplate", groups))
-    yield Inferred(PodSet(f"{_GROUP}.workerTemplate", groups * (size - leaders)))
+        yield Inferred(PodSet(f"{_GROUP}.workerTemplate", groups * (size - 1)))
 
 
 KINDS = [

@@ -1,4 +1,4 @@
-"""A bare Pod."""
+"""These are the rules for a bare Pod, which is its own pod template."""
 
 from appwrapper.api.status import PodSet
 from appwrapper.formats.objects import true_conditions
@@ -8,10 +8,12 @@ from appwrapper.kinds.base import Inferred, Kind, Verdict
 
 
 def _verdict(pod: Json) -> Verdict | None:
-    """Only success: a failed Pod gets the failure grace period like any other pod."""
+    """Returns success or nothing: a failed Pod gets the failure grace period like any other pod."""
     # A process that exits 0 on SIGTERM has not done its work.
-    stopped = dig(pod, "metadata", "deletionTimestamp") or "DisruptionTarget" in true_conditions(pod)
-    return Verdict(True) if dig(pod, "status", "phase") == "Succeeded" and not stopped else None
+    was_stopped = dig(pod, "metadata", "deletionTimestamp") or "DisruptionTarget" in true_conditions(pod)
+    if dig(pod, "status", "phase") == "Succeeded" and not was_stopped:
+        return Verdict(succeeded=True)
+    return None
 
 
 KINDS = [Kind("", "Pod", lambda _: [Inferred(PodSet(ROOT))], _verdict)]

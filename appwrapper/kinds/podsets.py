@@ -1,4 +1,4 @@
-"""A component's pod sets: what its author declared, checked against what its kind implies."""
+"""A component's pod sets are what its author declared, checked against what its kind implies."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,12 +15,13 @@ from appwrapper.kinds.base import MAX_COUNT, Inferred
 
 @dataclass(slots=True)
 class Resolved(Findings):
-    """Fields are named from the component down."""
+    """A Resolved holds a component's pod sets, and findings whose fields are named from the component down."""
 
     pod_sets: tuple[PodSet, ...] = ()
 
 
 def resolve(component: Component) -> Resolved:
+    """Returns a component's pod sets, with what is wrong with them. They are inferred if none is declared."""
     if component.packed_template is None:
         return Resolved(problems=[Problem("template", f"nests deeper than {MAX_NESTING} levels; flatten it")])
     template = component.template()
@@ -67,7 +68,11 @@ def _inference_problems(inferred: list[Inferred], template: Json) -> Iterator[Pr
 
 
 def _reconcile(result: Resolved, inferred: list[Inferred], kind: str, *, strict: bool) -> None:
-    """Keeps the declaration's order, which is the order of Kueue's assignments, and raises low counts."""
+    """Compares the declared pod sets in `result` with the inferred ones, and corrects and annotates `result`.
+
+    It keeps the declaration's order, which is the order of Kueue's assignments, and raises low counts. If `strict`, a
+    difference is a problem, not a warning.
+    """
     unmatched = {steps_of(each.pod_set.path): each for each in inferred}
     pod_sets = []
     for index, declared in enumerate(result.pod_sets):

@@ -1,4 +1,4 @@
-"""RayClusters and RayJobs."""
+"""These are the rules for RayClusters and RayJobs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from appwrapper.kinds.base import MAX_COUNT, Inferred, Kind, Progress, Verdict, 
 
 
 class _Group(NamedTuple):
-    """Counts are of replicas, each of which is `hosts` pods."""
+    """A _Group is one worker group. Its counts are of replicas, each of which is `hosts` pods."""
 
     path: str
     kueue_count: int
@@ -28,6 +28,8 @@ class _Group(NamedTuple):
 
 @dataclass(frozen=True)
 class _Cluster:
+    """A _Cluster holds the rules for a Ray cluster's spec, which each of the two kinds keeps in its own place."""
+
     keys: tuple[str, ...]  # Where the cluster's spec is.
 
     @property
@@ -36,10 +38,16 @@ class _Cluster:
 
     def groups(self, raw: Json) -> Iterator[_Group]:
         for path, group in items(dig(raw, *self.keys), "workerGroupSpecs", self.path):
-            fewest, most = count(group, "minReplicas", path, 0), count(group, "maxReplicas", path, MAX_COUNT)
-            asked = 0 if dig(group, "suspend") else min(max(count(group, "replicas", path, 0), fewest), most)
+            fewest = count(group, "minReplicas", path, default=0)
+            most = count(group, "maxReplicas", path, default=MAX_COUNT)
+            if dig(group, "suspend"):
+                asked = 0
+            else:
+                replicas = count(group, "replicas", path, default=0)
+                asked = min(max(replicas, fewest), most)
             hosts = max(1, count(group, "numOfHosts", path))
-            yield _Group(path, count(group, "replicas", path), asked, fewest, most, hosts)
+            kueue_count = count(group, "replicas", path, default=1)
+            yield _Group(path, kueue_count, asked, fewest, most, hosts)
 
     def autoscales(self, raw: Json) -> bool:
         return dig(raw, *self.keys, "enableInTreeAutoscaling") is True
@@ -51,7 +59,7 @@ class _Cluster:
             yield Inferred(PodSet(f"{group.path}.template", group.charged * group.hosts), group.kueue_count)
 
     def progress(self, raw: Json) -> Progress:
-        """Workers that the autoscaler adds and removes are not missed."""
+        """Counts as optional the workers that are charged for but not asked for, or that the autoscaler may remove."""
         optional = 0
         for group in self.groups(raw):
             needed = min(group.asked, group.fewest) if self.autoscales(raw) else group.asked
@@ -72,7 +80,7 @@ class _Cluster:
 
 
 def _job_verdict(job: Json) -> Verdict | None:
-    """Not by `jobStatus` alone: after FAILED the operator may try again."""
+    """Returns a RayJob's verdict. `jobStatus` alone does not decide it: after FAILED the operator may try again."""
     state = text_at(job, "status", "jobDeploymentStatus")
     if state not in ("Complete", "Failed", "ValidationFailed"):
         return None
