@@ -1,4 +1,4 @@
-"""Our annotations, on the AppWrapper and on its components."""
+"""These rules check our annotations, on the AppWrapper and on its components."""
 
 from collections.abc import Mapping
 
@@ -11,15 +11,17 @@ from appwrapper.formats.trees import Json
 
 
 def check_settings(annotations: Json, defaults: Policy) -> Findings:
+    """Checks an AppWrapper's annotations. A malformed setting is a problem; an ignored or capped one is a warning."""
     return _check(annotations, "metadata.annotations", SETTINGS, defaults)
 
 
 def check_component_settings(annotations: Json) -> Findings:
+    """Checks the annotations that stand beside a component's template, as `check_settings` does an AppWrapper's."""
     return _check(annotations, "annotations", COMPONENT_SETTINGS, Policy())
 
 
 def misplaced_settings(annotations: Json, where: str) -> list[Problem]:
-    """In a template, where nothing reads them."""
+    """Returns a warning for each of our settings among a template's annotations, where nothing reads them."""
     return _check(annotations, where, {}, Policy()).warnings
 
 
@@ -29,17 +31,20 @@ def _check(annotations: Json, where: str, known: Mapping[str, Setting], defaults
         prefix, _, name = key.rpartition("/")
         field = f"{where}[{key}]"
         if f"{prefix}/" != names.ANNOTATION_PREFIX:
-            if name in known and (not prefix or "codeflare" in prefix or "appwrapper" in prefix):
+            is_meant_for_us = not prefix or "codeflare" in prefix or "appwrapper" in prefix
+            if name in known and is_meant_for_us:
                 findings.warnings.append(Problem(field, f"is ignored; its prefix must be {names.ANNOTATION_PREFIX}"))
         elif name not in known:
             findings.warnings.append(Problem(field, _why_ignored(name, known)))
         else:
+            setting = known[name]
             try:
-                remark = _remark(known[name].field, known[name].parse(str(text)), defaults)
+                remark = _remark(setting.field, setting.parse(str(text)), defaults)
             except ValueError as error:
                 findings.problems.append(Problem(field, str(error)))
             else:
-                findings.warnings += [Problem(field, remark)] if remark else []
+                if remark:
+                    findings.warnings.append(Problem(field, remark))
     return findings
 
 
@@ -52,10 +57,18 @@ def _why_ignored(name: str, known: Mapping[str, Setting]) -> str:
 
 
 def _remark(field: str, value: object, defaults: Policy) -> str:
-    """Raises ValueError for a value that parses but makes no sense."""
+    """Returns the warning for a period that is above its ceiling, or the empty string.
+
+    Raises ValueError for a negative period, which parses but makes no sense.
+    """
     if not isinstance(value, float):
         return ""
     if value < 0:
         raise ValueError('must not be negative; "0s" means no wait')
-    limit = defaults.ceiling if field in CAPPED else defaults.success_ttl if field == "success_ttl" else value
+    if field in CAPPED:
+        limit = defaults.ceiling
+    elif field == "success_ttl":
+        limit = defaults.success_ttl
+    else:
+        return ""
     return f"is above the cluster's ceiling, so {format_duration(limit)} applies" if value > limit else ""

@@ -1,4 +1,4 @@
-"""The rules for one component of a new AppWrapper. Fields are named from the component down."""
+"""These rules check one component of a new AppWrapper. They name fields from the component down."""
 
 import re
 from collections.abc import Iterator
@@ -23,22 +23,25 @@ _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]{0,252}/)?[a-z0-9][-a-z0-9]{0,62}
 
 
 def is_typed(component: Component) -> bool:
+    """Says whether the component has a kind and a well-formed apiVersion, so that the cluster can be asked about it."""
     return bool(component.kind and _API_VERSION.fullmatch(component.api_version))
 
 
 def check_component(raw: Json, component: Component, resolved: Resolved, wrapper: AppWrapper, facts: Facts) -> Findings:
+    """Checks a component's identity, settings, kind, permissions and pod templates.
+
+    `raw` is its entry in `spec.components`. The findings in `resolved` are part of the result.
+    """
     template = component.template()
     findings = Findings([*_identity_problems(component, template, wrapper.namespace), *resolved.problems])
     findings.warnings += resolved.warnings
-    findings.warnings += misplaced_settings(
-        mapping_at(template, "metadata", "annotations"), "template.metadata.annotations"
-    )
+    template_annotations = mapping_at(template, "metadata", "annotations")
+    findings.warnings += misplaced_settings(template_annotations, "template.metadata.annotations")
     findings.add(check_component_settings(mapping_at(raw, "annotations")))
     findings.add(_check_kind(component, template))
     if is_typed(component):
-        findings.add(
-            _check_access(component, wrapper, facts.caller, facts.kinds[component.api_version, component.kind])
-        )
+        kind_facts = facts.kinds[component.api_version, component.kind]
+        findings.add(_check_access(component, wrapper, facts.caller, kind_facts))
     policy = policy_for(wrapper.settings, facts.defaults)
     for path in dict.fromkeys(each.path for each in resolved.pod_sets[: MAX_POD_SETS + 1]):
         with suppress(ValueError):  # `resolved` has said so.
@@ -70,7 +73,8 @@ def _is_nested(component: Component) -> bool:
 
 
 def _check_kind(component: Component, template: Json) -> Findings:
-    kind, role, findings = kind_of(component.api_version, component.kind), role_for(component.settings), Findings()
+    findings = Findings()
+    kind = kind_of(component.api_version, component.kind)
     if kind is None:
         return findings
     with suppress(InvalidError):  # Inference has said so.
@@ -78,6 +82,7 @@ def _check_kind(component: Component, template: Json) -> Findings:
     if component.name and not _DNS_NAME.fullmatch(component.name):
         message = f"a {kind.name} cannot be named {quoted(component.name)}; use lowercase letters, digits and hyphens"
         findings.warnings.append(Problem("template.metadata.name", message))
+    role = role_for(component.settings)
     if kind.verdict and (role.success_conditions or role.failure_conditions):
         message = f"a {kind.name} has a verdict of its own, so successCondition and failureCondition are ignored"
         findings.warnings.append(Problem("annotations", message))
@@ -85,8 +90,11 @@ def _check_kind(component: Component, template: Json) -> Findings:
 
 
 def _check_access(component: Component, wrapper: AppWrapper, caller: str, facts: KindFacts) -> Findings:
-    findings, group = Findings(), names.group_of(component.api_version)
-    what = f"{facts.resource or '*'}{'.' * bool(group)}{group}"
+    """Checks that the kind is namespaced and installed, and that the caller and the controller have rights to it."""
+    findings = Findings()
+    group = names.group_of(component.api_version)
+    resource = facts.resource or "*"
+    what = f"{resource}.{group}" if group else resource
     if not facts.namespaced:
         message = f"{component.kind} is cluster-scoped; create it outside the AppWrapper"
         return Findings([Problem("template.kind", message)])
@@ -108,5 +116,8 @@ def _check_access(component: Component, wrapper: AppWrapper, caller: str, facts:
         fix = f"an administrator must add the rule {rule} to a ClusterRole labelled {names.AGGREGATE_LABEL}=true"
         problem = Problem("template.kind", f"the controller may not {', '.join(facts.controller_lacks)} {what}; {fix}")
         slower_only = set(facts.controller_lacks) <= {"list", "watch"}
-        (findings.warnings if slower_only else findings.problems).append(problem)
+        if slower_only:
+            findings.warnings.append(problem)
+        else:
+            findings.problems.append(problem)
     return findings

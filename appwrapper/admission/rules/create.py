@@ -1,4 +1,4 @@
-"""The rules for a new AppWrapper as a whole."""
+"""These rules check a new AppWrapper as a whole."""
 
 from collections.abc import Iterator
 
@@ -19,11 +19,12 @@ _LONGEST_LABEL = 63
 
 
 def wrapped_kinds(wrapper: AppWrapper) -> set[tuple[str, str]]:
-    """The apiVersions and kinds that `check_create` needs facts about."""
+    """Returns the apiVersions and kinds that `check_create` needs facts about."""
     return {(each.api_version, each.kind) for each in wrapper.components[:MAX_COMPONENTS] if is_typed(each)}
 
 
 def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
+    """Returns all that is wrong with a new AppWrapper. `wrapper` is `raw`, parsed."""
     findings = Findings([*_shape_problems(raw), *size_problems(raw)])
     findings.add(_check_name(wrapper))
     findings.add(check_settings(mapping_at(raw, "metadata", "annotations"), facts.defaults))
@@ -34,9 +35,8 @@ def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
         findings.warnings.append(Problem(f"metadata.labels[{names.QUEUE_LABEL}]", message))
     resolved = [resolve(component) for component in wrapper.components[:MAX_COMPONENTS]]
     named: dict[tuple[str, str, str], int] = {}
-    for index, (source, component, pod_sets) in enumerate(
-        zip(mappings_at(raw, "spec", "components"), wrapper.components, resolved, strict=False)
-    ):
+    components = zip(mappings_at(raw, "spec", "components"), wrapper.components, resolved, strict=False)
+    for index, (source, component, pod_sets) in enumerate(components):
         found = check_component(source, component, pod_sets, wrapper, facts)
         first = named.setdefault((names.group_of(component.api_version), component.kind, component.name), index)
         if component.name and first != index:
@@ -47,7 +47,10 @@ def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
 
 
 def _shape_problems(raw: Json) -> Iterator[Problem]:
-    """The CRD's schema rules these out. But parsing skips what it cannot read, and that must never be a way in."""
+    """Yields a problem for each list that holds something other than mappings.
+
+    The CRD's schema rules these out. But parsing skips what it cannot read, and that must never be a way in.
+    """
     components = mappings_at(raw, "spec", "components")
     if components != (dig(raw, "spec", "components") or []):
         yield Problem("spec.components", "must be a list of mappings, each with a template")
@@ -57,7 +60,8 @@ def _shape_problems(raw: Json) -> Iterator[Problem]:
 
 
 def _check_name(wrapper: AppWrapper) -> Findings:
-    name, longest = wrapper.name, _LONGEST_LABEL - len("-0")
+    name = wrapper.name
+    longest = _LONGEST_LABEL - len("-0")  # A pod set's name ends in its index.
     if len(name) > _LONGEST_LABEL:
         message = f"has {len(name)} characters, too many for the label that its pods carry; use at most {longest}"
         return Findings([Problem("metadata.name", message)])
@@ -68,13 +72,15 @@ def _check_name(wrapper: AppWrapper) -> Findings:
     else:
         return Findings()
     problem = Problem("metadata.name", f"Kueue makes it part of each pod set's name, {fault}")
-    # Without a queue label, a suspended one may still be Kueue's, or be given a label later.
-    return Findings([problem]) if wrapper.queue else Findings(warnings=[problem] if wrapper.suspend else [])
+    if wrapper.queue:
+        return Findings([problem])
+    if wrapper.suspend:  # Without a queue label, a suspended one may still be Kueue's, or be given a label later.
+        return Findings(warnings=[problem])
+    return Findings()
 
 
 def _check_totals(wrapper: AppWrapper, resolved: list[Resolved]) -> Findings:
     pod_sets = [pod_set for each in resolved for pod_set in each.pod_sets]
-    roles = [role_for(each.settings) for each in wrapper.components]
     if len(pod_sets) > MAX_POD_SETS:
         message = f"has {len(pod_sets)} pod sets, and Kueue allows at most {MAX_POD_SETS}; merge some, or split it"
     elif any(each.problems for each in resolved):
@@ -83,10 +89,17 @@ def _check_totals(wrapper: AppWrapper, resolved: list[Resolved]) -> Findings:
         message = "has no pod set; wrap a kind that runs pods, or declare podSets for a kind that we do not know"
     elif not any(each.replicas for each in pod_sets):
         message = "would run no pod, because every count is 0; raise one"
-    elif not any(
-        not r.helper and (each.pod_sets or r.success_conditions) for r, each in zip(roles, resolved, strict=False)
-    ):
+    elif not _can_succeed(wrapper, resolved):
         return Findings(warnings=[Problem("spec.components", "has only helpers, so it can never succeed")])
     else:
         return Findings()
     return Findings([Problem("spec.components", message)])
+
+
+def _can_succeed(wrapper: AppWrapper, resolved: list[Resolved]) -> bool:
+    """Says whether some component that is not a helper has pods or a success condition."""
+    for component, found in zip(wrapper.components, resolved, strict=False):
+        role = role_for(component.settings)
+        if not role.helper and (found.pod_sets or role.success_conditions):
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""The largest AppWrapper that can still be run and deleted."""
+"""These limits keep an AppWrapper small enough that it can still be run and deleted."""
 
 import json
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ _SLACK_KIB = 16  # So that even the largest can be given another setting.
 
 
 def _stored_kib(wrapper: Json) -> float:
+    """Estimates the size in etcd of an AppWrapper's metadata and spec, and of the pod sets that its status repeats."""
     metadata = {**mapping_at(wrapper, "metadata"), "managedFields": None}  # The API server drops them to fit.
     copied_to_status = [each.get("podSets") for each in mappings_at(wrapper, "spec", "components")]
     text = json.dumps([metadata, wrapper.get("spec"), copied_to_status], separators=(",", ":"), ensure_ascii=False)
@@ -23,20 +24,22 @@ def _stored_kib(wrapper: Json) -> float:
     return (len(text.encode(errors="replace")) + 5 * escaped_by_go) / 1024
 
 
+def _annotations(wrapper: Json) -> list[Json]:
+    owners = [wrapper.get("metadata"), *mappings_at(wrapper, "spec", "components")]
+    return [mapping_at(each, "annotations") for each in owners]
+
+
 def growth_problems(old: Json, new: Json) -> Iterator[Problem]:
-    """Annotations are the one way to grow. No other update is held to the limit."""
+    """Yields a problem if a change of annotations makes the AppWrapper larger, and larger than the limit.
 
-    def annotations(wrapper: Json) -> list[Json]:
-        return [
-            mapping_at(each, "annotations")
-            for each in (wrapper.get("metadata"), *mappings_at(wrapper, "spec", "components"))
-        ]
-
-    if annotations(old) != annotations(new) and _stored_kib(new) > max(MAX_KIB + _SLACK_KIB, _stored_kib(old)):
+    Annotations are the one way to grow. No other update is held to the limit.
+    """
+    if _annotations(old) != _annotations(new) and _stored_kib(new) > max(MAX_KIB + _SLACK_KIB, _stored_kib(old)):
         yield Problem("metadata.annotations", f"would take the AppWrapper past {MAX_KIB} KiB; shorten them")
 
 
 def size_problems(wrapper: Json) -> Iterator[Problem]:
+    """Yields a problem if a new AppWrapper has too many components, and another if it takes too many bytes."""
     components = len(mappings_at(wrapper, "spec", "components"))
     if components > MAX_COMPONENTS:
         yield Problem("spec.components", f"has {components} components; the limit is {MAX_COMPONENTS}, so split it")

@@ -1,4 +1,4 @@
-"""The rules for a change. They compare old and new and nothing else, so what exists can always be deleted."""
+"""These rules check a change. They compare old and new and nothing else, so what exists can always be deleted."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ _RECREATE = "delete the AppWrapper and create it again"
 
 
 def check_update(old: Json, new: Json, defaults: Policy) -> Findings:
-    """A setting that is changed to nonsense is only a warning."""
+    """Returns all that is wrong with a change. A setting that is changed to nonsense is only a warning."""
     remarks = check_settings(_changed(old, new, "metadata", "annotations"), defaults)
     pairs = zip(mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components"), strict=False)
     for index, (was, now) in enumerate(pairs):
@@ -24,6 +24,7 @@ def check_update(old: Json, new: Json, defaults: Policy) -> Findings:
 
 
 def _changed(old: Json, new: Json, *keys: str) -> Json:
+    """Returns the entries of the mapping under the keys that are new or have a new value."""
     before = mapping_at(old, *keys)
     return {key: value for key, value in mapping_at(new, *keys).items() if before.get(key) != value}
 
@@ -34,7 +35,8 @@ def _immutability_problems(old: Json, new: Json) -> Iterator[Problem]:
             yield Problem(f"metadata.labels[{label}]", "is immutable: it records the creator; leave it as it is")
     if dig(old, "spec", "managedBy") != dig(new, "spec", "managedBy"):
         yield Problem("spec.managedBy", f"is immutable; to change it, {_RECREATE}")
-    before, after = mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components")
+    before = mappings_at(old, "spec", "components")
+    after = mappings_at(new, "spec", "components")
     if len(before) != len(after):
         yield Problem("spec.components", f"the number of components is immutable; to change it, {_RECREATE}")
         return
@@ -47,7 +49,10 @@ def _immutability_problems(old: Json, new: Json) -> Iterator[Problem]:
 
 
 def first_difference(old: object, new: object) -> str | None:
-    """The path of a value that differs. Null and absent are the same: patches turn one into the other."""
+    """Returns the path of the first value that differs, or None if none does.
+
+    Null and absent are the same, because patches turn one into the other.
+    """
     pending = [("", old, new)]
     while pending:
         path, was, now = pending.pop()

@@ -1,1 +1,1 @@
-"""The decisions about own Workloads and the slack queue. They are pure."""
+"""These are the decisions about own Workloads and the slack queue. They are pure."""

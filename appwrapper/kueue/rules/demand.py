@@ -1,4 +1,4 @@
-"""An AppWrapper's pod sets, as a Workload states them."""
+"""This module states an AppWrapper's pod sets as a Workload does."""
 
 import math
 import re
@@ -27,13 +27,15 @@ _REPOSITORY = re.compile(r"[a-z0-9][-a-z0-9._]*")
 
 
 def pod_templates(wrapper: AppWrapper) -> Iterator[tuple[PodSet, Json]]:
+    """Yields each pod set that the status records, with a copy of its pod template."""
     for component, recorded in zip(wrapper.components, wrapper.status.components, strict=True):
         template = component.template() if recorded.pod_sets else {}
-        yield from ((each, pod_template_at(template, each.path)) for each in recorded.pod_sets)
+        for pod_set in recorded.pod_sets:
+            yield pod_set, pod_template_at(template, pod_set.path)
 
 
 def pod_sets(wrapper: AppWrapper, api_version: str) -> list[Json]:
-    """Raises ValueError for what a Workload cannot express."""
+    """Returns the `spec.podSets` of the AppWrapper's Workload. Raises ValueError for what a Workload cannot express."""
     found = []
     for index, (pod_set, pod) in enumerate(pod_templates(wrapper)):
         try:
@@ -45,24 +47,29 @@ def pod_sets(wrapper: AppWrapper, api_version: str) -> list[Json]:
         except ValueError as error:
             raise ValueError(f"{pod_set.path}: {error}") from error
         entry = {"name": f"{wrapper.name}-{index}", "count": pod_set.replicas, "template": template}
-        found.append({**entry, "topologyRequest": topology} if topology else entry)
+        if topology:
+            entry["topologyRequest"] = topology
+        found.append(entry)
     return found
 
 
 def has_unseen_demand(wrapper: AppWrapper) -> bool:
-    """Whether a Workload that Kueue made for it asks for too little."""
+    """Says whether a Workload that Kueue made for the AppWrapper asks for too little."""
     return any(states_unseen_demand(pod["spec"]) for _, pod in pod_templates(wrapper))
 
 
 def priority_class_of(wrapper: AppWrapper) -> tuple[str, str]:
-    """Its kind and name. Without a name, the cluster's default applies."""
+    """Returns the kind and name of the AppWrapper's priority class. Without a name, the cluster's default applies."""
     if name := wrapper.labels.get(names.PRIORITY_LABEL):
         return "WorkloadPriorityClass", name
-    named = (text_at(pod, "spec", "priorityClassName") for _, pod in pod_templates(wrapper))
-    return "PriorityClass", next(filter(None, named), "")
+    for _, pod in pod_templates(wrapper):
+        if name := text_at(pod, "spec", "priorityClassName"):
+            return "PriorityClass", name
+    return "PriorityClass", ""
 
 
 def _given(source: Json, *fields: str) -> Json:
+    """Returns those of the fields that the source has and that are not empty."""
     return {field: source[field] for field in fields if source.get(field) not in (None, "", [], {})}
 
 
@@ -82,19 +89,25 @@ def _pod_spec(spec: Json) -> Json:
 
 
 def _container(container: Json) -> Json:
-    """With exactly these fields and defaults, or Kueue would replace the Workload after a change of mode."""
-    return {
+    """Returns a container as a Workload states it.
+
+    It needs exactly these fields and defaults, or Kueue would replace the Workload after a change of mode.
+    """
+    stated = {
         "terminationMessagePath": "/dev/termination-log",
         "terminationMessagePolicy": "File",
         "imagePullPolicy": _pull_policy(text_at(container, "image")),
         **_given(container, "terminationMessagePath", "terminationMessagePolicy", "imagePullPolicy"),
         **_given(container, "name", "image", "command", "args"),
-        **({} if container.get("securityContext") is None else {"securityContext": container["securityContext"]}),
-        "resources": _resources(container),
     }
+    if container.get("securityContext") is not None:  # Even an empty one is kept.
+        stated["securityContext"] = container["securityContext"]
+    stated["resources"] = _resources(container)
+    return stated
 
 
 def _pull_policy(image: str) -> str:
+    """Returns the imagePullPolicy that the API server gives a container that names none."""
     reference, _, digest = image.partition("@")
     repository, _, tag = reference.rpartition("/")[2].partition(":")
     is_latest = _REPOSITORY.fullmatch(repository) and (tag == "latest" or not (tag or digest))
@@ -107,16 +120,24 @@ def _resources(owner: Json) -> Json:
 
 
 def _pod_resources(spec: Json) -> Json:
-    """A pod's limit becomes its request where no container asks. The API server does that; Kueue does not."""
+    """Returns the pod-level resources, with a limit as the request wherever no container asks.
+
+    The API server fills in that request; Kueue does not.
+    """
     resources = _resources(spec)
     containers = [*_init_containers(spec), *spec["containers"]]
     asked = {name for each in containers for bound in ("requests", "limits") for name in amounts(each, bound)}
     implied = {name: limit for name, limit in resources.get("limits", {}).items() if name not in asked}
-    return {**resources, "requests": {**implied, **resources.get("requests", {})}} if implied else resources
+    if implied:
+        resources["requests"] = implied | resources.get("requests", {})
+    return resources
 
 
 def _quantities(given: Json) -> dict[str, str]:
-    """As text, which the CRD needs for a fraction, and rounded up to thousandths as the API server does."""
+    """Returns the quantities as text, which the CRD needs for a fraction.
+
+    They are rounded up to thousandths, as the API server rounds them.
+    """
 
     def stated(quantity: object) -> str:
         thousandths = parse_quantity(quantity) * 1000

@@ -1,4 +1,4 @@
-"""The rules for Kueue's labels, where Kueue's own webhook leaves them to us."""
+"""These rules check Kueue's labels, where Kueue's own webhook leaves them to us."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,13 @@ _PREBUILT_LABEL = f"{names.KUEUE_GROUP}/prebuilt-workload-name"
 
 
 def label_problems(labels: Json) -> Iterator[Problem]:
-    if (queue := labels.get(names.QUEUE_LABEL)) and not _DNS_NAME.fullmatch(str(queue)[:253]):
+    """Yields a problem for a malformed queue name or time limit, and for a label that needs Kueue's integration."""
+    queue = labels.get(names.QUEUE_LABEL)
+    if queue and not _DNS_NAME.fullmatch(str(queue)[:253]):
         message = f"{quoted(queue)} cannot be a LocalQueue's name; use lower-case letters, digits, dots and dashes"
         yield _problem(names.QUEUE_LABEL, message)
-    if (limit := labels.get(names.TIME_LIMIT_LABEL)) is not None and time_limit_in(str(limit)) is None:
+    limit = labels.get(names.TIME_LIMIT_LABEL)
+    if limit is not None and time_limit_in(str(limit)) is None:
         message = f'is {quoted(limit)}; write seconds from 1 to {LONGEST_TIME_LIMIT}, like "3600"'
         yield _problem(names.TIME_LIMIT_LABEL, message)
     if _PREBUILT_LABEL in labels:
@@ -26,11 +29,14 @@ def label_problems(labels: Json) -> Iterator[Problem]:
 
 
 def relabelling_problems(old: Json, new: Json, default_queue: str) -> Iterator[Problem]:
-    before, after = mapping_at(old, "metadata", "labels"), mapping_at(new, "metadata", "labels")
+    """Yields a problem for each change to Kueue's labels that is malformed, or not allowed in the present state."""
+    before = mapping_at(old, "metadata", "labels")
+    after = mapping_at(new, "metadata", "labels")
     changed = {key for key in before | after if before.get(key) != after.get(key)}
     yield from label_problems({key: after[key] for key in changed & after.keys()})
     has_quota = Conditions.parse(mapping_at(old, "status")).holds(ConditionType.QUOTA_RESERVED)
-    if has_quota or not all(dig(each, "spec", "suspend") is True for each in (old, new)):
+    stays_suspended = dig(old, "spec", "suspend") is True and dig(new, "spec", "suspend") is True
+    if has_quota or not stays_suspended:
         for label in sorted(changed & {names.QUEUE_LABEL, names.TIME_LIMIT_LABEL}):
             yield _problem(label, "can change only while the AppWrapper waits in a queue, and keeps suspend: true")
         if bool(before.get(names.PRIORITY_LABEL)) != bool(after.get(names.PRIORITY_LABEL)):

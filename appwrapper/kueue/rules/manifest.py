@@ -1,4 +1,4 @@
-"""The Workload that we create for an AppWrapper."""
+"""This module builds the Workload that we create for an AppWrapper."""
 
 import hashlib
 from collections.abc import Iterable
@@ -15,14 +15,15 @@ _PRIORITY_GROUPS = {"WorkloadPriorityClass": names.KUEUE_GROUP, "PriorityClass":
 
 
 def workload_name(wrapper: AppWrapper) -> str:
-    """Kueue's own, so that there cannot be two even while both of us act."""
+    """Returns the name that Kueue would give the Workload, so that there cannot be two even while both of us act."""
     identity = "\n".join([names.KIND, names.GROUP, wrapper.name, wrapper.uid])
     digest = hashlib.sha1(identity.encode(), usedforsecurity=False).hexdigest()
-    return f"{f'appwrapper-{wrapper.name}'[:247]}-{digest[:5]}"
+    prefix = f"appwrapper-{wrapper.name}"[:247]  # With the suffix, that makes the 253 characters that a name may have.
+    return f"{prefix}-{digest[:5]}"
 
 
 def workload_for(wrapper: AppWrapper, priority: Priority, labels_to_copy: Iterable[str], api_version: str) -> Json:
-    """Raises ValueError for what a Workload cannot express."""
+    """Returns the Workload to create for the AppWrapper. Raises ValueError for what a Workload cannot express."""
     copied = {key: wrapper.labels[key] for key in labels_to_copy if key in wrapper.labels}
     spec = {**terms(wrapper), **priority_fields(priority, api_version), "podSets": pod_sets(wrapper, api_version)}
     return {
@@ -40,15 +41,17 @@ def workload_for(wrapper: AppWrapper, priority: Priority, labels_to_copy: Iterab
 
 
 def time_limit_of(wrapper: AppWrapper) -> int | None:
+    """Returns the seconds in the AppWrapper's time limit label, or None if it is absent or malformed."""
     return time_limit_in(wrapper.labels.get(names.TIME_LIMIT_LABEL, ""))
 
 
 def terms(wrapper: AppWrapper) -> Json:
-    """The fields that follow the AppWrapper's labels while it waits. None removes one."""
+    """Returns the Workload's fields that follow the AppWrapper's labels while it waits. None removes a field."""
     return {"queueName": wrapper.queue or None, "maximumExecutionTimeSeconds": time_limit_of(wrapper)}
 
 
 def priority_fields(priority: Priority, api_version: str) -> Json:
+    """Returns the fields of a Workload's spec that state the priority in that API version. None removes a field."""
     kind, name, value = priority
     if api_version == V1BETA1:
         source = V1BETA1_PRIORITY_SOURCES[kind] if name else None

@@ -1,7 +1,7 @@
-"""From a Workload's admission to what its pods must carry."""
+"""This module works out, from a Workload's admission, what its pods must carry."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from appwrapper.api import names
 from appwrapper.formats.text import quoted
@@ -14,20 +14,26 @@ _DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 
 
 def flavors_in(workload: Json) -> set[str]:
+    """Returns the names of the ResourceFlavors that the Workload's admission assigns."""
     return {flavor for each in _assignments(workload).values() for flavor in mapping_at(each, "flavors").values()}
 
 
 def placement_of(workload: Json, flavors: Mapping[str, Json]) -> Placement:
-    """`flavors` has the ResourceFlavors that `flavors_in` names."""
-    infos, conflicts = [], list[str]()
+    """Returns the podSetInfos of an admitted Workload, and the first conflict that an admission check brings.
+
+    `flavors` has the ResourceFlavors that `flavors_in` names.
+    """
+    infos = []
+    conflicts: list[str] = []
     for pod_set in mappings_at(workload, "spec", "podSets"):
         info = _from_admission(workload, pod_set, flavors)
         for check in mappings_at(workload, "status", "admissionChecks"):
             for update in mappings_at(check, "podSetUpdates"):
                 if update.get("name") == pod_set["name"]:
-                    conflicts += (f"admission check {check['name']} {each}" for each in _merge(info, update))
+                    for conflict in _merge(info, update):
+                        conflicts.append(f"admission check {check['name']} {conflict}")
         infos.append({field: value for field, value in info.items() if value})
-    return Placement(tuple(infos), next(iter(conflicts), ""))
+    return Placement(tuple(infos), conflicts[0] if conflicts else "")
 
 
 def _assignments(workload: Json) -> dict[str, Json]:
@@ -40,7 +46,8 @@ def _from_admission(workload: Json, pod_set: Json, flavors: Mapping[str, Json]) 
         f"{names.KUEUE_GROUP}/podset": pod_set["name"],
         f"{names.KUEUE_GROUP}/local-queue-name": text_at(workload, "spec", "queueName"),
     }
-    if _DNS_LABEL.fullmatch(cluster_queue := text_at(workload, "status", "admission", "clusterQueue")):
+    cluster_queue = text_at(workload, "status", "admission", "clusterQueue")
+    if _DNS_LABEL.fullmatch(cluster_queue):
         labels[f"{names.KUEUE_GROUP}/cluster-queue-name"] = cluster_queue
     annotations = {f"{names.KUEUE_GROUP}/workload": text_at(workload, "metadata", "name")}
     info: Json = {"labels": labels, "annotations": annotations, "nodeSelector": {}, "tolerations": []}
@@ -57,13 +64,19 @@ def _from_admission(workload: Json, pod_set: Json, flavors: Mapping[str, Json]) 
 
 
 def _tolerate(info: Json, source: Json) -> None:
+    """Adds to `info` those of the source's tolerations that it lacks."""
     info["tolerations"] += [each for each in mappings_at(source, "tolerations") if each not in info["tolerations"]]
 
 
-def _merge(info: Json, update: Json) -> Iterator[str]:
-    """Yields what contradicts an earlier value."""
+def _merge(info: Json, update: Json) -> list[str]:
+    """Adds an admission check's update to `info`. Returns what contradicts an earlier value, which stays."""
     _tolerate(info, update)
+    conflicts = []
     for field in ("labels", "annotations", "nodeSelector"):
         for key, value in mapping_at(update, field).items():
-            if (present := info[field].setdefault(key, value)) != value:
-                yield f"sets {key}={quoted(value)} in {field}, where a flavor or another check has {quoted(present)}"
+            present = info[field].setdefault(key, value)
+            if present != value:
+                conflicts.append(
+                    f"sets {key}={quoted(value)} in {field}, where a flavor or another check has {quoted(present)}"
+                )
+    return conflicts

@@ -15,7 +15,7 @@ from appwrapper.lifecycle.facts.records import Node
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ClusterQueue:
-    """Compares equal across changes of its status."""
+    """A ClusterQueue holds the slack queue's identity and quotas. It compares equal across changes of its status."""
 
     name: str
     uid: str
@@ -25,6 +25,7 @@ class ClusterQueue:
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
+        """Returns the record for a ClusterQueue in either of Kueue's API versions."""
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
@@ -35,13 +36,13 @@ class ClusterQueue:
 
 
 def first_quotas(resource_groups: list[Json]) -> list[Json]:
-    """The resources of the first flavor."""
-    flavors = mappings_at(next(iter(resource_groups), None), "flavors")
-    return mappings_at(next(iter(flavors), None), "resources")
+    """Returns the quotas of the first group's first flavor, themselves and not copies."""
+    flavors = mappings_at(resource_groups[0], "flavors") if resource_groups else []
+    return mappings_at(flavors[0], "resources") if flavors else []
 
 
 def adjusted(queue: ClusterQueue, nodes: Iterable[Node]) -> list[Json] | None:
-    """Its resource groups with the right lending limits, or None if it has those."""
+    """Returns the queue's resource groups with the right lending limits, or None if it has those already."""
     impaired = [node.unavailable for node in nodes if node.unavailable and not node.gone]
     groups = copy.deepcopy(queue.resource_groups)
     for quota in first_quotas(groups):
@@ -55,4 +56,5 @@ def adjusted(queue: ClusterQueue, nodes: Iterable[Node]) -> list[Json] | None:
 
 
 def _stated(amount: Decimal) -> str:
+    """Returns the amount as a quantity, rounded down to the thousandth."""
     return str(int(amount)) if amount == int(amount) else f"{math.floor(amount * 1000)}m"
