@@ -1,4 +1,4 @@
-"""The installation manifests, for someone who has the package but not the repository."""
+"""This module gives the installation manifests to someone who has the package but not the repository."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,15 +14,17 @@ SHIPPED = _PACKAGE / "_files" if (_PACKAGE / "_files").is_dir() else _PACKAGE.pa
 
 
 def parse_objects(text: str) -> list[Json]:
+    """Returns the non-empty documents of a YAML stream that we trust, such as our own manifests."""
     return [each for each in yaml.load_all(text, yaml.CSafeLoader) if each]
 
 
 def installation(
     namespace: str = names.NAMESPACE, image: str | None = None, *, nodes_on_demand: bool = False
 ) -> list[Json]:
-    """What `kubectl kustomize deploy` gives, with the Namespace first."""
+    """Returns what `kubectl kustomize deploy` gives, with the Namespace first, for that namespace and image."""
     objects = sorted(_resources(SHIPPED / "deploy"), key=lambda each: each["kind"] != "Namespace")
-    objects += _resources(SHIPPED / "deploy" / "nodes-on-demand") if nodes_on_demand else ()
+    if nodes_on_demand:
+        objects += _resources(SHIPPED / "deploy" / "nodes-on-demand")
     for each in objects:
         services = [webhook["clientConfig"]["service"] for webhook in mappings_at(each, "webhooks")]
         for place in (each["metadata"], *mappings_at(each, "subjects"), *services):
@@ -36,7 +38,7 @@ def installation(
 
 
 def _resources(path: Path) -> Iterator[Json]:
-    """Our kustomizations only list resources."""
+    """Yields the objects of a file, or of a kustomization's folder. Our kustomizations only list resources."""
     if path.is_dir():
         for name in parse_objects((path / "kustomization.yaml").read_text())[0]["resources"]:
             yield from _resources(path / name)

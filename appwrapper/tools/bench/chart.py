@@ -1,4 +1,4 @@
-"""AppWrappers by phase over time, for a terminal and as SVG."""
+"""This module draws AppWrappers by phase over time, for a terminal and as SVG."""
 
 import bisect
 import math
@@ -22,14 +22,21 @@ _COLOURS: dict[str, str] = {
 }
 _BARS = " ▁▂▃▄▅▆▇█"
 _COLUMNS = 60
-_WIDTH, _HEIGHT, _MARGIN = 640, 160, 50
+_WIDTH = 640
+_HEIGHT = 160
+_MARGIN = 50
 
 
 def _series(samples: list[Sample], points: int) -> dict[str, list[int]]:
-    """For each phase that occurs, its count at evenly spaced moments up to the last sample."""
+    """Returns, for each phase that occurs, its count at evenly spaced moments up to the last sample."""
     moments = [each.at for each in samples]
-    picks = [samples[max(0, bisect.bisect(moments, moments[-1] * i / (points - 1)) - 1)] for i in range(points - 1)]
-    series = {phase: [each.phases.get(phase, 0) for each in [*picks, samples[-1]]] for phase in _COLOURS}
+    picks = []
+    for point in range(points - 1):
+        moment = moments[-1] * point / (points - 1)
+        latest = max(0, bisect.bisect(moments, moment) - 1)
+        picks.append(samples[latest])
+    picks.append(samples[-1])
+    series = {phase: [each.phases.get(phase, 0) for each in picks] for phase in _COLOURS}
     return {phase: counts for phase, counts in series.items() if any(counts)}
 
 
@@ -38,14 +45,17 @@ def _peak(samples: list[Sample]) -> int:
 
 
 def as_text(samples: list[Sample]) -> Iterator[str]:
+    """Yields a line of bars for each phase, and then the time axis."""
     peak = _peak(samples)
     for phase, counts in reversed(_series(samples, _COLUMNS).items()):
-        yield f"{phase:<12}|{''.join(_BARS[math.ceil(8 * count / peak)] for count in counts)}| up to {max(counts)}"
-    yield f"{'':<12}0{f'{samples[-1].at:.1f} s':>{_COLUMNS + 1}}"
+        bars = "".join(_BARS[math.ceil(8 * count / peak)] for count in counts)
+        yield f"{phase:<12}|{bars}| up to {max(counts)}"
+    end = f"{samples[-1].at:.1f} s"
+    yield f"{'':<12}0{end:>{_COLUMNS + 1}}"
 
 
 def as_svg(panels: dict[str, list[Sample]]) -> str:
-    """One stacked chart for each title."""
+    """Returns an SVG image with one stacked chart for each title."""
     step = _HEIGHT + 2 * _MARGIN
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH + 4 * _MARGIN}" height="{step * len(panels)}"'
@@ -57,7 +67,8 @@ def as_svg(panels: dict[str, list[Sample]]) -> str:
 
 
 def _panel(title: str, samples: list[Sample]) -> Iterator[str]:
-    points, peak = _WIDTH // 2 + 1, _peak(samples)
+    points = _WIDTH // 2 + 1
+    peak = _peak(samples)
     below = [0] * points
     for row, (phase, counts) in enumerate(_series(samples, points).items()):
         above = [floor + count for floor, count in zip(below, counts, strict=True)]

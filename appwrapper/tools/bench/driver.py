@@ -1,4 +1,4 @@
-"""Acting as the users of one namespace, and following what becomes of their AppWrappers."""
+"""The driver acts as the users of one namespace, and follows what becomes of their AppWrappers."""
 
 import asyncio
 import json
@@ -30,6 +30,8 @@ _PROGRESS_INTERVAL = 5
 
 
 class Driver:
+    """A Driver submits, watches and deletes the benchmark's AppWrappers in one namespace."""
+
     def __init__(self, connection: Connection, namespace: str, say: Say) -> None:
         self.client = Client(connection)
         self.namespace = namespace
@@ -41,6 +43,7 @@ class Driver:
     @classmethod
     @asynccontextmanager
     async def open(cls, kubeconfig: Path, context: str | None, namespace: str, say: Say) -> AsyncIterator[Self]:
+        """Yields a connected driver, and closes it with its watches. An ApiError in the block becomes a SetupError."""
         driver = cls(await Connection.open(kubeconfig, context), namespace, say)
         try:
             yield driver
@@ -52,14 +55,15 @@ class Driver:
             await asyncio.gather(*driver._watches, return_exceptions=True)
             await driver.client.close()
 
-    async def move_in(self) -> None:
+    async def create_namespace(self) -> None:
+        """Creates the namespace, and waits until it has the ServiceAccount that pods need."""
         if await self.client.discover(names.API_VERSION, names.KIND) is None:
             raise SetupError("this cluster has no AppWrapper CRD; install the controller first")
         await self.client.call("POST", NAMESPACES.path(), {"metadata": {"name": self.namespace}})
         await self._await_object(f"{NAMESPACES.path(name=self.namespace)}/serviceaccounts/default", bool)
 
-    async def move_out(self, pods: int) -> None:
-        """Returns once the namespace is gone."""
+    async def delete_namespace(self, pods: int) -> None:
+        """Deletes the namespace and its Kueue objects, and waits until they are gone: longer for more `pods`."""
         self._say(f"Deleting namespace {self.namespace}")
         paths = [NAMESPACES.path(name=self.namespace)]
         for kind in _CLUSTER_KINDS:
@@ -71,20 +75,21 @@ class Driver:
         for path in paths:
             await self._await_object(path, lambda raw: raw is None, _STALL + pods / 2)
 
-    async def room(self, gpus_per_pod: int) -> int:
-        """How many pods the nodes could hold if they were empty."""
+    async def pod_capacity(self, gpus_per_pod: int) -> int:
+        """Returns how many pods the nodes could hold if they were empty."""
 
         def holds(node: Json) -> int:
             taints = [each for each in mappings_at(node, "spec", "taints") if each.get("effect") != "PreferNoSchedule"]
             if any(each.get("key") != KWOK_TAINT for each in taints):  # A cordon is a taint too.
                 return 0
-            pods, gpus = (int(parse_quantity(dig(node, "status", "allocatable", each) or 0)) for each in ("pods", GPU))
+            pods = int(parse_quantity(dig(node, "status", "allocatable", "pods") or 0))
+            gpus = int(parse_quantity(dig(node, "status", "allocatable", GPU) or 0))
             return min(pods, gpus // gpus_per_pod) if gpus_per_pod else pods
 
         return sum(map(holds, mappings_at(await self.client.call("GET", NODES.path()), "items")))
 
     async def add_queue(self, pods: int) -> None:
-        """LocalQueue QUEUE, with a quota of so many pods, and a higher priority that is named like the namespace."""
+        """Creates the LocalQueue QUEUE with a quota of so many pods, and a higher priority named like the namespace."""
         quota = {"pods": pods, "cpu": 10**6, GPU: 10**6}
         flavor = {"name": self.namespace, "resources": [{"name": k, "nominalQuota": v} for k, v in quota.items()]}
         cluster_queue = {
@@ -99,13 +104,13 @@ class Driver:
         await self._await_object(path, lambda raw: "Active" in true_conditions(raw or {}))
 
     async def await_pending(self, count: int) -> None:
-        """Until Kueue has so many Workloads waiting."""
+        """Waits until Kueue has so many Workloads pending in the queue."""
         self._say("  Waiting for Kueue to make their Workloads")
         path = (await self._kueue("LocalQueue")).path(self.namespace, QUEUE)
         await self._await_object(path, lambda raw: dig(raw, "status", "pendingWorkloads") == count, _STALL + count / 10)
 
     async def follow(self, group: str) -> Timeline:
-        """Call it before submitting."""
+        """Starts to watch a group of AppWrappers, and returns its timeline. Call it before submitting any."""
         timeline = Timeline(group)
         now = await self.client.call("GET", APPWRAPPERS.path(self.namespace), query={"limit": "1"})
         self._watches.append(asyncio.create_task(self._watch(timeline, now["metadata"]["resourceVersion"])))
@@ -113,6 +118,8 @@ class Driver:
         return timeline
 
     async def submit(self, timeline: Timeline, work: Work, count: int) -> list[str]:
+        """Creates so many more AppWrappers in the timeline's group, and returns their names."""
+
         async def create(name: str) -> None:
             timeline.submitted[name] = time.monotonic()
             await self.client.call("POST", APPWRAPPERS.path(self.namespace), work.appwrapper(timeline.group, name))
@@ -122,29 +129,37 @@ class Driver:
         return added
 
     async def delete_all(self, timeline: Timeline) -> None:
+        """Deletes the group's remaining AppWrappers, and waits until all are gone."""
+
         async def delete(name: str) -> None:
             await self.client.call("DELETE", APPWRAPPERS.path(self.namespace, name))
 
-        await self._for_each(
-            [each for each in timeline.submitted if each not in timeline.reached[GONE]], delete, timeline
-        )
+        remaining = [each for each in timeline.submitted if each not in timeline.reached[GONE]]
+        await self._for_each(remaining, delete, timeline)
         await self.until(timeline, GONE)
 
-    async def play(self, pod: str, phase: str) -> float:
-        """Reports a scripted pod's new phase. Returns when the request was begun."""
+    async def report_pod_phase(self, pod: str, phase: str) -> float:
+        """Reports a scripted pod's new phase, and returns the time at which the request began."""
         began = time.monotonic()
         await self.client.merge(f"{PODS.path(self.namespace, pod)}/status", {"status": pod_status(phase)})
         return began
 
     async def until(self, timeline: Timeline, state: str, count: int | None = None) -> None:
-        """Until so many have reached a state; by default, all that were submitted."""
-        reached, wanted = timeline.reached[state], len(timeline.submitted) if count is None else count
-        writes, moved = -1, 0.0
+        """Waits until so many AppWrappers have reached a state; by default, all that were submitted.
+
+        Raises SetupError if no AppWrapper of any group changes for too long.
+        """
+        reached = timeline.reached[state]
+        wanted = len(timeline.submitted) if count is None else count
+        writes_seen = -1
+        moved = 0.0
         async with self._progress(timeline, state):
             while len(reached) < wanted:
                 for watch in filter(asyncio.Task.done, self._watches):
                     watch.result()
-                if writes != (writes := sum(each.writes.total() for each in self.timelines)):
+                writes = sum(each.writes.total() for each in self.timelines)
+                if writes != writes_seen:
+                    writes_seen = writes
                     moved = time.monotonic()
                 elif time.monotonic() > moved + _STALL:
                     raise SetupError(f"nothing has moved for {_STALL}s: {_summary(timeline, state)}")
@@ -179,7 +194,8 @@ class Driver:
             reporter.cancel()
 
     async def _watch(self, timeline: Timeline, version: str) -> None:
-        url, selector = self._connection.server + APPWRAPPERS.path(self.namespace), f"{GROUP_LABEL}={timeline.group}"
+        url = self._connection.server + APPWRAPPERS.path(self.namespace)
+        selector = f"{GROUP_LABEL}={timeline.group}"
         query = {"watch": "true", "allowWatchBookmarks": "true", "labelSelector": selector}
         async with self._connection.session(timeout=aiohttp.ClientTimeout()) as session:
             while True:  # The API server ends a watch whose reader lags, and any other after a while.
@@ -218,6 +234,6 @@ class Driver:
 
 
 def _summary(timeline: Timeline, state: str) -> str:
-    phases = ", ".join(f"{count} {phase}" for phase, count in (+timeline.tally).items()) or "none left"
+    phases = ", ".join(f"{count} {phase}" for phase, count in timeline.tally.items() if count > 0) or "none left"
     awaited = f"{len(timeline.reached[state])} of {len(timeline.submitted)} have reached {state}; " if state else ""
     return f"{timeline.group}: {awaited}{phases}"

@@ -1,9 +1,11 @@
-"""What the benchmark measures. The keys appear in its JSON, and are public."""
+"""These are the figures that the benchmark measures. Their keys appear in its JSON, and are public."""
 
 from enum import Enum
 
 
 class Figure(Enum):
+    """A Figure is one measurement. Its value is its caption in the report."""
+
     START_RATE = "Submitted to Running, per second"
     START_WRITES = "AppWrapper writes to get there, each"
     START_CONTROLLER_MILLISECONDS = "The controller's CPU to get there, ms each"
@@ -34,13 +36,15 @@ class Figure(Enum):
 
     @property
     def key(self) -> str:
+        """Returns the figure's key in the JSON."""
         return self.name.lower()
 
     def advantage(self, ours: float, theirs: float) -> float | None:
-        """How many times better ours is. None where a zero leaves no ratio."""
+        """Returns how many times better ours is, or None where a zero leaves no ratio."""
         if not ours or not theirs:
             return None
-        return ours / theirs if self in (Figure.START_RATE, Figure.SUCCESS_RATE) else theirs / ours
+        higher_is_better = self in (Figure.START_RATE, Figure.SUCCESS_RATE)
+        return ours / theirs if higher_is_better else theirs / ours
 
 
 Figures = dict[Figure, float]

@@ -1,4 +1,4 @@
-"""The AppWrappers that the benchmark submits."""
+"""This module builds the AppWrappers that the benchmark submits."""
 
 from dataclasses import dataclass
 
@@ -17,18 +17,21 @@ _PATIENT = {
 
 @dataclass(frozen=True)
 class Load:
+    """A Load says how many AppWrappers a scenario submits, and how large each is."""
+
     appwrappers: int
     pods_per_appwrapper: int = 1
     gpus_per_pod: int = 0
 
     @property
     def pods(self) -> int:
+        """Returns the number of pods in all of the AppWrappers."""
         return self.appwrappers * self.pods_per_appwrapper
 
 
 @dataclass(frozen=True)
 class Work:
-    """What each AppWrapper of a group wraps: one Pod, or a Job."""
+    """A Work says what each AppWrapper of a group wraps: one Pod, or a Job."""
 
     pods: int = 1
     gpus_per_pod: int = 0
@@ -39,10 +42,11 @@ class Work:
     priority: str = ""
 
     def appwrapper(self, group: str, name: str) -> Json:
+        """Returns the manifest of one AppWrapper of the group."""
         labels = {
             GROUP_LABEL: group,
             names.QUEUE_LABEL: self.queue,
-            f"{names.KUEUE_GROUP}/priority-class": self.priority,
+            names.PRIORITY_LABEL: self.priority,
         }
         return {
             "apiVersion": names.API_VERSION,
@@ -63,13 +67,14 @@ class Work:
             "command": ["sh", "-c", self.command],
             "resources": {"requests": {"cpu": "10m"}, **limits},
         }
-        spec = {
+        spec: Json = {
             "restartPolicy": "Never",
             "terminationGracePeriodSeconds": 1,
             "containers": [container],
             "tolerations": [{"key": KWOK_TAINT, "operator": "Exists"}],
-            **({"schedulerName": "appwrapper-bench"} if self.scripted else {}),
         }
+        if self.scripted:
+            spec["schedulerName"] = "appwrapper-bench"
         if self.pods == 1 and not self.as_job:
             return {"apiVersion": "v1", "kind": "Pod", "spec": spec}
         job = {"parallelism": self.pods, "completions": self.pods, "template": {"spec": spec}}
@@ -77,7 +82,7 @@ class Work:
 
 
 def pod_status(phase: str) -> Json:
-    """What a kubelet reports of a pod that is Running and ready, or has Failed."""
+    """Returns what a kubelet reports of a pod that is Running and ready, or has Failed."""
     ready = phase == "Running"
     state: Json = {"running": {}} if ready else {"terminated": {"exitCode": 1}}
     container = {"name": "main", "image": "busybox", "imageID": "", "ready": ready, "restartCount": 0, "state": state}

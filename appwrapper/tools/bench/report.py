@@ -1,4 +1,4 @@
-"""One scenario's result, for people."""
+"""This module presents the scenarios' results to people."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from appwrapper.tools.bench.results import OURS, Result
 
 
 def title(result: Result) -> str:
+    """Returns a heading that names the scenario, its load and its nodes."""
     load = result.load
     where = "" if result.nodes is None else f" on {counted(result.nodes, 'node')}"
     pods = counted(load.pods_per_appwrapper, "GPU pod" if load.gpus_per_pod else "pod")
@@ -15,8 +16,20 @@ def title(result: Result) -> str:
 
 
 def as_text(result: Result) -> Iterator[str]:
+    """Yields the lines of one scenario's report: a table with a column for each controller, and then their charts."""
     runs = len(result.runs[OURS])
-    yield f"{title(result)}{f', medians of {runs} runs' if runs > 1 else ''}"
+    yield f"{title(result)}, medians of {runs} runs" if runs > 1 else title(result)
+    yield from _table(result)
+    if len(result.runs) > 1:
+        yield "  In brackets: how many times better ours is."
+    which_run = ", last run" if runs > 1 else ""
+    for name, runs_of_one in result.runs.items():
+        yield ""
+        yield f"  AppWrappers by phase, {name}{which_run}"
+        yield from (f"  {line}" for line in chart.as_text(runs_of_one[-1].samples))
+
+
+def _table(result: Result) -> Iterator[str]:
     rows = [["", *result.runs]]
     medians = {name: result.medians(name) for name in result.runs}
     ratios = {name: result.advantages(name) if name != OURS else {} for name in result.runs}
@@ -28,15 +41,10 @@ def as_text(result: Result) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield ("  " + "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
-    if len(result.runs) > 1:
-        yield "  In brackets: how many times better ours is."
-    for name, runs_of_one in result.runs.items():
-        yield ""
-        yield f"  AppWrappers by phase, {name}{', last run' if runs > 1 else ''}"
-        yield from (f"  {line}" for line in chart.as_text(runs_of_one[-1].samples))
 
 
 def as_svg(results: list[Result]) -> str:
+    """Returns an SVG image with a chart of each controller's last run of each scenario."""
     return chart.as_svg(
         {f"{title(result)}, {name}": runs[-1].samples for result in results for name, runs in result.runs.items()}
     )
@@ -45,7 +53,9 @@ def as_svg(results: list[Result]) -> str:
 def _cell(value: float | None, ratio: float | None = None) -> str:
     if value is None:
         return "-"
-    return _number(value) + ("" if ratio is None else f" ({_number(ratio)}x)")
+    if ratio is None:
+        return _number(value)
+    return f"{_number(value)} ({_number(ratio)}x)"
 
 
 def _number(value: float) -> str:

@@ -1,4 +1,4 @@
-"""Giving each run a cluster, and taking it away afterwards."""
+"""The runner gives each run a cluster, and takes it away afterwards."""
 
 import asyncio
 import secrets
@@ -25,6 +25,8 @@ _MOST_NODES = 5000
 
 @dataclass(frozen=True)
 class Bench:
+    """A Bench plays scenarios: each run on a fresh sandbox, or in a fresh namespace of the cluster in `kubeconfig`."""
+
     sizing: Sizing
     runs: int
     peers: Sequence[Path]
@@ -33,9 +35,13 @@ class Bench:
     say: Say
 
     def results(self, scenarios: Sequence[Scenario]) -> Iterator[Result]:
-        """The controllers take turns within each round, so that a machine's moods touch them alike."""
+        """Plays each scenario, and yields its result.
+
+        The controllers take turns within each round, so that changes in the machine's speed touch them alike.
+        """
         if not self.kubeconfig:
-            if (nodes := max(map(self.sizing.nodes_for, scenarios))) > _MOST_NODES:
+            nodes = max(map(self.sizing.nodes_for, scenarios))
+            if nodes > _MOST_NODES:
                 raise SetupError(f"that load needs {nodes} nodes, and a sandbox has at most {_MOST_NODES}; lower it")
             Toolbox(self.say).install(cluster.Shape().tools)
         for scenario in scenarios:
@@ -65,11 +71,18 @@ class Bench:
             return self._on_sandbox(scenario, load, peer)
 
     def _controllers(self) -> dict[str, Path | None]:
-        short = len({OURS, *(each.name for each in self.peers)}) == len(self.peers) + 1
-        return {OURS: None, **{each.name if short else str(each.absolute()): each.absolute() for each in self.peers}}
+        """Returns each controller's program by its name in the report. Ours comes first, and has no program."""
+        file_names = [OURS, *(peer.name for peer in self.peers)]
+        are_distinct = len(set(file_names)) == len(file_names)
+        controllers: dict[str, Path | None] = {OURS: None}
+        for peer in self.peers:
+            name = peer.name if are_distinct else str(peer.absolute())
+            controllers[name] = peer.absolute()
+        return controllers
 
     def _on_sandbox(self, scenario: Scenario, load: Load, peer: Path | None) -> Run:
-        sizing, directory = self.sizing, Path(tempfile.mkdtemp(prefix="appwrapper-bench-"))
+        sizing = self.sizing
+        directory = Path(tempfile.mkdtemp(prefix="appwrapper-bench-"))
         shape = cluster.Shape(
             sizing.nodes_for(scenario), sizing.gpus_per_node, pods_per_node=sizing.pods_per_node, peer=peer
         )
@@ -93,11 +106,11 @@ class Bench:
 
         async def check() -> None:
             async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
-                await driver.room(0)
+                await driver.pod_capacity(0)
 
         async def clean_up() -> None:
             async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
-                await driver.move_out(load.pods)
+                await driver.delete_namespace(load.pods)
 
         asyncio.run(check())  # A cluster that cannot be used needs no cleaning up.
         try:
@@ -111,7 +124,7 @@ class Bench:
 
     async def _play(self, scenario: Scenario, load: Load, kubeconfig: Path, namespace: str, meter: Meter | None) -> Run:
         async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
-            await driver.move_in()
+            await driver.create_namespace()
             timeline = await driver.follow("load")
             if meter:
                 await meter.quiet(CONTROLLER, "kube-controller-manager")

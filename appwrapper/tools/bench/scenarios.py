@@ -1,4 +1,4 @@
-"""The scenarios. docs/performance.md describes each for users."""
+"""These are the scenarios. docs/performance.md describes each for users."""
 
 import asyncio
 import math
@@ -18,7 +18,8 @@ from appwrapper.tools.bench.load import Load, Work
 from appwrapper.tools.bench.meter import CONTROLLER, Meter
 from appwrapper.tools.bench.timeline import GONE, Timeline
 
-READY, UNHEALTHY = ConditionType.PODS_READY, ConditionType.UNHEALTHY
+READY = ConditionType.PODS_READY
+UNHEALTHY = ConditionType.UNHEALTHY
 
 _PROBES = 5
 _LONGEST_REST = 60  # The Go controller polls once a minute.
@@ -26,7 +27,7 @@ _LONGEST_REST = 60  # The Go controller polls once a minute.
 
 @dataclass(frozen=True)
 class Trial:
-    """One run of one scenario against one controller."""
+    """A Trial is one run of one scenario against one controller."""
 
     driver: Driver
     load: Load
@@ -35,45 +36,55 @@ class Trial:
 
     @property
     def work(self) -> Work:
+        """Returns what each AppWrapper of the load wraps, unless the scenario changes it."""
         return Work(self.load.pods_per_appwrapper, self.load.gpus_per_pod)
 
     async def submit(self, work: Work) -> None:
+        """Submits the whole load, with this work in each AppWrapper."""
         await self.driver.submit(self.timeline, work, self.load.appwrappers)
 
     async def until(self, state: str, count: int | None = None) -> None:
+        """Waits until so many AppWrappers of the load have reached a state; by default, all that were submitted."""
         await self.driver.until(self.timeline, state, count)
 
     async def require_room(self, pods: int) -> int:
-        room = await self.driver.room(self.load.gpus_per_pod)
+        """Returns how many pods the nodes hold. Raises SetupError if that is fewer than `pods`."""
+        room = await self.driver.pod_capacity(self.load.gpus_per_pod)
         if room < pods:
             raise SetupError(f"this scenario runs {pods} pods at once, but the nodes hold {room}; add nodes or GPUs")
         return room
 
     async def add_probes(self, count: int) -> Timeline:
-        """Ready AppWrappers beside the load, whose pods can be made to fail."""
+        """Starts AppWrappers beside the load whose pods can be made to fail. Returns their timeline, once ready."""
         probes = await self.driver.follow("probe")
         await self.driver.submit(probes, Work(scripted=True), count)
         await self.driver.until(probes, Phase.RUNNING)
         for name in probes.submitted:
-            await self.driver.play(name, "Running")
+            await self.driver.report_pod_phase(name, "Running")
         await self.driver.until(probes, READY)
         return probes
 
     def mean_writes(self, state: str) -> float:
+        """Returns how many writes an AppWrapper of the load took, on average, to reach a state."""
         return statistics.mean(each.writes for each in self.timeline.reached[state].values())
 
 
 async def start(trial: Trial) -> Figures:
-    driver, timeline, count = trial.driver, trial.timeline, trial.load.appwrappers
-    probes, failures = await trial.add_probes(_PROBES), {}
+    """Measures how fast a burst of AppWrappers starts and is deleted, and how soon a failure is noticed meanwhile."""
+    driver = trial.driver
+    timeline = trial.timeline
+    count = trial.load.appwrappers
+    probes = await trial.add_probes(_PROBES)
+    failures: dict[str, float] = {}
 
     async def fail_probes() -> None:
         for position, name in enumerate(probes.submitted, 1):
             while len(timeline.reached[Phase.RUNNING]) < count * position // (_PROBES + 1):  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
-            failures[name] = await driver.play(name, "Failed")
+            failures[name] = await driver.report_pod_phase(name, "Failed")
 
-    failing, before = asyncio.create_task(fail_probes()), trial.meter.cpu_seconds() if trial.meter else {}
+    failing = asyncio.create_task(fail_probes())
+    before = trial.meter.cpu_seconds() if trial.meter else {}
     await trial.submit(trial.work)
     await trial.until(Phase.RUNNING)
     figures = {
@@ -85,7 +96,8 @@ async def start(trial: Trial) -> Figures:
         figures[Figure.START_CONTROLLER_MILLISECONDS] = 1000 * spent.pop(CONTROLLER) / count
         figures[Figure.START_CLUSTER_MILLISECONDS] = 1000 * sum(spent.values()) / count
     await failing
-    if (surplus := trial.load.pods - await driver.room(trial.load.gpus_per_pod)) > 0:
+    surplus = trial.load.pods - await driver.pod_capacity(trial.load.gpus_per_pod)
+    if surplus > 0:
         figures[Figure.PODS_WITHOUT_ROOM] = surplus
     else:
         await trial.until(READY)
@@ -100,6 +112,7 @@ async def start(trial: Trial) -> Figures:
 
 
 async def queue(trial: Trial) -> Figures:
+    """Measures how many short jobs get through Kueue and succeed in a second."""
     await trial.driver.add_queue(await trial.require_room(trial.load.pods_per_appwrapper))
     await trial.submit(replace(trial.work, command="sleep 1", queue=QUEUE))
     await trial.until(Phase.SUCCEEDED)
@@ -107,18 +120,21 @@ async def queue(trial: Trial) -> Figures:
 
 
 async def react(trial: Trial) -> Figures:
+    """Measures how soon an AppWrapper's conditions follow a pod that becomes ready, and one that fails."""
+
     async def delays(phase: str, state: str, spacing: float) -> list[float]:
         played = {}
         for name in random.Random(phase).sample(list(trial.timeline.submitted), trial.load.appwrappers):
             await asyncio.sleep(spacing)
-            played[name] = await trial.driver.play(name, phase)
+            played[name] = await trial.driver.report_pod_phase(name, phase)
         await trial.until(state)
         return trial.timeline.delays(state, played)
 
     await trial.submit(Work(scripted=True))
     await trial.until(Phase.RUNNING)
     # At full size the events span the periods at which the Go controller polls: 5 seconds, and then a minute.
-    ready, failed = await delays("Running", READY, 0.05), await delays("Failed", UNHEALTHY, 0.6)
+    ready = await delays("Running", READY, 0.05)
+    failed = await delays("Failed", UNHEALTHY, 0.6)
     return {
         Figure.READY_MEDIAN_SECONDS: statistics.median(ready),
         Figure.READY_P99_SECONDS: percentile(ready, 99),
@@ -128,7 +144,9 @@ async def react(trial: Trial) -> Figures:
 
 
 async def preempt(trial: Trial) -> Figures:
-    driver, work = trial.driver, replace(trial.work, as_job=True, queue=QUEUE)
+    """Measures how soon an urgent AppWrapper runs when it has to preempt another."""
+    driver = trial.driver
+    work = replace(trial.work, as_job=True, queue=QUEUE)
     await trial.require_room(work.pods)
     await driver.add_queue(work.pods)
     victims = await driver.follow("victim")
@@ -144,6 +162,7 @@ async def preempt(trial: Trial) -> Figures:
 
 
 async def backlog(trial: Trial) -> Figures:
+    """Measures the time and memory that it takes to queue AppWrappers that get no quota, and then a restart."""
     await trial.driver.add_queue(pods=0)
     probes = await trial.add_probes(1)
     idle = trial.meter.mebibytes() if trial.meter else 0
@@ -159,6 +178,7 @@ async def backlog(trial: Trial) -> Figures:
 
 
 async def wide(trial: Trial) -> Figures:
+    """Measures the time, the writes and the CPU that it takes until every pod of the load is ready."""
     await trial.require_room(trial.load.pods)
     before = trial.meter.cpu_seconds()[CONTROLLER] if trial.meter else 0
     await trial.submit(trial.work)
@@ -173,6 +193,7 @@ async def wide(trial: Trial) -> Figures:
 
 
 async def steady(trial: Trial) -> Figures:
+    """Measures what `wide` does, then the controller at rest with the load running, and then a restart."""
     probes = await trial.add_probes(1)
     figures = await wide(trial)
     if trial.meter:
@@ -187,7 +208,9 @@ def _memory(meter: Meter) -> Figures:
 
 async def _at_rest(meter: Meter, seconds: float) -> Figures:
     await meter.quiet(CONTROLLER, "kube-controller-manager", "kwok")  # They write on after the last pod is ready.
-    writes, cpu, began = meter.write_requests(), meter.cpu_seconds()[CONTROLLER], time.monotonic()
+    writes = meter.write_requests()
+    cpu = meter.cpu_seconds()[CONTROLLER]
+    began = time.monotonic()
     await asyncio.sleep(seconds)
     return {
         **_memory(meter),
@@ -197,11 +220,14 @@ async def _at_rest(meter: Meter, seconds: float) -> Figures:
 
 
 async def _restart(trial: Trial, meter: Meter, probes: Timeline) -> Figures:
-    """A pod fails while the controller is dead. Noticing that is the first correct action."""
-    driver, before, admissions = trial.driver, trial.timeline.writes.copy(), list[float]()
+    """Measures a restart. A pod fails while the controller is dead, and noticing that is the first correct action."""
+    driver = trial.driver
+    before = trial.timeline.writes.copy()
+    admissions: list[float] = []
 
     async def keep_asking() -> None:
-        path, body = APPWRAPPERS.path(driver.namespace), trial.work.appwrapper("trial", "trial")
+        path = APPWRAPPERS.path(driver.namespace)
+        body = trial.work.appwrapper("trial", "trial")
         while True:
             asked = time.monotonic()
             # Until the webhooks listen it is refused at once; in production another replica answers meanwhile.
@@ -211,33 +237,39 @@ async def _restart(trial: Trial, meter: Meter, probes: Timeline) -> Figures:
             await asyncio.sleep(0.2)
 
     await meter.kill_controller()
-    await driver.play(next(iter(probes.submitted)), "Failed")
-    began, asking = time.monotonic(), asyncio.create_task(keep_asking())
+    await driver.report_pod_phase(next(iter(probes.submitted)), "Failed")
+    began = time.monotonic()
+    asking = asyncio.create_task(keep_asking())
     meter.start_controller()
     await driver.until(probes, UNHEALTHY)
     await meter.quiet(CONTROLLER)
     asking.cancel()
-    return {
+    figures = {
         Figure.RESTART_SECONDS: probes.seconds_until(UNHEALTHY, began),
         Figure.RESTART_WRITES: len(trial.timeline.writes - before),
-        **({Figure.RESTART_WEBHOOK_SECONDS: max(admissions)} if admissions else {}),
-        Figure.RESTART_PEAK_MEBIBYTES: meter.peak_mebibytes(),
     }
+    if admissions:
+        figures[Figure.RESTART_WEBHOOK_SECONDS] = max(admissions)
+    figures[Figure.RESTART_PEAK_MEBIBYTES] = meter.peak_mebibytes()
+    return figures
 
 
 def percentile(values: list[float], rank: int) -> float:
-    """The smallest value that so many percent do not exceed."""
+    """Returns the smallest of the values that `rank` percent of them do not exceed."""
     return sorted(values)[math.ceil(len(values) * rank / 100) - 1]
 
 
 @dataclass(frozen=True)
 class Scenario:
+    """A Scenario is a function that plays a trial, with the load that it gets by default."""
+
     play: Callable[[Trial], Awaitable[Figures]]
     load: Load  # At full size.
     fills_nodes: bool = True  # Whether all its pods run at once.
 
     @property
     def name(self) -> str:
+        """Returns the name by which users choose it, which is its function's."""
         return self.play.__name__
 
 

@@ -1,4 +1,4 @@
-"""From the user's flags to each scenario's load and nodes."""
+"""This module turns the user's flags into each scenario's load and nodes."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from appwrapper.tools.bench.scenarios import Scenario, react
 
 @dataclass(frozen=True)
 class Sizing:
-    """None leaves a number to the scenario."""
+    """A Sizing holds the user's flags about size. None leaves a number to the scenario."""
 
     nodes: int | None = None
     gpus_per_node: int = 0
@@ -19,9 +19,11 @@ class Sizing:
     scale: float = 1
 
     def load(self, scenario: Scenario) -> Load:
-        """The scale applies to the number of AppWrappers, or to the pods where there is only one."""
+        """Returns a scenario's load. The scale applies to the AppWrappers, or to the pods if there is only one."""
         count = self.appwrappers or scenario.load.appwrappers
-        pods = 1 if scenario.play is react else self.pods_per_appwrapper or scenario.load.pods_per_appwrapper
+        pods = self.pods_per_appwrapper or scenario.load.pods_per_appwrapper
+        if scenario.play is react:  # It plays the kubelet of one bare Pod in each AppWrapper.
+            pods = 1
         if count > 1:
             count = max(1, round(count * self.scale))
         else:
@@ -29,5 +31,10 @@ class Sizing:
         return Load(count, pods, gpus_per_pod=min(1, self.gpus_per_node))
 
     def nodes_for(self, scenario: Scenario) -> int:
-        load, each_holds = self.load(scenario), min(self.pods_per_node, self.gpus_per_node or self.pods_per_node)
-        return self.nodes or math.ceil((load.pods if scenario.fills_nodes else load.pods_per_appwrapper) / each_holds)
+        """Returns the number of nodes that the user asked for, or else as many as the scenario needs."""
+        if self.nodes:
+            return self.nodes
+        load = self.load(scenario)
+        pods_at_once = load.pods if scenario.fills_nodes else load.pods_per_appwrapper
+        each_holds = min(self.pods_per_node, self.gpus_per_node) if self.gpus_per_node else self.pods_per_node
+        return math.ceil(pods_at_once / each_holds)

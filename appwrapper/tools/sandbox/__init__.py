@@ -1,1 +1,1 @@
-"""A real cluster on loopback, without containers or root. See docs/sandbox.md."""
+"""The sandbox is a real cluster on loopback, without containers or root. See docs/sandbox.md."""

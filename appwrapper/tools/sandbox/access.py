@@ -1,4 +1,4 @@
-"""Talking to a sandbox's API server."""
+"""This module talks to a sandbox's API server."""
 
 import base64
 import json
@@ -15,6 +15,7 @@ from appwrapper.tools.sandbox.files import write_private
 
 
 def write_kubeconfig(path: Path, server: str, authority: bytes, token: str) -> Path:
+    """Writes a kubeconfig for one server and one bearer token, readable only by its owner, and returns its path."""
     cluster = {"server": server, "certificate-authority-data": base64.b64encode(authority).decode()}
     kubeconfig = {
         "apiVersion": "v1",
@@ -28,12 +29,14 @@ def write_kubeconfig(path: Path, server: str, authority: bytes, token: str) -> P
 
 
 def loopback_session() -> requests.Session:
+    """Returns an HTTP session that ignores the environment's proxies and CA bundles."""
     session = requests.Session()
     session.trust_env = False  # No proxy, and no CA bundle but ours.
     return session
 
 
 def answers(url: str, session: requests.Session | None = None) -> bool:
+    """Says whether a GET of the URL succeeds."""
     try:
         return (session or loopback_session()).get(url, timeout=5).ok
     except requests.RequestException:
@@ -41,7 +44,7 @@ def answers(url: str, session: requests.Session | None = None) -> bool:
 
 
 class Access:
-    """As the sandbox's administrator."""
+    """An Access makes requests as the sandbox's administrator."""
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
@@ -53,7 +56,7 @@ class Access:
         self.session.headers["Authorization"] = f"Bearer {kubeconfig['users'][0]['user']['token']}"
 
     def get(self, path: str) -> Json:
-        """Empty if it cannot be read."""
+        """Returns the object at the path, or an empty mapping if it cannot be read."""
         try:
             response = self.session.get(self.server + path, timeout=30)
         except requests.RequestException:
@@ -61,14 +64,16 @@ class Access:
         return dict(response.json()) if response.ok else {}
 
     def post(self, path: str, body: Json) -> requests.Response:
+        """Posts the body to the path, and returns the response whatever its status."""
         return self.session.post(self.server + path, json=body, timeout=30)
 
     def watch(self, path: str) -> Iterator[Json]:
-        """Connects at once, and ends with the connection."""
+        """Returns the object of each event of a watch. It connects at once, and ends with the connection."""
         response = self.session.get(self.server + path, params={"watch": "true"}, stream=True, timeout=(30, None))
         return (json.loads(line)["object"] for line in response.iter_lines(chunk_size=None) if line)
 
     def kubectl(self, *arguments: str | Path, stdin: str | None = None) -> subprocess.CompletedProcess[str]:
+        """Runs the sandbox's kubectl, and returns its output and exit code even if it fails."""
         command: list[str | Path] = [
             self._directory / "bin" / "kubectl",
             f"--kubeconfig={self._directory / 'kubeconfig'}",
@@ -77,13 +82,14 @@ class Access:
         return subprocess.run([*command, *arguments], input=stdin, capture_output=True, text=True, check=False)
 
     def apply(self, objects: Iterable[Json]) -> None:
+        """Applies the objects server-side. Raises SetupError if that fails."""
         listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": list(objects)})
         result = self.kubectl("apply", "--server-side", "--validate=false", "--filename=-", stdin=listing)
         if result.returncode:
             raise SetupError(f"kubectl apply failed: {result.stderr.strip()}")
 
     def kubeconfig_for(self, namespace: str, account: str) -> Path:
-        """For a program that must get by with its own ServiceAccount's rights."""
+        """Writes a kubeconfig for a program that must get by with its ServiceAccount's rights, and returns its path."""
         request = {"spec": {"expirationSeconds": 365 * 24 * 3600}}
         response = self.post(f"/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token", request)
         if not response.ok:

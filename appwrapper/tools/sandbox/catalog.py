@@ -1,10 +1,12 @@
-"""The programs that a sandbox runs, at their pinned versions."""
+"""These are the programs that a sandbox runs, at their pinned versions."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class CondaTool:
+    """A CondaTool is a set of programs that are downloaded from conda-forge."""
+
     name: str
     version: str
     packages: tuple[str, ...]
@@ -15,6 +17,8 @@ class CondaTool:
 
 @dataclass(frozen=True)
 class GoTool:
+    """A GoTool is a program that is compiled from a Go module."""
+
     name: str
     version: str
     module: str
@@ -26,6 +30,7 @@ class GoTool:
 
     @property
     def programs(self) -> tuple[str, ...]:
+        """Returns the name of its one program, in the form that a CondaTool has."""
         return (self.name,)
 
 

@@ -1,4 +1,4 @@
-"""Starting and stopping a whole sandbox."""
+"""This module starts and stops a whole sandbox."""
 
 import shutil
 from collections.abc import Callable
@@ -24,6 +24,8 @@ _CONTENTS = ("kubeconfig", "pids.json", "state", "bin/kubectl")
 
 @dataclass(frozen=True)
 class Shape:
+    """A Shape says which nodes, operators and settings a sandbox starts with."""
+
     nodes: int = 4
     gpus_per_node: int = 8
     config_file: Path | None = None
@@ -34,20 +36,26 @@ class Shape:
 
     @property
     def tools(self) -> list[catalog.Tool]:
+        """Returns the tools that such a sandbox needs."""
         return [*catalog.BASE, *(each.tool for each in self.operators)]
 
 
 def default_directory() -> Path:
+    """Returns the sandbox's folder for a user who names none."""
     return cache_directory() / "sandbox"
 
 
 def site_at(directory: Path, say: Say = print) -> Site:
+    """Returns the Site for a folder, whether or not a sandbox runs there."""
     directory = directory.resolve()
     return Site(directory, Toolbox(say), Processes(directory))
 
 
 def up(directory: Path, shape: Shape, say: Say) -> Site:
-    """Returns when an AppWrapper can be applied. If that fails or is interrupted, no process is left."""
+    """Starts a sandbox, and returns when an AppWrapper can be applied.
+
+    If that fails or is interrupted, no process is left.
+    """
     site = site_at(directory, say)
     config = _read_config(shape.config_file, say)
     with signals_as_interrupts(), _claim(site):
@@ -62,7 +70,7 @@ def up(directory: Path, shape: Shape, say: Say) -> Site:
 
 
 def down(directory: Path) -> bool:
-    """Whether anything was running. The logs stay."""
+    """Stops the sandbox, and returns whether anything was running. The logs stay."""
     processes = Processes(directory.resolve())
     was_running = bool(processes.running())
     if (directory / _MARKER).exists():
@@ -80,6 +88,10 @@ def _read_config(path: Path | None, say: Say) -> str:
 
 
 def _claim(site: Site) -> FileLock:
+    """Marks the folder as a sandbox's, and returns the lock to hold while it starts.
+
+    Raises SetupError if the folder is in use, or has other files that a sandbox would replace.
+    """
     directory = site.directory
     if not (directory / _MARKER).exists():
         for name in _CONTENTS:
@@ -120,7 +132,7 @@ def furnish(site: Site) -> None:
 
 
 def _install_controller(site: Site, shape: Shape, config: str) -> Callable[[], None]:
-    """Returns what starts it."""
+    """Installs the manifests of our controller or of its peer, and returns the function that starts it."""
     if shape.peer:
         peer.install_peer(site)
         return partial(peer.start_peer, site, shape.peer)
@@ -131,9 +143,8 @@ def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     say("Starting etcd and the API server")
     control_plane.start_api_server(site, shape.api_server_flags)
     frameworks = [framework for each in shape.operators for framework in each.kueue_frameworks]
-    kueue.install_kueue(
-        site, frameworks, own_workloads=bool(load_config(config.encode(), "--config").config.own_workloads)
-    )
+    settings = load_config(config.encode(), "--config").config
+    kueue.install_kueue(site, frameworks, own_workloads=bool(settings.own_workloads))
     start_controller = _install_controller(site, shape, config)
     if shape.operators:
         say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")

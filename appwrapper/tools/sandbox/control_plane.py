@@ -1,4 +1,4 @@
-"""etcd and Kubernetes itself."""
+"""This module starts etcd and Kubernetes itself."""
 
 import secrets
 
@@ -11,8 +11,12 @@ from appwrapper.tools.sandbox.site import Site
 
 
 def start_api_server(site: Site, extra_flags: tuple[str, ...], extra_hosts: tuple[str, ...] = ()) -> None:
-    """`extra_hosts` are further names and addresses for its serving certificate."""
-    store, peer = (f"http://127.0.0.1:{next(site.ports)}" for _ in range(2))
+    """Starts etcd and the API server, writes the administrator's kubeconfig, and waits until they are ready.
+
+    `extra_hosts` are further names and addresses for the serving certificate.
+    """
+    store = f"http://127.0.0.1:{next(site.ports)}"
+    peer = f"http://127.0.0.1:{next(site.ports)}"
     site.processes.start(
         "etcd",
         [
@@ -30,7 +34,8 @@ def start_api_server(site: Site, extra_flags: tuple[str, ...], extra_hosts: tupl
         ],
         LAZY_COLLECTOR,
     )
-    port, token = next(site.ports), secrets.token_hex(24)
+    port = next(site.ports)
+    token = secrets.token_hex(24)
     issued = pki.issue("sandbox", ["localhost", "127.0.0.1", *extra_hosts])
     write_private(site.state / "ca.crt", issued.authority)
     write_kubeconfig(site.kubeconfig, f"https://127.0.0.1:{port}", issued.authority, token)
@@ -63,11 +68,15 @@ def start_api_server(site: Site, extra_flags: tuple[str, ...], extra_hosts: tupl
 
 
 def await_api_server(site: Site) -> None:
+    """Waits until the API server is ready."""
     site.processes.wait_until("the API server", lambda: answers(f"{site.access.server}/readyz", site.access.session))
 
 
 def start_controllers(site: Site, manager_flags: tuple[str, ...] = ()) -> None:
-    """Call it after the CRDs are installed: the garbage collector looks for new kinds only every 30 seconds."""
+    """Starts the controller manager and the scheduler.
+
+    Call it after the CRDs are installed: the garbage collector looks for new kinds only every 30 seconds.
+    """
     common = [
         f"--kubeconfig={site.kubeconfig}",
         "--leader-elect=false",

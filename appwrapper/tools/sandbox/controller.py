@@ -1,4 +1,4 @@
-"""Our own controller, from the production manifests and with their rights."""
+"""This module runs our own controller, from the production manifests and with their rights."""
 
 import sys
 
@@ -12,7 +12,7 @@ from appwrapper.tools.sandbox.site import Site, on_loopback
 
 
 def install_controller(site: Site, config: str) -> int:
-    """Returns the port at which the API server will call the webhooks."""
+    """Applies the manifests and the configuration. Returns the port at which the API server will call the webhooks."""
     webhooks = next(site.ports)
     settings = load_config(config.encode(), "--config").config
     objects = on_loopback(installation(nodes_on_demand=settings.nodes_on_demand), webhooks)
@@ -23,17 +23,21 @@ def install_controller(site: Site, config: str) -> int:
 
 
 def config_map(config: str) -> Json:
+    """Returns the ConfigMap that holds this text as the controller's config.yaml."""
     metadata = {"name": names.CONFIG_MAP, "namespace": names.NAMESPACE}
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {names.CONFIG_KEY: config}}
 
 
 def probe_address(site: Site) -> str:
-    """Chosen on first use."""
+    """Returns the address of the controller's health probes. The first call chooses it, and records it in a file."""
     path = site.state / "controller-probes"
-    return (path if path.exists() else write_private(path, f"127.0.0.1:{next(site.ports)}")).read_text()
+    if not path.exists():
+        write_private(path, f"127.0.0.1:{next(site.ports)}")
+    return path.read_text()
 
 
 def start_controller(site: Site, webhooks: int) -> None:
+    """Starts the controller, with its webhooks on the given port, once its ClusterRole has been aggregated."""
     role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/appwrapper-manager-role"
     site.processes.wait_until("the controller's aggregated role", lambda: site.access.get(role).get("rules"))
     site.processes.start(
@@ -51,13 +55,14 @@ def start_controller(site: Site, webhooks: int) -> None:
 
 
 def await_controller(site: Site) -> None:
+    """Waits until the controller is ready and its webhooks answer."""
     probes = probe_address(site)
     site.processes.wait_until("the controller", lambda: answers(f"http://{probes}/readyz"))
     await_webhooks(site)
 
 
 def await_webhooks(site: Site) -> None:
-    """Returns when an AppWrapper passes every webhook, ours and Kueue's."""
+    """Waits until an AppWrapper passes every webhook, ours and Kueue's."""
     pod = {
         "apiVersion": "v1",
         "kind": "Pod",

@@ -1,4 +1,4 @@
-"""Four short stories on a fresh sandbox, each checked."""
+"""The demo tells four short stories on a fresh sandbox, and checks each."""
 
 import queue
 import shutil
@@ -34,7 +34,7 @@ _STARTS = [Phase.SUSPENDED, Phase.RESUMING, Phase.RUNNING]
 
 
 def run_demo(command: str, say: Say) -> None:
-    """`command` is how the user would type our name."""
+    """Runs the demo on a sandbox of its own, and stops that. `command` is how the user would type our name."""
     directory = Path(tempfile.mkdtemp(prefix="appwrapper-demo-"))
     with signals_as_interrupts():
         try:
@@ -68,10 +68,9 @@ def _tell(stage: "_Stage") -> None:
     stage.until("sample-job", _has_succeeded)
     stage.check("sample-job ran once and succeeded", stage.phases["sample-job"] == [*_STARTS, Phase.SUCCEEDED])
     stage.until("low-priority-job", _is_ready)
-    waited = stage.order.index(("sample-job", Phase.SUCCEEDED)) < stage.order.index(
-        ("low-priority-job", Phase.RESUMING)
-    )
-    stage.check("low-priority-job started only then", waited)
+    first_finished = stage.order.index(("sample-job", Phase.SUCCEEDED))
+    second_started = stage.order.index(("low-priority-job", Phase.RESUMING))
+    stage.check("low-priority-job started only then", first_finished < second_started)
 
     stage.begin("3. An urgent job preempts it. It resumes when the GPUs are free again.")
     stage.apply("high-priority-job.yaml")
@@ -97,7 +96,7 @@ def _has_succeeded(status: Status) -> bool:
 
 
 class _Stage:
-    """Follows the AppWrappers with a watch, and prints each change of phase."""
+    """A _Stage follows the AppWrappers with a watch, and prints each change of phase."""
 
     def __init__(self, access: Access, say: Say) -> None:
         self.order: list[tuple[str, Phase]] = []
@@ -144,15 +143,17 @@ class _Stage:
         return self._latest[name]
 
     def _show(self, wrapper: AppWrapper) -> None:
-        status, before = wrapper.status, self._latest.get(wrapper.name, Status())
+        status = wrapper.status
+        before = self._latest.get(wrapper.name, Status())
         self._latest[wrapper.name] = status
-        if status.phase is None or (status.phase is before.phase and _is_ready(status) <= _is_ready(before)):
+        changed_phase = status.phase is not before.phase
+        became_ready = _is_ready(status) and not _is_ready(before)
+        if status.phase is None or not (changed_phase or became_ready):
             return
-        if status.phase is not before.phase:
+        if changed_phase:
             self.order.append((wrapper.name, status.phase))
             self.phases.setdefault(wrapper.name, []).append(status.phase)
         why = status.conditions[_EXPLAINED_BY.get(status.phase, ConditionType.QUOTA_RESERVED)]
         reason = "" if why.reason == status.phase else f"{why.reason}: "
-        self._say(
-            f"   {time.monotonic() - self._began:4.0f}s  {wrapper.name:<18}{status.phase:<11}{reason}{why.message}"
-        )
+        elapsed = time.monotonic() - self._began
+        self._say(f"   {elapsed:4.0f}s  {wrapper.name:<18}{status.phase:<11}{reason}{why.message}")

@@ -1,4 +1,4 @@
-"""Installing the sandbox's programs into the user's cache.
+"""This module installs the sandbox's programs into the user's cache.
 
 Each tool is built in a staging folder and renamed into place, under one lock. So a tool's folder is complete or absent.
 """
@@ -29,26 +29,34 @@ Say = Callable[[str], None]
 
 
 def cache_directory() -> Path:
+    """Returns the folder for the tools and the default sandbox: APPWRAPPER_CACHE_DIR, or the user's cache."""
     return Path(os.environ.get("APPWRAPPER_CACHE_DIR") or platformdirs.user_cache_dir("appwrapper")).absolute()
 
 
 def _variable(name: str) -> str:
+    """Returns the environment variable with which a user supplies their own copy of a program."""
     return f"APPWRAPPER_SANDBOX_{name.upper().replace('-', '_')}"
 
 
 class Toolbox:
+    """A Toolbox finds the sandbox's programs, and installs those that are missing."""
+
     def __init__(self, say: Say) -> None:
         self._say = say
         self._cache = cache_directory()
         self._scratch = self._cache / "scratch"
 
     def program(self, tool: Tool, name: str | None = None) -> Path:
-        return _users_own(name or tool.name) or self._home(tool) / "bin" / (name or tool.name)
+        """Returns the path of one of a tool's programs: the user's own, or else ours, which may not be there yet."""
+        name = name or tool.name
+        return _users_own(name) or self._home(tool) / "bin" / name
 
     def manifests(self, tool: GoTool) -> Path:
+        """Returns the path of a tool's rendered manifests."""
         return self._home(tool).with_name(f"{tool.name}-{tool.version}.yaml")
 
     def install(self, tools: Sequence[Tool]) -> None:
+        """Installs whichever of the tools are missing, after waiting for any other install to end."""
         if not any(map(self._is_needed, tools)):
             return
         try:
@@ -74,17 +82,17 @@ class Toolbox:
         minutes = max(1, math.ceil(sum(tool.seconds for tool in builds) / 60))
         scratch = sum(tool.scratch_gigabytes for tool in builds if isinstance(tool, GoTool))
         self._say(f"Installing {', '.join(f'{tool.name} {tool.version}' for tool in tools)} into {self._cache}.")
-        self._say(
-            f"This happens once. It takes about {minutes} min on two cores and keeps "
-            f"{sum(tool.megabytes for tool in builds) or 2} MB"
-            + (f", with up to {scratch} GB more while compiling." if scratch else ".")
-        )
+        megabytes = sum(tool.megabytes for tool in builds) or 2  # With nothing to build, only manifests are kept.
+        meanwhile = f", with up to {scratch} GB more while compiling" if scratch else ""
+        self._say(f"This happens once. It takes about {minutes} min on two cores and keeps {megabytes} MB{meanwhile}.")
         for position, tool in enumerate(tools, 1):
-            label, began = f"[{position}/{len(tools)}] {tool.name} {tool.version}", time.monotonic()
-            self._say(f"{label}: {'downloading' if isinstance(tool, CondaTool) else 'downloading and compiling'}")
+            label = f"[{position}/{len(tools)}] {tool.name} {tool.version}"
+            began = time.monotonic()
             if isinstance(tool, CondaTool):
+                self._say(f"{label}: downloading")
                 self._install_conda(tool)
             else:
+                self._say(f"{label}: downloading and compiling")
                 self._install_go(tool, label)
             self._say(f"{label}: done in {time.monotonic() - began:.0f}s")
         _remove(self._scratch)  # Kept after an interruption, so that the next try goes on from there.
@@ -101,7 +109,7 @@ class Toolbox:
     def _is_needed(self, tool: Tool) -> bool:
         return self._lacks_programs(tool) or self._lacks_manifests(tool)
 
-    def _staging(self, tool: Tool) -> Path:
+    def _fresh_staging(self, tool: Tool) -> Path:
         staging = self._scratch / f"staging-{tool.name}"
         _remove(staging)
         staging.mkdir(parents=True)
@@ -113,7 +121,7 @@ class Toolbox:
         staged.rename(final)
 
     def _install_conda(self, tool: CondaTool) -> None:
-        staging = self._staging(tool)
+        staging = self._fresh_staging(tool)
         specs = [f"{package} =={tool.version}" for package in tool.packages]
         try:
             install_from_conda_forge(specs, staging, prefix=self._home(tool), scratch=self._scratch)
@@ -125,8 +133,10 @@ class Toolbox:
         self._publish(staging, self._home(tool))
 
     def _install_go(self, tool: GoTool, label: str) -> None:
-        staging, pinned = self._staging(tool), f"@v{tool.version}"
-        work, built = staging / "module", staging / "built"
+        pinned = f"@v{tool.version}"
+        staging = self._fresh_staging(tool)
+        work = staging / "module"
+        built = staging / "built"
         work.mkdir()
 
         def go(*arguments: str) -> str:
@@ -160,7 +170,8 @@ class Toolbox:
             "GOWORK": "off",
             "CGO_ENABLED": "0",
         }
-        command, began = [str(self._go()), *arguments], time.monotonic()
+        command = [str(self._ensure_go()), *arguments]
+        began = time.monotonic()
         pipe = subprocess.PIPE
         with subprocess.Popen(
             command, cwd=work, env=environment, stdout=pipe, stderr=pipe, text=True, start_new_session=True
@@ -181,7 +192,8 @@ class Toolbox:
             raise SetupError(f"go {' '.join(arguments)} failed:\n{tail}\n{fix}")
         return answer
 
-    def _go(self) -> Path:
+    def _ensure_go(self) -> Path:
+        """Returns the path of a Go that is recent enough, and installs one if the user has none."""
         found = shutil.which("go")
         if not _users_own("go") and found and _go_version(found) >= catalog.OLDEST_GO:
             return Path(found)
@@ -210,6 +222,7 @@ def install_from_conda_forge(specs: Sequence[str], folder: Path, *, prefix: Path
 
 
 def kustomize(kubectl: Path, directory: Path) -> str:
+    """Returns the YAML that `kubectl kustomize` makes of the folder. Raises SetupError if that fails."""
     result = subprocess.run([kubectl, "kustomize", directory], capture_output=True, text=True, check=False)
     if result.returncode:
         raise SetupError(f"cannot render {directory}: {result.stderr.strip()}")

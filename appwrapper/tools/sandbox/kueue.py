@@ -1,4 +1,4 @@
-"""Kueue, and the queues that a sandbox starts with."""
+"""This module runs Kueue, and creates the queues that a sandbox starts with."""
 
 from pathlib import Path
 
@@ -22,17 +22,19 @@ _FLAVOR: Json = {"apiVersion": API_VERSION, "kind": "ResourceFlavor", "metadata"
 
 
 def config_path(directory: Path) -> Path:
+    """Returns the path of Kueue's configuration in a sandbox's folder."""
     return directory / "state" / "kueue.yaml"
 
 
 def integrations(frameworks: list[str], *, own_workloads: bool) -> Json:
-    """`frameworks` are those besides AppWrapper."""
+    """Returns the `integrations` section of Kueue's configuration. `frameworks` are those besides AppWrapper."""
     if own_workloads:
         return {"frameworks": frameworks, "externalFrameworks": [f"{names.KIND}.{names.VERSION}.{names.GROUP}"]}
     return {"frameworks": [*frameworks, f"{names.GROUP}/appwrapper"]}
 
 
 def install_kueue(site: Site, frameworks: list[str], *, own_workloads: bool) -> None:
+    """Applies Kueue's manifests and writes its configuration."""
     port = next(site.ports)
     site.install(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
     config = {
@@ -51,6 +53,7 @@ def install_kueue(site: Site, frameworks: list[str], *, own_workloads: bool) -> 
 
 
 def start_kueue(site: Site) -> None:
+    """Starts Kueue, and gives it the webhook certificate that it puts in its Secret."""
     kubeconfig = site.access.kubeconfig_for(NAMESPACE, "kueue-controller-manager")
     command = [
         site.tools.program(catalog.KUEUE),
@@ -62,17 +65,19 @@ def start_kueue(site: Site) -> None:
 
 
 def await_kueue(site: Site) -> None:
+    """Waits until Kueue's readiness probe answers."""
     probes = yaml.safe_load(config_path(site.directory).read_text())["health"]["healthProbeBindAddress"]
     site.processes.wait_until("Kueue", lambda: answers(f"http://{probes}/readyz"))
 
 
 def await_webhook(site: Site) -> None:
-    """Kueue's probe can answer before the API server trusts its webhook."""
+    """Waits until Kueue's webhook admits an object. Its probe can answer before the API server trusts the webhook."""
     trial = f"/apis/{API_VERSION}/resourceflavors?dryRun=All"
     site.processes.wait_until("Kueue's webhook", lambda: site.access.post(trial, _FLAVOR).ok)
 
 
 def create_queues(site: Site, quota: dict[str, str]) -> None:
+    """Creates a flavor, a ClusterQueue with this quota and the default LocalQueue, and waits until they are active."""
     await_webhook(site)
     resources = [{"name": name, "nominalQuota": amount} for name, amount in quota.items()]
     cluster_queue = {

@@ -1,4 +1,4 @@
-"""Simulated nodes, served by KWOK."""
+"""A sandbox's nodes are simulated, and served by KWOK."""
 
 from appwrapper.api import names
 from appwrapper.formats.objects import true_conditions
@@ -12,6 +12,7 @@ NODE_LABEL = f"{names.GROUP}/sandbox-node"
 
 
 def capacity(nodes: int, gpus_per_node: int) -> dict[str, str]:
+    """Returns the resources that so many simulated nodes have together."""
     return {
         "cpu": str(64 * nodes),
         "memory": f"{512 * nodes}Gi",
@@ -21,6 +22,7 @@ def capacity(nodes: int, gpus_per_node: int) -> dict[str, str]:
 
 
 def node(name: str, gpus: int, pods: int = 110) -> Json:
+    """Returns the manifest of one simulated node."""
     resources = {**capacity(1, gpus), "pods": str(pods)}
     labels = {NODE_LABEL: "true", "kubernetes.io/hostname": name, "kubernetes.io/os": "linux"}
     return {
@@ -32,6 +34,7 @@ def node(name: str, gpus: int, pods: int = 110) -> Json:
 
 
 def start_nodes(site: Site, count: int, gpus_per_node: int, pods_per_node: int = 110) -> None:
+    """Creates the nodes, and starts KWOK as their kubelet."""
     site.access.apply(node(f"node-{index}", gpus_per_node, pods_per_node) for index in range(count))
     site.processes.start(
         "kwok",
@@ -48,6 +51,8 @@ def start_nodes(site: Site, count: int, gpus_per_node: int, pods_per_node: int =
 
 
 def await_nodes(site: Site, count: int) -> None:
+    """Waits until so many nodes are Ready and untainted."""
+
     def all_usable() -> bool:
         nodes = mappings_at(site.access.get("/api/v1/nodes"), "items")
         return sum("Ready" in true_conditions(each) and not dig(each, "spec", "taints") for each in nodes) == count

@@ -1,4 +1,4 @@
-"""The optional operators: JobSet, Kubeflow's training operator and KubeRay."""
+"""This module runs the optional operators: JobSet, Kubeflow's training operator and KubeRay."""
 
 import json
 from collections.abc import Callable
@@ -21,12 +21,16 @@ _SENTINEL = Path("/tmp/k8s-webhook-server/serving-certs/tls.crt")
 
 
 class Certificates(NamedTuple):
+    """Certificates say where an operator keeps its webhook's serving certificate."""
+
     secret: str  # The operator fills it.
     folder: Path  # Where it looks for the files.
 
 
 @dataclass(frozen=True)
 class Launch:
+    """A Launch holds an operator's own arguments and environment variables, and what its webhook needs."""
+
     arguments: list[str]
     settings: dict[str, str]
     certificates: Certificates | None = None
@@ -35,6 +39,8 @@ class Launch:
 
 @dataclass(frozen=True)
 class Operator:
+    """An Operator says how to install and start one optional operator, and what Kueue calls its kinds."""
+
     tool: GoTool
     namespace: str
     account: str
@@ -94,6 +100,7 @@ OPERATORS = {
 
 
 def operators_named(text: str) -> tuple[Operator, ...]:
+    """Returns the operators in a comma-separated list. Raises SetupError for an unknown name."""
     names = dict.fromkeys(filter(None, map(str.strip, text.split(","))))
     for name in names:
         if name not in OPERATORS:
@@ -103,8 +110,10 @@ def operators_named(text: str) -> tuple[Operator, ...]:
 
 
 def start_operator(site: Site, operator: Operator) -> Callable[[], None]:
-    """Returns the wait for it, so that the others can start meanwhile."""
-    tool, port, probes = operator.tool, next(site.ports), f"127.0.0.1:{next(site.ports)}"
+    """Installs and starts an operator. Returns a function that waits for it, so that others can start meanwhile."""
+    tool = operator.tool
+    port = next(site.ports)
+    probes = f"127.0.0.1:{next(site.ports)}"
     site.install(on_loopback(parse_objects(site.tools.manifests(tool).read_text()), port))
     launch = operator.launch(site, port)
     kubeconfig = site.access.kubeconfig_for(operator.namespace, operator.account)
@@ -126,7 +135,10 @@ def start_operator(site: Site, operator: Operator) -> Callable[[], None]:
 
 
 def _plant_interim_certificate(name: str, folder: Path) -> None:
-    """Once the sentinel is there, an operator does not wait for the real certificate, so it needs some other."""
+    """Creates the sentinel, and a certificate for the operator to start with.
+
+    Once the sentinel is there, an operator does not wait for the real certificate, so it needs some other.
+    """
     try:
         if not _SENTINEL.exists():
             _SENTINEL.parent.mkdir(parents=True, exist_ok=True)
@@ -139,9 +151,7 @@ def _plant_interim_certificate(name: str, folder: Path) -> None:
 
 
 def _webhooks_answer(site: Site, api_version: str, kind: str) -> bool:
-    """An empty object may be refused, but not for want of a webhook."""
+    """Says whether a kind's webhooks answer. An empty object may be refused, but not for want of a webhook."""
     path = f"/apis/{api_version}/namespaces/default/{kind.lower()}s?dryRun=All"
-    return (
-        site.access.post(path, {"apiVersion": api_version, "kind": kind, "metadata": {"name": "trial"}}).status_code
-        < 500
-    )
+    response = site.access.post(path, {"apiVersion": api_version, "kind": kind, "metadata": {"name": "trial"}})
+    return response.status_code < 500

@@ -1,4 +1,4 @@
-"""The Go controller in our controller's place, for the benchmark to compare with."""
+"""This module runs the Go controller in our controller's place, for the benchmark to compare with."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ _WEBHOOK_PORT = 9443  # It has no setting for this, and listens on every interfa
 
 
 def install_peer(site: Site) -> None:
-    """Our manifests, with its own webhook rules and all the rights that it could want."""
+    """Applies our manifests, with the Go controller's own webhook rules and all the rights that it could want."""
     objects = on_loopback(installation(), _WEBHOOK_PORT)
     for each in objects:
         for webhook in mappings_at(each, "webhooks"):
@@ -46,6 +46,7 @@ def install_peer(site: Site) -> None:
 
 
 def start_peer(site: Site, program: Path) -> None:
+    """Starts the Go controller, and gives it the webhook certificate that it puts in its Secret."""
     kubeconfig = site.access.kubeconfig_for(names.NAMESPACE, names.SERVICE_ACCOUNT)
     settings = {"NAMESPACE": names.NAMESPACE, "TMPDIR": str(site.state)}
     site.processes.start("controller", [program, f"--kubeconfig={kubeconfig}"], settings)

@@ -1,4 +1,7 @@
-"""The sandbox's processes. They outlive the command that starts them, so all that is known of them is in files."""
+"""This module starts and stops the sandbox's processes.
+
+They outlive the command that starts them, so all that is known of them is in files.
+"""
 
 import json
 import os
@@ -26,19 +29,24 @@ _FOREIGN_SETTINGS = ("KUBECONFIG", "KUBERNETES_", "ETCD_", "KWOK_")
 
 
 class Processes:
+    """A Processes manages the named processes of the sandbox in one folder."""
+
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self._pids = directory / "pids.json"
         self._commands = directory / "state" / "commands.json"
 
     def log(self, name: str) -> Path:
+        """Returns the path of a process's log."""
         return self._directory / f"{name}.log"
 
     def remove_logs(self) -> None:
+        """Removes the log of every process that was started here."""
         for name in _read(self._commands):
             self.log(name).unlink(missing_ok=True)
 
     def start(self, name: str, command: Sequence[str | Path], settings: Mapping[str, str] | None = None) -> None:
+        """Starts a process in its own session, and records its id and command. `settings` add to its environment."""
         arguments = list(map(str, command))
         _write(self._commands, {**_read(self._commands), name: [arguments, settings]})
         environment = {key: value for key, value in os.environ.items() if not key.startswith(_FOREIGN_SETTINGS)}
@@ -59,10 +67,14 @@ class Processes:
             _await_arguments(process)
 
     def start_again(self, name: str) -> None:
+        """Starts a process with the command and settings that it last had."""
         self.start(name, *_read(self._commands)[name])
 
     def running(self) -> dict[str, psutil.Process]:
-        """A process id may have been reused, so one counts only if its arguments point into this sandbox."""
+        """Returns the recorded processes that are still running, by name.
+
+        A process id may have been reused, so one counts only if its arguments point into this sandbox.
+        """
         found = {}
         for name, pid in _read(self._pids).items():
             with suppress(psutil.Error):
@@ -72,7 +84,7 @@ class Processes:
         return found
 
     def kill(self, *names: str) -> None:
-        """Nothing in a sandbox is worth an orderly shutdown."""
+        """Kills the named processes and waits for their end. Nothing in a sandbox is worth an orderly shutdown."""
         with signals_deferred():
             victims = [process for name, process in self.running().items() if name in names]
             for process in reversed(victims):
@@ -88,15 +100,20 @@ class Processes:
                 self._pids.unlink(missing_ok=True)
 
     def kill_all(self) -> None:
+        """Kills every recorded process."""
         self.kill(*_read(self._pids))
 
     def require_alive(self) -> None:
+        """Raises SetupError, with the end of its log, if a recorded process has died."""
         for name in _read(self._pids).keys() - self.running().keys():
             tail = "\n".join(self.log(name).read_text(errors="replace").splitlines()[-10:])
             raise SetupError(f"{name} stopped. The end of {self.log(name)}:\n{tail or '(it is empty)'}")
 
     def wait_until(self, what: str, condition: Callable[[], object], patience: float = 120) -> None:
-        """Fails at once, with the log, if a process has died meanwhile."""
+        """Polls until the condition holds, for at most `patience` seconds.
+
+        It fails at once, with the log, if a process has died meanwhile.
+        """
         deadline = time.monotonic() + patience
         while not condition():
             self.require_alive()
@@ -106,12 +123,16 @@ class Processes:
 
 
 def end_group(leader: int) -> None:
+    """Kills the process group that this process leads, if it is still there."""
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL)
 
 
 def free_ports() -> Iterator[int]:
-    """From below the ephemeral range, where no outgoing connection takes one before its server has started."""
+    """Yields ports that are free on loopback.
+
+    They lie below the ephemeral range, where no outgoing connection takes one before its server has started.
+    """
     for port in random.SystemRandom().sample(range(15000, 32000), 1000):
         with socket.socket() as probe:
             try:
@@ -134,6 +155,7 @@ def _handling_signals(handler: Callable[[int, FrameType | None], None]) -> Itera
 
 @contextmanager
 def signals_deferred() -> Iterator[None]:
+    """Holds back SIGINT, SIGTERM and SIGHUP until the block has ended, and then raises the first that came."""
     received: list[int] = []
     with _handling_signals(lambda number, _: received.append(number)):
         yield
@@ -143,7 +165,7 @@ def signals_deferred() -> Iterator[None]:
 
 @contextmanager
 def signals_as_interrupts() -> Iterator[None]:
-    """SIGTERM and a closed terminal clean up as Ctrl-C does. A second signal does not disturb that."""
+    """Makes SIGTERM and a closed terminal clean up as Ctrl-C does. A second signal does not disturb that."""
     received: list[int] = []
 
     def interrupt(number: int, _: FrameType | None) -> None:
@@ -156,7 +178,7 @@ def signals_as_interrupts() -> Iterator[None]:
 
 
 def _await_arguments(process: subprocess.Popen[bytes]) -> None:
-    """Returns when `running` can recognise it. While the kernel loads a program, its arguments read as empty."""
+    """Waits until `running` can recognise the process. While the kernel loads one, its arguments read as empty."""
     with suppress(psutil.Error):
         while process.poll() is None and not psutil.Process(process.pid).cmdline():
             time.sleep(0.01)

@@ -1,4 +1,4 @@
-"""What every step of a sandbox's start works with."""
+"""This module holds what every step of a sandbox's start works with."""
 
 import base64
 import shutil
@@ -16,6 +16,8 @@ from appwrapper.tools.sandbox.processes import Processes, free_ports
 
 @dataclass
 class Site:
+    """A Site is one sandbox: its folder, its tools, its processes and a supply of free ports."""
+
     directory: Path
     tools: Toolbox
     processes: Processes
@@ -23,18 +25,21 @@ class Site:
 
     @property
     def state(self) -> Path:
+        """Returns the folder for the cluster's data, keys and configuration, which each start clears."""
         return self.directory / "state"
 
     @property
     def kubeconfig(self) -> Path:
+        """Returns the path of the administrator's kubeconfig."""
         return self.directory / "kubeconfig"
 
     @cached_property
     def access(self) -> Access:
+        """Returns the administrator's access to the API server. The kubeconfig must have been written."""
         return Access(self.directory)
 
     def install(self, objects: list[Json]) -> None:
-        """Applies them, and waits until the CRDs among them are served."""
+        """Applies the objects, and waits until the CRDs among them are served."""
         self.access.apply(objects)
         served = [
             f"/apis/{each['spec']['group']}/{version['name']}/{each['spec']['names']['plural']}?limit=1"
@@ -47,14 +52,17 @@ class Site:
 
 
 def on_loopback(objects: list[Json], webhook_port: int) -> list[Json]:
-    """Production manifests, for a program that runs as a local process and not as their Deployment.
+    """Adapts production manifests for a program that runs as a local process and not as their Deployment.
 
-    The API server still checks the webhook's certificate against the Service's name.
+    It changes the given objects, and returns those to apply. The API server still checks the webhook's certificate
+    against the Service's name.
     """
     services = set()
     for each in objects:
-        conversion = dig(each, "spec", "conversion", "webhook")
-        for webhook in [*mappings_at(each, "webhooks"), *filter(None, [conversion])]:
+        webhooks = mappings_at(each, "webhooks")
+        if conversion := dig(each, "spec", "conversion", "webhook"):
+            webhooks.append(conversion)
+        for webhook in webhooks:
             webhook["clientConfig"]["service"]["port"] = webhook_port
             services.add(webhook["clientConfig"]["service"]["name"])
     for each in objects:
@@ -65,7 +73,7 @@ def on_loopback(objects: list[Json], webhook_port: int) -> list[Json]:
 
 
 def await_secret(site: Site, namespace: str, name: str) -> Json:
-    """Returns its data, once that holds a certificate."""
+    """Waits until the Secret holds a certificate, and returns its data."""
     path = f"/api/v1/namespaces/{namespace}/secrets/{name}"
     site.processes.wait_until(f"Secret {name}", lambda: text_at(site.access.get(path), "data", "tls.crt"))
     return mapping_at(site.access.get(path), "data")
