@@ -9,6 +9,7 @@ from appwrapper.api.text import counted
 from appwrapper.diagnosis.evidence import Diagnosis, Evidence, Source
 from appwrapper.kinds import kind_of
 from appwrapper.lifecycle.causes import PodWarning, by_pod, explain_wait
+from appwrapper.lifecycle.census import is_crashing
 from appwrapper.lifecycle.records import Pod
 from appwrapper.lifecycle.symptoms import Obstacle
 
@@ -20,8 +21,8 @@ _ADVICE: dict[str, str] = {
     Reason.POD_CREATE_FAILED: "Remove the cause: often a ResourceQuota, a ServiceAccount or Pod Security.",
     Reason.IMAGE_PULL_FAILED: "Check the image's name and the pull secret.",
     Reason.CONTAINER_ERROR: "Supply what the kubelet asks for: often a ConfigMap or a Secret.",
-    Reason.CRASH_LOOPING: "Read the log of the crash: {kubectl} logs --previous {pod}",
-    Reason.UNSCHEDULABLE: "No node will take them, whatever the quota. Check their size, selectors and tolerations.",
+    Reason.CRASH_LOOPING: "Read the log of the crash: {logs}",
+    Reason.UNSCHEDULABLE: "No node will take them, whatever the quota. Check size, selectors, tolerations and claims.",
     Reason.PODS_NOT_READY: "Check the readiness probe. For a slow load, raise warmupGracePeriodDuration.",
     Reason.WAITING_FOR_PODS: "Wait. If no pod appears, check that the kind's operator runs.",
     Reason.CREATE_FAILED: "Correct what the API server refuses. To change a template, create the AppWrapper again.",
@@ -92,7 +93,7 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
             period, what = policy.admission_grace, "its pods must exist"
     found.add("Pods", *_described(groups))
     found.add("Deadline", f"{what} {_by(evidence, since + period)}; otherwise {_consequence(evidence)}")
-    example = groups[0][1][0].name if groups else next((pod.name for pod in pods if pod.failed), "POD")
+    example = groups[0][1][0] if groups else next((pod for pod in pods if pod.failed), None)
     found.advice = [_advice(evidence, groups[0][0].reason if groups and is_unhealthy else found.reason, example)]
     return found
 
@@ -130,8 +131,12 @@ def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     elif status.phase is Phase.RESETTING and not status.deployed:
         resumes = status.conditions.since(ConditionType.RESOURCES_DEPLOYED) + evidence.policy.pause(status.retries)
         found.add("Retry", f"the next attempt starts {_by(evidence, resumes)}")
-    failed = next((pod.name for pod in pods if pod.failed and not pod.leaving), "")
-    if found.reason in _ADVICE or failed:
+    kept = [pod for pod in pods if not pod.leaving]
+    failed = next((pod for pod in kept if pod.failed), None)
+    crashing = next((pod for pod in kept if is_crashing(pod)), None)
+    if crashing and found.reason == Reason.INSUFFICIENT_PODS_READY:
+        found.advice.append(_advice(evidence, Reason.CRASH_LOOPING, crashing))
+    elif found.reason in _ADVICE or failed:
         found.advice.append(_advice(evidence, found.reason, failed))
     else:
         found.advice.append(_about_logs(evidence, pods))
@@ -156,8 +161,7 @@ def _about_logs(evidence: Evidence, pods: list[Pod]) -> str:
         return "The pods are deleted: the time for inspecting them has ended."
     kept = sorted((pod for pod in pods if not pod.leaving), key=lambda pod: (not pod.exits, pod.name))
     if kept:
-        previous = " --previous" if kept[0].exits else ""
-        return f"Read a pod's log: {evidence.kubectl(f'logs{previous} {kept[0].name}')}"
+        return f"Read a pod's log: {_logs_command(evidence, kept[0])}"
     return "The components are kept, but no pod was found. Their own controllers may have deleted them."
 
 
@@ -173,10 +177,19 @@ def _about_cause(attempt: Attempt) -> str:
     return ""
 
 
-def _advice(evidence: Evidence, reason: str, pod: str) -> str:
-    words = _ADVICE.get(reason, "Read the failed pod's log: {kubectl} logs {pod}")
+def _advice(evidence: Evidence, reason: str, pod: Pod | None) -> str:
+    words = _ADVICE.get(reason, "Read the failed pod's log: {logs}")
     words = _ADVICE[Reason.WAITING_FOR_PODS] if reason == Phase.RESUMING else words
-    return words.format(kubectl=evidence.kubectl("").strip(), pod=pod)
+    return words.format(logs=_logs_command(evidence, pod))
+
+
+def _logs_command(evidence: Evidence, pod: Pod | None) -> str:
+    """Returns the command for the log of the run that failed. kubectl's default is never an init container."""
+    if pod is None or not pod.exits:
+        return evidence.kubectl(f"logs {pod.name if pod else 'POD'}")
+    first = pod.exits[0]
+    previous = " --previous" if first.restarted else ""
+    return evidence.kubectl(f"logs{previous} {pod.name} -c {first.container}")
 
 
 def _stuck(evidence: Evidence, pods: list[Pod]) -> list[tuple[Obstacle, list[Pod]]]:

@@ -1,10 +1,10 @@
-"""Causes that the kubelet gives only in Events: probes, hooks, volumes and sandboxes.
+"""Causes that the kubelet gives only in Events: probes, hooks, volumes, sandboxes and some evictions.
 
-Anyone in the namespace can write an Event, so these go into messages and never into a verdict.
+Events can be late or lost, so these go into messages. Only `with_eviction` changes a verdict.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from appwrapper.api.durations import parse_time
@@ -14,7 +14,7 @@ from appwrapper.api.text import printable
 from appwrapper.api.trees import Json, dig, mapping_at, text_at
 from appwrapper.lifecycle.containers import Exit
 from appwrapper.lifecycle.records import Pod
-from appwrapper.lifecycle.symptoms import Obstacle
+from appwrapper.lifecycle.symptoms import Interruption, Obstacle
 
 # While one of these goes on, the pod's status says only ContainerCreating.
 _SETUP_FAILURES = (
@@ -28,7 +28,9 @@ _SETUP_FAILURES = (
 )
 _PROBE_FAILURE = "Unhealthy"
 _HOOK_FAILURE = "FailedPostStartHook"
+_EVICTION = "Evicted"
 _DEADLY_PROBES = ("Liveness probe", "Startup probe")
+_KILL_CODES = (137, 143)  # SIGKILL and SIGTERM.
 # A kill follows its warning by a grace period. The kubelet also reports a repeated warning only every five minutes.
 _KILL_LAG = 330
 
@@ -46,16 +48,17 @@ class PodWarning:
     message: str
     at: float
 
-    @property
-    def leads_to_kill(self) -> bool:
-        """Whether the kubelet kills a container over it."""
-        return self.reason == _HOOK_FAILURE or self.message.startswith(_DEADLY_PROBES)
+    def explains(self, exit_: Exit) -> bool:
+        """Whether the kubelet killed the container over this. A failed hook always kills; a probe may yet pass."""
+        if self.container != exit_.container or self.at < exit_.at - _KILL_LAG:
+            return False
+        return self.reason == _HOOK_FAILURE or (self.message.startswith(_DEADLY_PROBES) and exit_.code in _KILL_CODES)
 
     @classmethod
     def parse(cls, raw: Json, wrapper: Key) -> Self | None:
         """Returns None for an Event that adds nothing to the pod's status."""
         reason, subject = text_at(raw, "reason"), mapping_at(raw, "involvedObject")
-        if reason not in (*_SETUP_FAILURES, _PROBE_FAILURE, _HOOK_FAILURE):
+        if reason not in (*_SETUP_FAILURES, _PROBE_FAILURE, _HOOK_FAILURE, _EVICTION):
             return None
         moments = (dig(raw, "series", "lastObservedTime"), raw.get("lastTimestamp"), raw.get("eventTime"))
         return cls(
@@ -76,6 +79,18 @@ def by_pod(warnings: Sequence[PodWarning]) -> dict[str, list[PodWarning]]:
     for each in sorted(warnings, key=lambda each: (each.at, each.version), reverse=True):
         groups.setdefault(each.pod_uid, []).append(each)
     return groups
+
+
+def with_eviction(pod: Pod, warnings: Sequence[PodWarning]) -> Pod:
+    """Returns the pod as failed if it exited with 0 when it was evicted over its own storage limit.
+
+    The kubelet reports such a pod as Succeeded, with no reason.
+    """
+    eviction = next((each for each in warnings if each.reason == _EVICTION), None)
+    if eviction is None or pod.phase != "Succeeded":
+        return pod
+    interruption = Interruption(eviction.at, exited_cleanly=True, counted_by_job=True)
+    return replace(pod, phase="Failed", failure=f"{_EVICTION}: {eviction.message}", interruption=interruption)
 
 
 def explain_exit(exit_: Exit, warnings: Sequence[PodWarning]) -> str:
@@ -102,6 +117,6 @@ def _killed_over(exit_: Exit, warnings: Sequence[PodWarning]) -> str:
     if exit_.reason not in ("", "Error"):  # The runtime has named a cause of its own.
         return ""
     for each in warnings:
-        if each.leads_to_kill and each.container == exit_.container and each.at >= exit_.at - _KILL_LAG:
+        if each.explains(exit_):
             return f" after {each.reason}: {each.message}"
     return ""

@@ -17,7 +17,7 @@ from appwrapper.api.status import (
     Status,
 )
 from appwrapper.api.text import printable
-from appwrapper.lifecycle.causes import by_pod
+from appwrapper.lifecycle.causes import by_pod, with_eviction
 from appwrapper.lifecycle.ownership import owned_by
 from appwrapper.lifecycle.plan import Action, Event, Live, Observed, Plan
 
@@ -31,8 +31,11 @@ class Draft:
         self.config = config
         self.now = now
         self.policy = policy_for(wrapper.settings, config.policy)
-        self.owned = owned_by(wrapper, observed)
         self.pod_warnings = by_pod(observed.pod_warnings)
+        if self.pod_warnings:
+            pods = [with_eviction(pod, self.pod_warnings.get(pod.uid, ())) for pod in observed.pods]
+            observed = replace(observed, pods=pods)
+        self.owned = owned_by(wrapper, observed)
         self.status = wrapper.status
         self.actions: list[Action] = []
         self._events: list[Event] = []

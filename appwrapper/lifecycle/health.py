@@ -82,6 +82,8 @@ def _unfinished(_: Draft, census: Census) -> Iterator[Trouble]:
     outcome = f"it exited with code 0 before its work was done, and {census.recorded} takes that for a success"
     if pod.fatal_disruption:
         yield Trouble(Reason.DISRUPTED, f"{pod} was disrupted: {pod.fatal_disruption.cause}; {outcome}", pod)
+    elif pod.failure:
+        yield Trouble(Reason.FOUND_FAILED_PODS, f"{pod} failed: {pod.failure}; {outcome}", pod)
     else:
         yield Trouble(Reason.FOUND_FAILED_PODS, f"{pod} was deleted; {outcome}", pod)
 

@@ -24,8 +24,8 @@ def unfinished_pod(draft: Draft, index: int, verdict: Verdict | None) -> Pod | N
             continue
         if succeeded and _came_after(succeeded, pod, interruption):
             continue
-        # A JobSet deletes the pods of its own Jobs when it restarts, so below it only a disruption counts.
-        if interruption.counted_by_job and (pod.fatal_disruption or pod.controller == found.uid):
+        # A JobSet deletes the pods of its own Jobs when it restarts, so below it only a stop by the node counts.
+        if interruption.counted_by_job and (_was_stopped_by_node(pod) or pod.controller == found.uid):
             return pod
         is_recent = succeeded and (succeeded.at or draft.now) <= max(pod.ended_at, interruption.at) + _VERDICT_LAG
         if is_recent and _was_needed(recorded, found, pod) and not _was_replaced(pod, interruption, pods):
@@ -33,9 +33,14 @@ def unfinished_pod(draft: Draft, index: int, verdict: Verdict | None) -> Pod | N
     return None
 
 
+def _was_stopped_by_node(pod: Pod) -> bool:
+    """Whether the cluster or the kubelet stopped it, and not a deletion that its own operator may have asked for."""
+    return bool(pod.fatal_disruption or pod.failure)
+
+
 def _came_after(success: Verdict, pod: Pod, interruption: Interruption) -> bool:
     """Whether the component had succeeded already. Its operator may clean up within the same second."""
-    if pod.fatal_disruption:
+    if _was_stopped_by_node(pod):
         return 0 < success.at < interruption.at
     return success.at <= interruption.at
 
@@ -46,7 +51,7 @@ def _was_needed(recorded: ComponentStatus, found: Deployed, pod: Pod) -> bool:
     if kind and kind.outlives_success:  # Its pods are servers, and the verdict comes from elsewhere.
         return False
     was_scaled_down = found.size is not None and found.size < recorded.pod_count
-    return bool(pod.fatal_disruption) or not was_scaled_down
+    return _was_stopped_by_node(pod) or not was_scaled_down
 
 
 def _was_replaced(pod: Pod, interruption: Interruption, pods: list[Pod]) -> bool:

@@ -2,10 +2,12 @@
 
 import argparse
 import os
+import shlex
 import shutil
 import signal
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -66,9 +68,21 @@ def _run_pytest(way, arguments):
 def _keep(way):
     _KEPT_WAY.write_text(way)
     print(f"The cluster is up until Ctrl-C, or `kill {os.getpid()}`. Run tests on it with: make test-real REUSE=1")
-    print(f"Its logs and its kubeconfig are in {DIRECTORY}")
+    print(f"For a shell in which kubectl and appwrapper reach it, run {_write_shell_script(way)}")
+    print(f"Its logs are in {DIRECTORY}")
     while True:
         signal.pause()
+
+
+def _write_shell_script(way):
+    """Returns a script that runs its arguments, or else a shell, with access to the cluster."""
+    programs = os.pathsep.join([str(DIRECTORY / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+    settings = [f"KUBECONFIG={DIRECTORY / 'kubeconfig'}", f"PATH={programs}", f"SHARED={SHARED_FOLDER}"]
+    command = shlex.join([*WAYS[way].command_prefix(), "env", *settings])
+    script = DIRECTORY / "shell"
+    script.write_text(f'#!/bin/sh\nexec {command} sh -c \'cd "$0" && exec "$@"\' "$PWD" "${{@:-bash}}"\n')
+    script.chmod(0o700)
+    return script
 
 
 def _kept_way():

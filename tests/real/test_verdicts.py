@@ -1,5 +1,7 @@
 """Verdicts on what a real node can be made to do. `tests/unit/test_kubelet.py` has the variations of each."""
 
+import re
+
 import pytest
 
 from appwrapper.kinds.base import true_conditions
@@ -61,7 +63,7 @@ def test_a_reboot_is_a_disruption(cluster, team, is_noticed, runtime_state):
         status = team.until("Running", name, PodsReady=True, Unhealthy="FoundNoFailedPods")
         assert not status.attempts
 
-    # The lost pod is still there, but it does not excuse its replacement.
+    # The lost pod is still there, but a new failure spends a retry. So soon after a disruption, no code forbids one.
     [replacement] = [each for each in team.pods(2, "fails-later") if each["status"]["phase"] == "Running"]
     cluster.kill(replacement)
     assert outcome(team, "fails-later") == RETRIED
@@ -121,12 +123,16 @@ def test_the_first_failure_decides(cluster, team, settings, expected):
 
 
 def test_an_init_container_that_is_never_restarted_is_no_sidecar(team):
-    init = container("exit 3", "init", restartPolicy="Never")
+    init = container("echo no data; exit 3", "init", restartPolicy="Never")
     spec = {"restartPolicy": "OnFailure", "initContainers": [init]}
-    team.submit(job(pod_spec=spec), queue=QUEUE, **STRICT)
+    failing = job(pod_spec=spec, backoffLimit=1)  # With OnFailure, a Job deletes its pods as it gives up.
+    keep = {"failureGracePeriodDuration": "1s", "deletionOnFailureGracePeriodDuration": "1h"}
+    team.submit(failing, queue=QUEUE, **keep, **STRICT)
     assert "sidecar" not in team.warnings
     assert outcome(team) == FAILED
     assert "container init exited with code 3" in message(team)
+    arguments = re.search(r"kubectl -n \S+ (logs \S+ -c init)", " ".join(team.why().split()))[1]
+    assert team.kubectl(*arguments.split()) == "no data\n"
 
 
 def test_an_exit_that_a_restart_rule_covers_is_not_final(team):
@@ -185,13 +191,23 @@ def test_a_sidecar_lets_the_work_finish(team):
 
 FAILS = {"exec": {"command": ["false"]}}
 MOUNTS = [{"name": "data", "mountPath": "/data"}]
+FILL = "head -c 3000000 /dev/zero > /data/file"
+SMALL_VOLUME = {"name": "data", "emptyDir": {"sizeLimit": "1Mi"}}
 CAUSES = {
     "storage": (
         {
-            "containers": [container("head -c 3000000 /dev/zero > /data/file; sleep infinity", volumeMounts=MOUNTS)],
-            "volumes": [{"name": "data", "emptyDir": {"sizeLimit": "1Mi"}}],
+            "containers": [container(f"{FILL}; sleep infinity", volumeMounts=MOUNTS)],
+            "volumes": [SMALL_VOLUME],
         },
         'Usage of EmptyDir volume "data" exceeds the limit',
+        "storage limit",
+    ),
+    "storage-exit-0": (
+        {
+            "containers": [container(f"trap 'exit 0' TERM; {FILL}; sleep infinity & wait", volumeMounts=MOUNTS)],
+            "volumes": [SMALL_VOLUME],
+        },
+        "exited with code 0 before its work was done",
         "storage limit",
     ),
     "deadline": ({"activeDeadlineSeconds": 5}, "DeadlineExceeded", "activeDeadlineSeconds"),
@@ -212,16 +228,17 @@ CAUSES = {
     "init": (
         {"restartPolicy": "OnFailure", "initContainers": [container("exit 7", "init")]},
         "container init: CrashLoopBackOff, last exit code 7",
-        "obstacle",
+        "logs --previous",
     ),
 }
 
 
 def test_the_message_names_the_kubelets_cause(team):
     """The jobs run side by side, because the kubelet takes up to a minute over some of them."""
+    settings = {"retryLimit": 0, "warmupGracePeriodDuration": "40s", "deletionOnFailureGracePeriodDuration": "1h"}
     for name, (spec, _, _) in CAUSES.items():
         failing = job(name, pod_spec=spec | QUICK, backoffLimit=100 if name == "init" else 0)
-        team.submit(failing, name=name, queue=QUEUE, retryLimit=0, warmupGracePeriodDuration="40s")
+        team.submit(failing, name=name, queue=QUEUE, **settings)
     for name, (_, cause, advice) in CAUSES.items():
         assert outcome(team, name) == FAILED
         assert cause in message(team, name)

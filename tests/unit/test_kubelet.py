@@ -187,6 +187,13 @@ def test_an_operator_that_takes_a_stopped_master_for_a_success_is_not_believed(e
     assert replay.report(**verdict("Succeeded", replay.scenario.now)).outcome == outcome
 
 
+@pytest.mark.parametrize("look", [Replay.play, Replay.miss])
+def test_a_pod_that_exits_with_0_when_it_is_evicted_over_its_storage_limit_has_failed(look):
+    replay = look(Replay("emptydir-limit-exit-0"))
+    assert replay.outcome == RETRIED
+    assert 'Evicted: Usage of EmptyDir volume "data" exceeds the limit' in replay.message
+
+
 @pytest.mark.parametrize("edit", [list, by_hand])
 def test_a_stopped_pod_that_its_job_replaces_does_not_spoil_the_success(edit):
     steps = edit(untracked(without_job(DRAINED)))
@@ -432,6 +439,23 @@ def test_a_container_that_is_deleted_before_it_starts_was_not_lost(name):
     raw["metadata"].update(deletionTimestamp="2026-12-26T19:17:04Z", deletionGracePeriodSeconds=3)
     raw["status"]["containerStatuses"] = states(recording("reboot-runtime-wiped"))[-1]["status"]["containerStatuses"]
     assert (Pod.parse(raw).disruption, Pod.parse(raw).exits) == (None, ())
+
+
+def test_a_probe_is_not_blamed_for_an_exit_that_no_signal_caused():
+    steps = recording("liveness-kill")
+    for raw in filter(has_exit, states(steps)):
+        raw["status"]["containerStatuses"][0]["state"]["terminated"]["exitCode"] = 3
+    assert Replay(steps).play().message.endswith("container main exited with code 3; retry 1 of 3 follows")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("init-fails", "logs {} -c init"), ("init-crash-loop", "--previous {} -c init")]
+)
+def test_why_points_at_the_log_of_the_container_that_failed(name, words):
+    steps = without_job(name)
+    pod = states(steps)[-1]
+    replay = Replay(steps, retryLimit=0, deletionOnFailureGracePeriodDuration="1h").play().wait(400)
+    assert words.format(pod["metadata"]["name"]) in why(replay, [pod]).advice[0]
 
 
 @pytest.mark.parametrize("limit", [0, 3])
