@@ -145,6 +145,38 @@ spec:
               reason:
                 description: The reason of the condition that best explains the present state.
                 type: string
+              currentAttempt:
+                description: The attempt under way, or the last one until the next begins.
+                type: object
+                properties:
+                  number:
+                    description: The first attempt has 1.
+                    type: integer
+                    format: int32
+                  startTime: {type: string, format: date-time}
+                  readyTime:
+                    description: When the expected pods were all ready for the first time.
+                    type: string
+                    format: date-time
+                  recoveryTime:
+                    description: It has recovered from every failure and disruption up to this time.
+                    type: string
+                    format: date-time
+                  completionTime:
+                    description: When all its work had succeeded.
+                    type: string
+                    format: date-time
+                  trouble:
+                    description: What is wrong now, or what ended the attempt.
+                    type: object
+                    properties:
+                      reason: {type: string}
+                      message: {type: string}
+                      startTime: {type: string, format: date-time}
+                      deadline:
+                        description: The attempt ends at this time, unless it has healed.
+                        type: string
+                        format: date-time
               attempts:
                 description: The last ten attempts that have ended, oldest first.
                 type: array

@@ -26,16 +26,18 @@ _CHECK_EVERY = 10
 
 
 class CertificateSource(ABC):
-    """Keeps `context` current. Call `refresh` once before serving."""
+    """A CertificateSource keeps `context` current. Call `refresh` once before serving."""
 
     def __init__(self) -> None:
         self.context = server_context()
         self._serving: tuple[bytes, bytes] | None = None
 
     @abstractmethod
-    async def refresh(self) -> None: ...
+    async def refresh(self) -> None:
+        """Serves the newest certificate."""
 
     async def run(self) -> None:
+        """Refreshes at intervals, until it is cancelled."""
         while True:
             await asyncio.sleep(_CHECK_EVERY)
             try:
@@ -54,13 +56,14 @@ class CertificateSource(ABC):
 
 
 class MountedCertificate(CertificateSource):
-    """Someone else, such as cert-manager, renews the files and tells the API server."""
+    """A MountedCertificate is in files that someone else, such as cert-manager, renews and tells the API server of."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder
 
     async def refresh(self) -> None:
+        """Serves what the folder holds now."""
         try:
             self._serve(*((self._folder / name).read_bytes() for name in ("tls.crt", "tls.key")))
         except OSError as error:
@@ -68,7 +71,7 @@ class MountedCertificate(CertificateSource):
 
 
 class SharedCertificate(CertificateSource):
-    """Any replica may renew the Secret. A new authority is trusted before its certificate is served."""
+    """A SharedCertificate is in a Secret that any replica may renew. A new authority is trusted before it is served."""
 
     def __init__(self, client: Client, settings: Certificates, own_namespace: str) -> None:
         super().__init__()
@@ -78,6 +81,7 @@ class SharedCertificate(CertificateSource):
         self._announced: bytes | None = None
 
     async def refresh(self) -> None:
+        """Renews the Secret if it is due, tells the API server of its authority, and serves it."""
         for _ in range(4):
             try:
                 return await self._refresh()

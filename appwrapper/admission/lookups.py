@@ -19,6 +19,8 @@ _SCHEMA_LIFETIME = 600  # A cluster upgrade brings new fields.
 
 
 class Lookups:
+    """Lookups asks the API server for each review, and remembers only what is safe to remember."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._granted_until: dict[Resource, float] = {}
@@ -27,16 +29,18 @@ class Lookups:
         self._fetching = asyncio.Lock()
 
     async def kind(self, api_version: str, kind: str, namespace: str, caller: Json | None) -> KindFacts:
-        """With no caller, the caller's rights are not checked."""
+        """Returns the facts about one wrapped kind. With no caller, the caller's rights are not checked."""
         resource = await self._client.discover(api_version, kind)
         asked = _attributes("create", resource or Resource(api_version, "*", kind), namespace)
         allowed = caller is None or await is_allowed(self._client, asked, caller)
-        if resource is None or not resource.namespaced:
-            return KindFacts(resource.plural if resource else None, resource is None, allowed)
+        if resource is None:
+            return KindFacts(None, True, allowed)
+        if not resource.namespaced:
+            return KindFacts(resource.plural, False, allowed)
         return KindFacts(resource.plural, True, allowed, await self._lacking_verbs(resource, namespace))
 
     async def queue_is_missing(self, namespace: str, name: str) -> bool:
-        """It only decides a warning, so an error counts as no."""
+        """Says whether the LocalQueue is missing. That only decides a warning, so an error counts as no."""
         try:
             resource = await self._client.discover_kueue("LocalQueue")
             return resource is None or await self._client.get(resource.path(namespace, name)) is None
@@ -45,9 +49,11 @@ class Lookups:
             return False
 
     async def is_selected(self, config: Config, namespace: str) -> bool:
+        """Says whether AppWrappers without a queue label are held in this namespace."""
         return await is_selected(self._client, config, namespace)
 
     async def pod_definitions(self) -> Json:
+        """Returns the cluster's own schema of a pod spec."""
         async with self._fetching:
             if time.monotonic() >= self._definitions_until:
                 try:
@@ -61,7 +67,7 @@ class Lookups:
         return self._definitions
 
     async def _lacking_verbs(self, resource: Resource, namespace: str) -> tuple[str, ...]:
-        """Only a full grant is remembered, so that adding a rule takes effect at once."""
+        """Returns the rights that we lack. Only a full grant is remembered, so that a new rule takes effect at once."""
         if time.monotonic() < self._granted_until.get(resource, 0):
             return ()
         everywhere = await asyncio.gather(
@@ -69,17 +75,14 @@ class Lookups:
         )
         if all(everywhere):
             self._granted_until[resource] = time.monotonic() + _RIGHTS_LIFETIME
-        return tuple(
-            [
-                verb
-                for verb, granted in zip(VERBS, everywhere, strict=True)
-                if not granted
-                and (
-                    verb in ("list", "watch")
-                    or not await is_allowed(self._client, _attributes(verb, resource, namespace))
-                )
-            ]
-        )
+        lacking = []
+        for verb, is_granted_everywhere in zip(VERBS, everywhere, strict=True):
+            if is_granted_everywhere:
+                continue
+            is_needed_everywhere = verb in ("list", "watch")
+            if is_needed_everywhere or not await is_allowed(self._client, _attributes(verb, resource, namespace)):
+                lacking.append(verb)
+        return tuple(lacking)
 
 
 def _attributes(verb: str, resource: Resource, namespace: str) -> Json:

@@ -1,7 +1,7 @@
 """An AppWrapper's status: phases, conditions and their reasons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -11,7 +11,7 @@ from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at, t
 
 
 class Phase(StrEnum):
-    """Clients raise on a phase that they do not know, so there will be no others."""
+    """A Phase is where an AppWrapper stands. Clients raise on one that they do not know, so there will be no others."""
 
     SUSPENDED = "Suspended"
     RESUMING = "Resuming"
@@ -24,6 +24,8 @@ class Phase(StrEnum):
 
 
 class ConditionType(StrEnum):
+    """A ConditionType names a condition of an AppWrapper or of a component."""
+
     QUOTA_RESERVED = "QuotaReserved"  # Kueue: the job is active.
     RESOURCES_DEPLOYED = "ResourcesDeployed"  # Kueue: a failed job is not finished yet.
     PODS_READY = "PodsReady"  # Kueue: waitForPodsReady.
@@ -36,7 +38,7 @@ class ConditionType(StrEnum):
 
 
 class Reason(StrEnum):
-    """Beside these, a phase's name is the reason for what entering it changed."""
+    """A Reason says why a condition has its status. One that changes with the phase has that phase as its reason."""
 
     NOT_ADMITTED = "NotAdmitted"
     WAITING_FOR_WORKLOAD = "WaitingForWorkload"
@@ -87,6 +89,8 @@ OBSTACLES = (
 
 @dataclass(frozen=True, slots=True)
 class Condition:
+    """A Condition is one entry of `conditions`, without its type."""
+
     status: str
     reason: str
     message: str
@@ -95,17 +99,20 @@ class Condition:
 
 
 class Conditions(dict[str, Condition]):
-    """By type. Never changed once it is part of a status."""
+    """Conditions maps types to conditions. It is never changed once it is part of a status."""
 
     __slots__ = ()
 
     def holds(self, type_: ConditionType) -> bool:
+        """Says whether the condition is True."""
         return type_ in self and self[type_].status == "True"
 
     def reason(self, type_: ConditionType) -> str:
+        """Returns the condition's reason, or nothing if it is absent."""
         return self[type_].reason if type_ in self else ""
 
     def since(self, type_: ConditionType) -> float:
+        """Returns when the condition last changed its status, or 0 if it is absent."""
         return self[type_].since if type_ in self else 0
 
     def without(self, type_: ConditionType) -> "Conditions":
@@ -114,6 +121,7 @@ class Conditions(dict[str, Condition]):
 
     @classmethod
     def parse(cls, parent: Json) -> Self:
+        """Reads the `conditions` of a status or of a component's status."""
         return cls(
             (
                 shared(text_at(raw, "type")),
@@ -129,6 +137,7 @@ class Conditions(dict[str, Condition]):
         )
 
     def to_json(self) -> list[Json]:
+        """Returns the list that is stored."""
         return [
             {
                 "type": str(type_),
@@ -144,12 +153,15 @@ class Conditions(dict[str, Condition]):
 
 @dataclass(frozen=True, slots=True)
 class PodSet:
+    """A PodSet is a pod template in a component, and how many pods run from it."""
+
     path: str
     replicas: int = 1
     annotations: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def parse_all(cls, parent: Json) -> tuple[Self, ...]:
+        """Reads the `podSets` of a component or of its status."""
         return tuple(
             cls(
                 shared(text_at(raw, "path")),
@@ -160,12 +172,15 @@ class PodSet:
         )
 
     def to_json(self) -> Json:
+        """Returns it as it is stored."""
         annotations = {"annotations": dict(self.annotations)} if self.annotations else {}
         return {"path": self.path, "replicas": self.replicas, **annotations}
 
 
 @dataclass(frozen=True, slots=True)
 class ComponentStatus:
+    """A ComponentStatus is what the present attempt has done with one component."""
+
     pod_sets: tuple[PodSet, ...] = ()
     name: str = ""
     kind: str = ""
@@ -178,18 +193,22 @@ class ComponentStatus:
 
     @property
     def created(self) -> bool:
+        """Says whether this attempt has created the component."""
         return self.conditions.holds(ConditionType.RESOURCES_DEPLOYED)
 
     @property
     def succeeded(self) -> bool:
+        """Says whether its success is on record."""
         return self.conditions.holds(ConditionType.SUCCEEDED)
 
     @property
     def pod_count(self) -> int:
+        """Returns how many pods it is charged for."""
         return sum(pod_set.replicas for pod_set in self.pod_sets)
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
+        """Reads one entry of `componentStatus`."""
         return cls(
             pod_sets=PodSet.parse_all(raw),
             name=text_at(raw, "name"),
@@ -200,6 +219,7 @@ class ComponentStatus:
         )
 
     def to_json(self) -> Json:
+        """Returns it as it is stored."""
         return {
             "name": self.name,
             "kind": self.kind,
@@ -212,7 +232,7 @@ class ComponentStatus:
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """One that has ended."""
+    """An Attempt is the summary of an attempt that has ended."""
 
     start: float
     end: float
@@ -226,6 +246,7 @@ class Attempt:
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
+        """Reads one entry of `attempts`."""
         return cls(
             parse_time(text_at(raw, "startTime")),
             parse_time(text_at(raw, "endTime")),
@@ -239,6 +260,7 @@ class Attempt:
         )
 
     def to_json(self) -> Json:
+        """Returns it as it is stored."""
         culprit = {"pod": self.pod, "node": self.node, "container": self.container, "exitCode": self.exit_code}
         return {
             "startTime": format_time(self.start),
@@ -250,42 +272,114 @@ class Attempt:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class OpenTrouble:
+    """OpenTrouble is what is wrong with the attempt now, or what ended it."""
+
+    reason: str
+    message: str
+    started_at: float
+    deadline: float = 0  # The attempt ends then, unless it has healed. It is 0 once the attempt has ended.
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        """Reads `currentAttempt.trouble`."""
+        return cls(
+            reason=shared(text_at(raw, "reason")),
+            message=shared(text_at(raw, "message")),
+            started_at=parse_time(text_at(raw, "startTime")),
+            deadline=parse_time(text_at(raw, "deadline")),
+        )
+
+    def to_json(self) -> Json:
+        """Returns it as part of a merge patch."""
+        return {
+            "reason": str(self.reason),
+            "message": self.message,
+            "startTime": format_time(self.started_at),
+            "deadline": _time_or_null(self.deadline),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class CurrentAttempt:
+    """A CurrentAttempt is the record of the attempt under way, or of the last one until the next begins.
+
+    Decisions read it, and the conditions Unhealthy and PodsReady are derived from it. A time is 0 until it happens.
+    """
+
+    number: int = 0  # The first attempt has 1.
+    started_at: float = 0
+    ready_at: float = 0  # The expected pods were all ready for the first time. A further stage starts over.
+    recovered_at: float = 0  # It has recovered from every failure and disruption up to then.
+    completed_at: float = 0  # All its work had succeeded.
+    trouble: OpenTrouble | None = None
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        """Reads `currentAttempt`."""
+        trouble = mapping_at(raw, "trouble")
+        return cls(
+            number=number_at(raw, "number"),
+            started_at=parse_time(text_at(raw, "startTime")),
+            ready_at=parse_time(text_at(raw, "readyTime")),
+            recovered_at=parse_time(text_at(raw, "recoveryTime")),
+            completed_at=parse_time(text_at(raw, "completionTime")),
+            trouble=OpenTrouble.parse(trouble) if trouble else None,
+        )
+
+    def to_json(self) -> Json:
+        """Returns it as part of a merge patch, in which null removes what an earlier attempt left."""
+        return {
+            "number": self.number,
+            "startTime": _time_or_null(self.started_at),
+            "readyTime": _time_or_null(self.ready_at),
+            "recoveryTime": _time_or_null(self.recovered_at),
+            "completionTime": _time_or_null(self.completed_at),
+            "trouble": self.trouble.to_json() if self.trouble else None,
+        }
+
+
+def _time_or_null(moment: float) -> str | None:
+    return format_time(moment) if moment else None
+
+
+NO_ATTEMPT = CurrentAttempt()
 _PHASES = {phase.value: phase for phase in Phase}
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
+    """A Status is all that the controller remembers of an AppWrapper."""
+
     phase: Phase | None = None
     retries: int = 0
     conditions: Conditions = field(default_factory=Conditions)
     components: tuple[ComponentStatus, ...] = ()
     # An older CRD prunes these.
+    attempt: CurrentAttempt = NO_ATTEMPT
     disruptions: int = 0
     attempts: tuple[Attempt, ...] = ()
     ready_pods: str = ""
 
     @property
     def deployed(self) -> bool:
+        """Says whether components may exist."""
         return self.conditions.holds(ConditionType.RESOURCES_DEPLOYED)
 
     @property
     def pod_counts(self) -> tuple[int, ...]:
-        """By pod set, across the components."""
+        """Returns the count of each pod set, across the components."""
         return tuple(pod_set.replicas for component in self.components for pod_set in component.pod_sets)
 
     @property
-    def attempt_started(self) -> float:
-        return self.conditions.since(ConditionType.RESOURCES_DEPLOYED)
-
-    @property
-    def is_warm(self) -> bool:
-        """Whether the expected pods have all been ready at some time."""
-        ready = ConditionType.PODS_READY
-        return self.conditions.holds(ready) or self.conditions.reason(ready) == Reason.INSUFFICIENT_PODS_READY
+    def is_attempting(self) -> bool:
+        """Says whether an attempt is under way."""
+        return self.phase in (Phase.RESUMING, Phase.RUNNING)
 
     @property
     def reason(self) -> str:
-        """The one word that best says why it is where it is."""
+        """Returns the one word that best says why the AppWrapper is where it is."""
         if self.conditions.holds(ConditionType.UNHEALTHY) and self.phase is not Phase.TERMINATING:
             return self.conditions.reason(ConditionType.UNHEALTHY)
         if self.conditions.holds(ConditionType.DELETING_RESOURCES):
@@ -295,7 +389,8 @@ class Status:
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        return cls(
+        """Reads a status, whichever release or controller wrote it."""
+        status = cls(
             disruptions=number_at(raw, "disruptionCount"),
             attempts=tuple(map(Attempt.parse, mappings_at(raw, "attempts"))),
             ready_pods=shared(text_at(raw, "readyPods")),
@@ -304,16 +399,58 @@ class Status:
             conditions=Conditions.parse(raw),
             components=tuple(map(ComponentStatus.parse, mappings_at(raw, "componentStatus"))),
         )
+        return replace(status, attempt=_read_attempt(status, mapping_at(raw, "currentAttempt")))
 
     def to_json(self) -> Json:
+        """Returns it as a merge patch."""
         assert self.phase, "clients raise on a status without a phase"
         return {
             "phase": self.phase.value,
             "resettingCount": self.retries,
             "conditions": self.conditions.to_json(),
             "componentStatus": [component.to_json() for component in self.components],
+            "currentAttempt": None if self.attempt == NO_ATTEMPT else self.attempt.to_json(),
             "disruptionCount": self.disruptions,
             "attempts": [attempt.to_json() for attempt in self.attempts] or None,
             "readyPods": self.ready_pods,
             "reason": str(self.reason),
         }
+
+
+def _read_attempt(status: Status, raw: Json) -> CurrentAttempt:
+    """Returns the attempt's record. This is the only place that reads one out of the conditions.
+
+    The Go controller and our first release wrote no record, and an older CRD prunes it. After a rollback they
+    also leave a stale one in place, so a record counts only while the conditions agree with it.
+    """
+    implied = _implied_attempt(status)
+    if raw:
+        stored = CurrentAttempt.parse(raw)
+        if _outline(status, stored) == _outline(status, implied):
+            return stored
+    return implied
+
+
+def _implied_attempt(status: Status) -> CurrentAttempt:
+    conditions = status.conditions
+    unhealthy = conditions.get(ConditionType.UNHEALTHY)
+    number = max(len(status.attempts), status.retries + status.disruptions) + status.is_attempting
+    if not number and not status.deployed and not conditions.holds(ConditionType.UNHEALTHY):
+        return NO_ATTEMPT
+    attempt = CurrentAttempt(number, started_at=conditions.since(ConditionType.RESOURCES_DEPLOYED))
+    ready = conditions.get(ConditionType.PODS_READY)
+    if ready and (ready.status == "True" or ready.reason == Reason.INSUFFICIENT_PODS_READY):
+        attempt = replace(attempt, ready_at=ready.since)
+    if unhealthy and unhealthy.status == "True":
+        return replace(attempt, trouble=OpenTrouble(unhealthy.reason, unhealthy.message, unhealthy.since))
+    if unhealthy and unhealthy.reason == Reason.FOUND_NO_FAILED_PODS:
+        return replace(attempt, recovered_at=unhealthy.since)
+    return attempt
+
+
+def _outline(status: Status, attempt: CurrentAttempt) -> object:
+    """Returns the part of a record that the conditions also tell."""
+    trouble = attempt.trouble and (attempt.trouble.reason, attempt.trouble.started_at)
+    if not status.is_attempting:
+        return trouble
+    return trouble, attempt.started_at, bool(attempt.ready_at)

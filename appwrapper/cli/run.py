@@ -1,4 +1,4 @@
-"""`appwrapper run`"""
+"""The command `appwrapper run`."""
 
 import logging
 from enum import StrEnum
@@ -12,6 +12,8 @@ from appwrapper.config.settings import Address
 
 
 class LogLevel(StrEnum):
+    """A LogLevel is a choice of --log-level."""
+
     DEBUG = "debug"
     INFO = "info"
     WARNING = "warning"
@@ -19,6 +21,8 @@ class LogLevel(StrEnum):
 
 
 class LogFormat(StrEnum):
+    """A LogFormat is a choice of --log-format."""
+
     TEXT = "text"
     JSON = "json"
 

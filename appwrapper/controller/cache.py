@@ -154,7 +154,9 @@ class Cache:
 def is_urgent(wrapper: AppWrapper, alarming: bool = False) -> bool:
     """Whether it holds quota and is past starting, or in trouble. Floods of starts and deletions must not delay it."""
     status = wrapper.status
-    starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not (status.is_warm or wrapper.suspend or alarming)
+    starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not (
+        status.attempt.ready_at or wrapper.suspend or alarming
+    )
     return status.conditions.holds(ConditionType.QUOTA_RESERVED) and not starting and not wrapper.deleting
 
 

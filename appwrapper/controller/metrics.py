@@ -8,7 +8,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import OBSTACLES, ConditionType, Phase, Status
+from appwrapper.api.status import ConditionType, Phase, Status
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -29,9 +29,8 @@ def count_change(namespace: str, old: Status, new: Status, now: float) -> None:
         TRANSITIONS.labels(namespace, new.phase).inc()
         if new.phase is Phase.RESETTING:
             RESETS.labels(new.conditions.reason(ConditionType.UNHEALTHY)).inc()
-    ready = ConditionType.PODS_READY
-    if new.phase is Phase.RUNNING and new.conditions.holds(ready) and old.conditions.reason(ready) in OBSTACLES:
-        TIME_TO_READY.observe(now - new.attempt_started)
+    if new.phase is Phase.RUNNING and new.attempt.ready_at and not old.attempt.ready_at:
+        TIME_TO_READY.observe(now - new.attempt.started_at)
 
 
 def export_state(

@@ -7,7 +7,7 @@ _REVIEWS = "/apis/authorization.k8s.io/v1"
 
 
 async def is_allowed(client: Client, asked: Json, user: Json | None = None) -> bool:
-    """For that user, or else for the controller."""
+    """Says whether the user has the right. Without a user, it asks for the controller itself."""
     if user is None:
         path, subject = f"{_REVIEWS}/selfsubjectaccessreviews", {}
     else:

@@ -19,6 +19,8 @@ _BACKLOG = 5000
 
 
 class Subject(NamedTuple):
+    """A Subject is the object that an Event is about."""
+
     api_version: str
     kind: str
     namespace: str
@@ -27,23 +29,26 @@ class Subject(NamedTuple):
 
 
 def log_event(wrapper: AppWrapper, event: Event) -> None:
+    """Writes an AppWrapper's Event to the log."""
     fields = {"namespace": wrapper.namespace, "appwrapper": wrapper.name, "phase": wrapper.status.phase}
     level = logging.WARNING if event.warning else logging.INFO
     log.log(level, "%s %s: %s", wrapper.key, event.reason, event.message, extra={**fields, "reason": event.reason})
 
 
 class EventSender:
-    """An Event that cannot be sent is dropped: the status and the log say the same."""
+    """An EventSender drops an Event that cannot be sent, because the status and the log say the same."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
         self._backlog: asyncio.Queue[Json] = asyncio.Queue(_BACKLOG)
 
     def send(self, wrapper: AppWrapper, event: Event) -> None:
+        """Logs and queues an Event about an AppWrapper."""
         log_event(wrapper, event)
         self.post(Subject(names.API_VERSION, names.KIND, wrapper.namespace, wrapper.name, wrapper.uid), event)
 
     def post(self, subject: Subject, event: Event) -> None:
+        """Queues an Event about any object."""
         if self._backlog.full():
             return
         now = format_time(time.time())
@@ -63,11 +68,13 @@ class EventSender:
         )
 
     async def flush(self, patience: float) -> None:
+        """Waits until the backlog is sent, for at most so many seconds."""
         with suppress(TimeoutError):
             async with asyncio.timeout(patience):
                 await self._backlog.join()
 
     async def run(self) -> None:
+        """Sends the Events one at a time, until it is cancelled."""
         while True:
             body = await self._backlog.get()
             try:

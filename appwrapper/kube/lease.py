@@ -26,13 +26,16 @@ _LOOK_EVERY = 1
 
 
 def identity_for(bound: Address | None) -> str:
-    """No two live processes on a host hold one address. So a restarted one may take its own Lease back at once."""
+    """Returns this process's name in the Lease.
+
+    No two live processes on a host hold one address. So a restarted one may take its own Lease back at once.
+    """
     unique = f"{uuid.getnode():x}-{bound.host}:{bound.port}" if bound and bound.port else uuid.uuid4().hex
     return f"{socket.gethostname()}_{unique}"
 
 
 class Elector:
-    """It compares no clocks: a Lease has expired when it has not changed for its duration, as timed here."""
+    """An Elector compares no clocks: a Lease has expired when it has not changed for its duration, as timed here."""
 
     def __init__(self, client: Client, namespace: str, identity: str, on_elected: Callable[[], None]) -> None:
         self._client = client
@@ -45,15 +48,17 @@ class Elector:
         self._seen_since = 0.0
 
     def time_to_write(self) -> float:
-        """How long a write that starts now may take, or 0 if it may not start."""
+        """Returns how long a write that starts now may take, or 0 if it may not start."""
         remaining = self._expires - time.monotonic()
         return remaining if remaining > _MARGIN else 0
 
     @property
     def leading(self) -> bool:
+        """Says whether this process holds the Lease, with time to spare."""
         return self.time_to_write() > 0
 
     async def run(self) -> None:
+        """Takes or renews the Lease, until it is cancelled."""
         led, last_error = False, ""
         while True:
             try:
@@ -70,10 +75,11 @@ class Elector:
             await asyncio.sleep(_RENEW_EVERY if led else _LOOK_EVERY)
 
     def step_down(self) -> None:
+        """Stops leading at once, without telling the other replicas."""
         self._expires = 0
 
     async def release(self) -> None:
-        """For after `step_down`, once no write is in flight. If it fails, the Lease expires."""
+        """Frees the Lease. Call it after `step_down`, once no write is in flight. If it fails, the Lease expires."""
         for _ in range(3):  # A renewal that was cancelled may still get in between.
             with suppress(ApiError, TimeoutError):
                 async with asyncio.timeout(2):

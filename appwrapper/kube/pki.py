@@ -16,7 +16,7 @@ _LIFETIME = timedelta(days=365)
 
 
 class Issued(NamedTuple):
-    """In PEM."""
+    """Issued holds an authority, a certificate under it and that certificate's key, all in PEM."""
 
     authority: bytes
     certificate: bytes
@@ -24,7 +24,7 @@ class Issued(NamedTuple):
 
 
 def issue(authority_name: str, hosts: Sequence[str], lifetime: timedelta = _LIFETIME) -> Issued:
-    """A serving certificate under a new authority, whose key is thrown away."""
+    """Returns a serving certificate under a new authority, whose key is thrown away."""
     authority_key, key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
     issuer = _name(authority_name)
     signing_only = x509.KeyUsage(True, False, False, False, False, True, False, False, False)
@@ -47,6 +47,7 @@ def issue(authority_name: str, hosts: Sequence[str], lifetime: timedelta = _LIFE
 
 
 def is_good_for(issued: Issued, host: str, period: timedelta) -> bool:
+    """Says whether the certificate is for the host, matches its key and its authority, and lasts for the period."""
     try:
         certificate = x509.load_pem_x509_certificate(issued.certificate)
         key = serialization.load_pem_private_key(issued.key, None)
@@ -62,6 +63,7 @@ def is_good_for(issued: Issued, host: str, period: timedelta) -> bool:
 
 
 def is_trusted(certificate: bytes, authorities: bytes) -> bool:
+    """Says whether one of the authorities has signed the certificate."""
     for authority in _current(authorities):
         with suppress(ValueError, TypeError, InvalidSignature):
             x509.load_pem_x509_certificate(certificate).verify_directly_issued_by(authority)
@@ -70,6 +72,7 @@ def is_trusted(certificate: bytes, authorities: bytes) -> bool:
 
 
 def unexpired(authorities: bytes) -> bytes:
+    """Returns those of the authorities that have not expired."""
     return b"".join(each.public_bytes(serialization.Encoding.PEM) for each in _current(authorities))
 
 

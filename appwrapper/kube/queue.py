@@ -39,6 +39,7 @@ class WorkQueue(Generic[K]):
         self._idle = asyncio.Event()
 
     def depth(self) -> int:
+        """Returns how many keys wait for a worker."""
         return len(self._urgent) + len(self._ordinary)
 
     async def finish(self, patience: float) -> None:
@@ -51,17 +52,19 @@ class WorkQueue(Generic[K]):
                     await self._idle.wait()
 
     def add(self, key: K, urgent: bool = False) -> None:
+        """Asks for a turn for the key, unless it waits for one already."""
         if key in self._working:
             self._wanted_again[key] = urgent or self._wanted_again.get(key, False)
         elif key in self._ordinary:
             if urgent:
                 self._urgent[key] = self._ordinary.pop(key)
         elif key not in self._urgent:
-            (self._urgent if urgent else self._ordinary)[key] = None
+            lane = self._urgent if urgent else self._ordinary
+            lane[key] = None
             self._waiting.release()
 
     async def work(self, handle: Callable[[K], Awaitable[float | None]]) -> None:
-        """One worker. `handle` returns the time at which it wants the key again, if any."""
+        """Runs one worker. `handle` returns the time at which it wants the key again, if any."""
         while True:
             key, urgent = await self._next()
             if self._finishing:
@@ -87,7 +90,9 @@ class WorkQueue(Generic[K]):
         await self._waiting.acquire()
         urgent = bool(self._urgent) and (self._urgent_turns < _URGENT_IN_A_ROW or not self._ordinary)
         self._urgent_turns = self._urgent_turns + 1 if urgent else 0
-        return (self._urgent if urgent else self._ordinary).popitem(last=False)[0], urgent
+        lane = self._urgent if urgent else self._ordinary
+        key, _ = lane.popitem(last=False)
+        return key, urgent
 
     def _back_off(self, key: K, error: Exception) -> float:
         failures = self._failures[key] = self._failures.get(key, 0) + 1

@@ -14,11 +14,12 @@ _SHUTDOWN_PATIENCE = 9  # For requests in flight. The API server gives up on a w
 
 
 def server_context() -> ssl.SSLContext:
+    """Returns a TLS context for a server, without a certificate yet."""
     return ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
 
 
 def serve_with(context: ssl.SSLContext, certificate: bytes, key: bytes) -> None:
-    """From the next connection on. A pair that does not match leaves the context as it was."""
+    """Serves the certificate from the next connection on. A pair that does not match leaves the context as it was."""
     with tempfile.NamedTemporaryFile() as file:  # `ssl` reads keys only from files.
         file.write(certificate + b"\n" + key)
         file.flush()
@@ -28,6 +29,7 @@ def serve_with(context: ssl.SSLContext, certificate: bytes, key: bytes) -> None:
 
 @asynccontextmanager
 async def serving(app: web.Application, address: Address, tls: ssl.SSLContext | None = None) -> AsyncIterator[None]:
+    """Serves the application for as long as the block lasts."""
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=_SHUTDOWN_PATIENCE)
     await runner.setup()
     try:

@@ -8,11 +8,15 @@ from appwrapper.formats.trees import Json, text_at
 
 
 class Record(Protocol):
-    @property
-    def uid(self) -> str: ...
+    """A Record is what a store keeps of one object."""
 
     @property
-    def version(self) -> int: ...
+    def uid(self) -> str:
+        """Returns the object's UID."""
+
+    @property
+    def version(self) -> int:
+        """Returns the object's resourceVersion."""
 
 
 K = TypeVar("K", bound=Hashable)
@@ -20,7 +24,7 @@ R = TypeVar("R", bound=Record)
 
 
 class Store(Generic[K, R]):
-    """A record never goes back to an older version, whether it came from the watch or from our own write."""
+    """A Store never goes back to an older version of a record, whether from the watch or from our own write."""
 
     def __init__(
         self,
@@ -44,12 +48,15 @@ class Store(Generic[K, R]):
         return iter(list(self._records.values()))
 
     def group(self, key: K) -> list[R]:
+        """Returns the records under one key."""
         return list(self._groups.get(key, {}).values())
 
     def get(self, uid: str) -> R | None:
+        """Returns the record with this UID, or None."""
         return self._records.get(uid)
 
     def put(self, raw: Json) -> None:
+        """Parses and stores an object, unless a state at least as new is known."""
         uid = text_at(raw, "metadata", "uid")
         known = self._records.get(uid)
         if known is not None and known.version >= version_of(raw):  # The echo of our own write, or a relist.
@@ -61,15 +68,18 @@ class Store(Generic[K, R]):
             self.offer(record)
 
     def remove(self, raw: Json) -> None:
+        """Takes the last state of a deleted object."""
         self.put(raw)
         self.mark_deleted(text_at(raw, "metadata", "uid"))
 
     def keep_only(self, uids: set[str], version: int) -> None:
+        """Marks as deleted each record that a complete list lacks, unless the record is newer than the list."""
         for record in self:
             if record.uid not in uids and record.version <= version:
                 self.mark_deleted(record.uid)
 
     def offer(self, record: R) -> None:
+        """Stores a record, unless a state at least as new is known."""
         known = self._records.get(record.uid)
         if known is None:
             self.replace(record)
@@ -77,16 +87,17 @@ class Store(Generic[K, R]):
             self.replace(self._inherit(known, record))
 
     def completed(self, record: R) -> R:
-        """A record from a live read, with what it inherits from the known one."""
+        """Returns a record from a live read, with what it inherits from the known one."""
         known = self._records.get(record.uid)
         return record if known is None else self._inherit(known, record)
 
     def refresh(self, record: R) -> None:
-        """Like `offer`, but never brings back an object whose deletion overtook this news of it."""
+        """Stores a record as `offer` does, but never brings back an object whose deletion overtook this news of it."""
         if record.uid in self._records:
             self.offer(record)
 
     def replace(self, record: R) -> None:
+        """Stores a record whatever its version, and tells of any change."""
         known, key = self._records.get(record.uid), self._group_of(record)
         if known is not None and self._group_of(known) != key:
             self.discard(record.uid)
@@ -95,6 +106,7 @@ class Store(Generic[K, R]):
             self._on_change(record)
 
     def mark_deleted(self, uid: str) -> None:
+        """Replaces a record by its tombstone, or discards it if it needs none."""
         known = self._records.get(uid)
         remains = None if known is None else self._epitaph(known)
         if remains is None:
@@ -103,6 +115,7 @@ class Store(Generic[K, R]):
             self.replace(remains)
 
     def discard(self, uid: str, *, quietly: bool = False) -> None:
+        """Forgets a record, and tells of that unless `quietly` is set."""
         known = self._records.pop(uid, None)
         if known is None:
             return

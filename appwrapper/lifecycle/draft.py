@@ -11,6 +11,7 @@ from appwrapper.api.status import (
     Condition,
     Conditions,
     ConditionType,
+    CurrentAttempt,
     Phase,
     Reason,
     Status,
@@ -18,13 +19,17 @@ from appwrapper.api.status import (
 from appwrapper.config.settings import Config
 from appwrapper.formats.durations import deadline
 from appwrapper.formats.text import printable
+from appwrapper.lifecycle.conditions import Readiness, derive_conditions, transition_time
 from appwrapper.lifecycle.facts.causes import by_pod, with_eviction
 from appwrapper.lifecycle.ownership import owned_by
 from appwrapper.lifecycle.plan import Action, Live, Observed, Plan
 
+_SHORTEST_REWORDING_PAUSE = 1
+_LONGEST_REWORDING_PAUSE = 15
+
 
 class Draft:
-    """The facts of one decision, and the plan so far. It lives for one call of `decide`."""
+    """A Draft holds the facts of one decision, and the plan so far. It lives for one call of `decide`."""
 
     def __init__(self, wrapper: AppWrapper, observed: Observed, config: Config, now: float) -> None:
         self.wrapper = wrapper
@@ -39,50 +44,73 @@ class Draft:
         self.owned = owned_by(wrapper, observed)
         self.status = wrapper.status
         self.actions: list[Action] = []
+        self.readiness: Readiness | None = None  # PodsReady is derived from it.
+        self._message = ""  # Why the phase or the attempt's record has changed.
         self._events: list[Event] = []
         self._wake_at: float | None = None
         self._unconfirmed = Live.NOTHING
 
     @property
     def conditions(self) -> Conditions:
+        """Returns the conditions so far. Unhealthy and PodsReady are as stored until `plan` derives them."""
         return self.status.conditions
 
-    def confirmed(self, what: Live) -> bool:
-        """Guards what cannot be undone. If not confirmed, the plan becomes a request for a live read."""
+    @property
+    def attempt(self) -> CurrentAttempt:
+        """Returns the attempt's record so far."""
+        return self.status.attempt
+
+    def require_live(self, what: Live) -> bool:
+        """Guards a step that cannot be undone, and returns whether it may be taken.
+
+        If those facts came from the cache, the plan becomes a request to read them from the API server.
+        """
         self._unconfirmed |= what & ~self.observed.live
         return not self._unconfirmed
 
     def wake_at(self, moment: float) -> None:
+        """Asks for another decision at that moment, or earlier."""
         self._wake_at = moment if self._wake_at is None else min(self._wake_at, moment)
 
-    def is_over(self, since: float, period: float) -> bool:
-        """Whether a period has passed. If not, the plan wakes when it has."""
+    def wait_out(self, since: float, period: float) -> bool:
+        """Asks for another decision when the period ends, and returns whether it has ended already."""
         end = deadline(since, period)
         if self.now < end < NEVER:
             self.wake_at(end)
         return self.now >= end
 
     def report(self, reason: str, message: str, *, warning: bool = False) -> None:
+        """Adds an Event, which is sent after the status is written."""
         self._events.append(Event(reason, printable(message, 1000), warning))
 
-    def enter(self, phase: Phase, message: str, *, warning: bool = False) -> None:
+    def enter(self, phase: Phase, message: str) -> None:
+        """Changes the phase, and reports that."""
         self.status = replace(self.status, phase=phase)
-        self.report(phase, message, warning=warning)
+        self._message = message
+        self.report(phase, message)
+
+    def record(self, attempt: CurrentAttempt, message: str = "") -> None:
+        """Replaces the attempt's record. The message goes into the conditions that change with it."""
+        self.status = replace(self.status, attempt=attempt)
+        self._message = message or self._message
 
     def set(self, type_: ConditionType, holds: bool, reason: str, message: str, *, anew: bool = False) -> None:
-        """`anew` restarts the condition's clock although its status stays the same."""
+        """Sets a condition about quota or deployment. `anew` restarts its clock although its status stays the same."""
         conditions = Conditions(self.conditions)
         conditions[type_] = self._condition(None if anew else conditions.get(type_), holds, reason, message)
         self.status = replace(self.status, conditions=conditions)
 
     def unset(self, type_: ConditionType) -> None:
+        """Removes a condition."""
         self.status = replace(self.status, conditions=self.conditions.without(type_))
 
     def set_component(self, index: int, component: ComponentStatus) -> None:
+        """Replaces the status of one component."""
         components = self.status.components
         self.status = replace(self.status, components=(*components[:index], component, *components[index + 1 :]))
 
     def count_pods(self, ready: int, expected: int | None = None) -> None:
+        """Sets `readyPods`. By default, every pod that is charged is expected."""
         if expected is None:
             expected = sum(each.pod_count for each in self.status.components)
         self.status = replace(self.status, ready_pods=f"{ready}/{expected}")
@@ -98,36 +126,40 @@ class Draft:
         self.set_component(index, replace(component, conditions=conditions))
 
     def plan(self) -> Plan:
+        """Returns the finished plan. It has a status only if that is worth a write now."""
         if self._unconfirmed:
             return Plan(confirm=self._unconfirmed)
-        # `kubectl wait` ignores a condition whose observedGeneration is behind.
-        generation = self.wrapper.generation
-        current = Conditions((name, replace(each, generation=generation)) for name, each in self.conditions.items())
+        stored = self.wrapper.status
+        conditions = derive_conditions(stored, self.status, self.readiness, self._message, self.now)
+        generation = self.wrapper.generation  # `kubectl wait` ignores a condition whose observedGeneration is behind.
+        current = Conditions((name, replace(each, generation=generation)) for name, each in conditions.items())
         status = replace(self.status, conditions=current)
-        write = self._must_write(status)
-        events = tuple(self._events) if write else ()
-        return Plan(Live.NOTHING, status if write else None, events, tuple(self.actions), self._wake_at)
+        due = self._write_due(status)
+        if due <= self.now:
+            return Plan(Live.NOTHING, status, tuple(self._events), tuple(self.actions), self._wake_at)
+        if due < NEVER:
+            self.wake_at(due)
+        return Plan(actions=tuple(self.actions), wake_at=self._wake_at)
 
     def _condition(self, old: Condition | None, holds: bool, reason: str, message: str) -> Condition:
-        since = old.since if old and old.status == str(holds) else int(self.now)
+        since = transition_time(old, holds, self.now)
         return Condition(str(holds), reason, printable(message, 1000), since, self.wrapper.generation)
 
-    def _must_write(self, status: Status) -> bool:
+    def _write_due(self, status: Status) -> float:
+        """Returns when the status has to be written."""
         stored = self.wrapper.status
-        if self._events or _substance(status) != _substance(stored):
-            return True
+        if self._events or _substance(status) != _substance(stored) or _has_deadline_moved(stored, status):
+            return self.now
         if _wording(status) == _wording(stored):
-            return False
-        # Only the wording moved, as it does with every pod event. Those are written ever more rarely.
-        latest_change = max(each.since for each in status.conditions.values())
-        due = self.observed.last_write + min(max(1, (self.observed.last_write - latest_change) / 2), 15)
-        if self.now < due:
-            self.wake_at(due)
-        return self.now >= due
+            return NEVER
+        # Only the wording has moved, as it does with every pod event. That is written ever more rarely.
+        last_write = self.observed.last_write
+        steady_for = last_write - max(each.since for each in status.conditions.values())
+        return last_write + min(max(_SHORTEST_REWORDING_PAUSE, steady_for / 2), _LONGEST_REWORDING_PAUSE)
 
 
 def _substance(status: Status) -> object:
-    """What others act on. Leaves out the fields that an older CRD prunes, or we would write them for ever."""
+    """Returns what others act on. It leaves out what an older CRD prunes, or we would write that for ever."""
     return (
         status.phase,
         status.retries,
@@ -136,7 +168,14 @@ def _substance(status: Status) -> object:
     )
 
 
+def _has_deadline_moved(stored: Status, new: Status) -> bool:
+    """Says whether the stored deadline is out of date, as after a change to the failure grace period."""
+    before, after = stored.attempt.trouble, new.attempt.trouble
+    return bool(before and after and before.deadline and before.deadline != after.deadline)
+
+
 def _gist(condition: Condition) -> str:
+    """Returns the reason, with one word for all those that differ only in how they explain the same state."""
     if condition.reason == Reason.CONTAINERS_LEFT_RUNNING:
         return Reason.SUFFICIENT_PODS_READY
     return Reason.WAITING_FOR_PODS if condition.reason in OBSTACLES else condition.reason

@@ -1,4 +1,4 @@
-"""The phase machine. docs/architecture.md has its diagram."""
+"""The phase machine. docs/design/architecture.md has its diagram."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,9 +9,10 @@ from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
 from appwrapper.config.settings import Config
 from appwrapper.formats.durations import format_duration
 from appwrapper.kinds.podsets import resolve
+from appwrapper.lifecycle.conditions import NOTHING_DEPLOYED
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.trouble import Trouble
-from appwrapper.lifecycle.phases.quota import explain_wait, may_start
+from appwrapper.lifecycle.phases.quota import await_admission, explain_wait
 from appwrapper.lifecycle.phases.resuming import resuming
 from appwrapper.lifecycle.phases.running import running
 from appwrapper.lifecycle.phases.teardown import DELETING, begin_deletion, has_leftovers, tear_down
@@ -24,7 +25,7 @@ DEPLOYED = ConditionType.RESOURCES_DEPLOYED
 
 
 def decide(wrapper: AppWrapper, observed: Observed, config: Config, now: float) -> Plan:
-    """The next step for one AppWrapper: at most one change of phase, so that watchers see each."""
+    """Returns the next step for one AppWrapper. It has at most one change of phase, so that watchers see each."""
     held = names.FINALIZER in wrapper.finalizers
     if not wrapper.is_ours or (wrapper.deleting and not held):
         return Plan()
@@ -48,7 +49,7 @@ def _first_seen(draft: Draft) -> None:
     resolved = [resolve(component) for component in draft.wrapper.components]
     components = tuple(ComponentStatus(each.pod_sets if not each.problems else ()) for each in resolved)
     draft.status = replace(draft.status, phase=Phase.SUSPENDED, components=components)
-    release(draft, Phase.SUSPENDED, "Nothing is deployed")
+    release(draft, Phase.SUSPENDED, NOTHING_DEPLOYED)
     problems = [p.under(f"spec.components[{i}]") for i, each in enumerate(resolved) for p in each.problems]
     if problems:  # Stored while the webhooks were off.
         end_attempt(draft, Trouble(Reason.CREATE_FAILED, "; ".join(map(str, problems[:3])), retryable=False))
@@ -60,24 +61,32 @@ def _suspended(draft: Draft) -> None:
     if not _sweep_leftovers(draft):
         return
     if draft.wrapper.suspend:
-        if not draft.observed.own_workloads or draft.conditions.reason(QUOTA) != Reason.CANNOT_QUEUE:
+        is_explained = draft.observed.own_workloads and draft.conditions.reason(QUOTA) == Reason.CANNOT_QUEUE
+        if not is_explained:
             explain_wait(draft)
-    elif may_start(draft):
+    elif await_admission(draft):
         workload = draft.observed.workload
-        admitted = workload and workload.admitted
-        begin_attempt(draft, f"Admitted as Workload {workload.name}" if workload and admitted else "suspend is false")
+        cause = f"Admitted as Workload {workload.name}" if workload and workload.admitted else "suspend is false"
+        begin_attempt(draft, cause)
 
 
 def _sweep_leftovers(draft: Draft) -> bool:
-    """Whether nothing is left of earlier attempts."""
-    return tear_down(draft) if has_leftovers(draft) or draft.conditions.holds(DELETING) else True
+    """Deletes what has turned up since the last attempt, and returns whether all is gone."""
+    if has_leftovers(draft) or draft.conditions.holds(DELETING):
+        return tear_down(draft)
+    return True
+
+
+def _remove_everything(draft: Draft) -> bool:
+    """Deletes what this attempt or an earlier one has left, and returns whether all is gone."""
+    return tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)
 
 
 def _resetting(draft: Draft) -> None:
     if draft.wrapper.suspend:
         suspend(draft)
         return
-    if not (tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)):
+    if not _remove_everything(draft):
         return
     pause = draft.policy.pause(draft.status.retries)
     if draft.status.deployed:
@@ -85,14 +94,16 @@ def _resetting(draft: Draft) -> None:
         if draft.conditions.holds(ConditionType.QUOTA_RETURNED):
             message = f"It queues again after a pause of {format_duration(pause)}, because it has returned quota"
         draft.set(DEPLOYED, False, Phase.RESETTING, message)
-    elif draft.is_over(draft.conditions.since(DEPLOYED), pause) and _has_its_nodes(draft) and may_start(draft):
-        begin_attempt(draft, f"Starting again after {draft.conditions.reason(ConditionType.UNHEALTHY) or 'a reset'}")
+    elif draft.wait_out(draft.conditions.since(DEPLOYED), pause) and _await_nodes(draft) and await_admission(draft):
+        cause = draft.attempt.trouble.reason if draft.attempt.trouble else "a reset"
+        begin_attempt(draft, f"Starting again after {cause}")
 
 
-def _has_its_nodes(draft: Draft) -> bool:
-    """An attempt that began while a node on demand is being replaced could only spend a retry."""
+def _await_nodes(draft: Draft) -> bool:
+    """Returns whether no node on demand is being replaced. An attempt that began meanwhile could only spend a retry."""
     workload = draft.observed.workload
-    if missing := workload.missing_nodes if workload and workload.admitted else "":
+    missing = workload.missing_nodes if workload and workload.admitted else ""
+    if missing:
         draft.set(DEPLOYED, False, Reason.WAITING_FOR_NODES, f"The next attempt waits for its nodes: {missing}")
     return not missing
 
@@ -100,20 +111,19 @@ def _has_its_nodes(draft: Draft) -> bool:
 def _suspending(draft: Draft) -> None:
     if tear_down(draft):
         draft.enter(Phase.SUSPENDED, "The components are gone and the quota is given up")
-        release(draft, Phase.SUSPENDED, "Nothing is deployed")
-        draft.set(ConditionType.PODS_READY, False, Phase.SUSPENDED, "Nothing is deployed")
-        draft.set(ConditionType.UNHEALTHY, False, Phase.SUSPENDED, "Nothing is deployed")
+        release(draft, Phase.SUSPENDED, NOTHING_DEPLOYED)
+        draft.record(replace(draft.attempt, trouble=None))
 
 
 def _delete_when_due(draft: Draft) -> None:
-    """For a finished AppWrapper, counted from when it gave up its quota."""
-    if draft.is_over(draft.conditions.since(QUOTA), draft.policy.delete_after_finished):
+    """Deletes a finished AppWrapper once its time is up, counted from when it gave up its quota."""
+    if draft.wait_out(draft.conditions.since(QUOTA), draft.policy.delete_after_finished):
         draft.actions.append(DeleteSelf())
 
 
 def _succeeded(draft: Draft) -> None:
     _delete_when_due(draft)
-    expired = draft.status.deployed and draft.is_over(draft.conditions.since(QUOTA), draft.policy.success_ttl)
+    expired = draft.status.deployed and draft.wait_out(draft.conditions.since(QUOTA), draft.policy.success_ttl)
     if expired and tear_down(draft):
         draft.set(DEPLOYED, False, Phase.SUCCEEDED, "The success TTL is over")
         draft.report(Reason.DELETION_COMPLETE, "The success TTL is over; the components are deleted")
@@ -124,7 +134,7 @@ def _failed(draft: Draft) -> None:
         _sweep_leftovers(draft)
         _delete_when_due(draft)
     elif not delay_deletion(draft) and tear_down(draft):
-        release(draft, Phase.FAILED, "Nothing is deployed")
+        release(draft, Phase.FAILED, NOTHING_DEPLOYED)
         draft.report(Reason.DELETION_COMPLETE, "The components are gone and the quota is given up")
 
 
@@ -133,23 +143,28 @@ def _terminating(draft: Draft) -> None:
         draft.enter(Phase.TERMINATING, "The AppWrapper is being deleted")
         if draft.status.deployed:
             begin_deletion(draft)
-    if draft.conditions.holds(ConditionType.PODS_READY):
-        draft.set(ConditionType.PODS_READY, False, Phase.TERMINATING, "The AppWrapper is being deleted")
-    if not (tear_down(draft) if draft.status.deployed else _sweep_leftovers(draft)):
+    if not _remove_everything(draft):
         return
-    release(draft, Phase.TERMINATING, "Nothing is deployed")
+    release(draft, Phase.TERMINATING, NOTHING_DEPLOYED)
     others = tuple(each for each in draft.wrapper.finalizers if each != names.FINALIZER)
     if not others and draft.wrapper.status.phase is Phase.TERMINATING:
         draft.status = draft.wrapper.status  # The next write removes it, so nobody would read this one.
-    # After an orphan deletion nobody else would remove the Workload, and it would hold its quota for ever.
-    workload = draft.observed.workload
-    if workload is None and (draft.wrapper.queue or draft.wrapper.generation > 2):
-        draft.confirmed(Live.WORKLOAD)
-    if workload and workload.is_held and draft.observed.own_workloads and draft.confirmed(Live.WORKLOAD):
-        draft.actions.append(ReleaseWorkload(workload))
-    if workload and not workload.deleting:
-        draft.actions.append(Delete(workload))
+    _delete_workload(draft)
     draft.actions.append(SetFinalizers(others))
+
+
+def _delete_workload(draft: Draft) -> None:
+    """Deletes the Workload, which an orphan deletion would leave holding its quota for ever."""
+    wrapper, workload = draft.wrapper, draft.observed.workload
+    if workload is None:
+        was_admitted = any(component.assignments for component in wrapper.components)
+        if wrapper.queue or wrapper.suspend or was_admitted:  # It may have one that the cache has yet to show.
+            draft.require_live(Live.WORKLOAD)
+        return
+    if workload.is_held and draft.observed.own_workloads and draft.require_live(Live.WORKLOAD):
+        draft.actions.append(ReleaseWorkload(workload))
+    if not workload.deleting:
+        draft.actions.append(Delete(workload))
 
 
 _STEPS: dict[Phase, Callable[[Draft], None]] = {

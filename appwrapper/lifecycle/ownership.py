@@ -11,11 +11,12 @@ from appwrapper.lifecycle.plan import Observed
 
 
 def slot_of(component: ComponentStatus) -> tuple[str, str, str]:
+    """Returns the group, kind and name, under which only one object can exist at a time."""
     return group_of(component.api_version), component.kind, component.name
 
 
 def inherited(wrapper: AppWrapper) -> bool:
-    """Whether the Go controller began this attempt, so that its pods have only the name label."""
+    """Says whether the Go controller began this attempt, so that its pods have only the name label."""
     return wrapper.status.deployed and any(
         condition.generation is None
         for component in wrapper.status.components
@@ -24,6 +25,7 @@ def inherited(wrapper: AppWrapper) -> bool:
 
 
 def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
+    """Says whether the object is this AppWrapper's component."""
     if found.controller:
         return found.controller == wrapper.uid
     # Orphan deletion strips the owner reference.
@@ -37,7 +39,7 @@ def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Owned:
-    """Includes objects that are gone but remembered."""
+    """Owned holds an AppWrapper's own objects, with those that are gone but remembered."""
 
     components: list[Deployed]
     pods: list[Pod]
@@ -46,6 +48,7 @@ class Owned:
 
 
 def owned_by(wrapper: AppWrapper, observed: Observed) -> Owned:
+    """Returns the AppWrapper's own among the objects that carry its name."""
     components = [found for found in observed.components if owns_component(wrapper, found)]
     indexes = {slot_of(recorded): index for index, recorded in enumerate(wrapper.status.components)}
     by_index = {
@@ -63,16 +66,17 @@ def owned_by(wrapper: AppWrapper, observed: Observed) -> Owned:
 
 
 def kept_alive(pods: Iterable[Pod]) -> list[Pod]:
-    """Those that nobody is deleting, and that some controller would replace."""
+    """Returns the pods that nobody is deleting, and that some controller would replace."""
     return [pod for pod in pods if not pod.leaving and pod.controller]
 
 
 def _likely_component(wrapper: AppWrapper, by_index: dict[int, Deployed], pod: Pod) -> int:
-    """An inherited pod belongs to its owner, or else to the component that it is named after."""
+    """Returns the component of an inherited pod: its owner, or else the one that it is named after."""
 
     def likelihood(index: int) -> tuple[bool, bool, int]:
         recorded = wrapper.status.components[index]
         related = index in by_index and by_index[index].uid in (pod.uid, pod.controller)
-        return related, bool(recorded.pod_sets), len(recorded.name) * pod.name.startswith(recorded.name)
+        shared_prefix = len(recorded.name) if pod.name.startswith(recorded.name) else 0
+        return related, bool(recorded.pod_sets), shared_prefix
 
     return max(range(len(wrapper.status.components)), key=likelihood, default=0)

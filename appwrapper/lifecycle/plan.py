@@ -15,7 +15,7 @@ from appwrapper.lifecycle.facts.records import CreateFailure, Deployed, Node, Po
 
 
 class Live(Flag):
-    """What was read from the API server just now, as opposed to the cache."""
+    """Live says what was read from the API server just now, as opposed to the cache."""
 
     NOTHING = 0
     OBJECTS = auto()  # Components and pods.
@@ -28,17 +28,20 @@ class Live(Flag):
 
 
 class Placement(NamedTuple):
-    """What an admission means for the pods."""
+    """A Placement is what an admission means for the pods."""
 
     pod_set_infos: tuple[Json, ...]
     conflict: str = ""
 
     def by_component(self, status: Status) -> tuple[tuple[Json, ...], ...]:
+        """Returns the podSetInfos of each component."""
         infos = iter(self.pod_set_infos)
         return tuple(tuple(islice(infos, len(each.pod_sets))) for each in status.components)
 
 
 class Priority(NamedTuple):
+    """A Priority is a priority class with its value."""
+
     kind: str
     name: str  # Empty where no class applies.
     value: int
@@ -46,7 +49,7 @@ class Priority(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """A create that left no object behind."""
+    """A Refusal is a create that left no object behind."""
 
     message: str
     permanent: bool
@@ -54,7 +57,7 @@ class Refusal:
 
 @dataclass(frozen=True, slots=True)
 class Observed:
-    """Pods and components are all those with the AppWrapper's name label, owned or not."""
+    """Observed holds the facts for a decision. Its pods and components are all with the name label, owned or not."""
 
     pods: Sequence[Pod] = ()
     components: Sequence[Deployed] = ()
@@ -79,55 +82,69 @@ class Observed:
 
 @dataclass(frozen=True, slots=True)
 class SetFinalizers:
+    """SetFinalizers replaces the AppWrapper's finalizers."""
+
     finalizers: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Create:
+    """Create makes one component."""
+
     component: int
     body: Json
 
 
 @dataclass(frozen=True, slots=True)
 class Delete:
+    """Delete removes an object, by its UID. `force` gives it no grace period."""
+
     target: Pod | Deployed | Workload
     force: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class DeleteSelf:
-    pass
+    """DeleteSelf deletes the AppWrapper."""
 
 
 @dataclass(frozen=True, slots=True)
 class SuspendSelf:
-    pass
+    """SuspendSelf sets `suspend` and drops the podSetInfos, as Kueue does."""
 
 
 @dataclass(frozen=True, slots=True)
 class StartSelf:
+    """StartSelf clears `suspend` and writes the podSetInfos, as Kueue does."""
+
     assignments: tuple[tuple[Json, ...], ...]  # By component.
 
 
 @dataclass(frozen=True, slots=True)
 class CreateWorkload:
+    """CreateWorkload makes a Workload of our own."""
+
     body: Json
 
 
 @dataclass(frozen=True, slots=True)
 class PatchWorkload:
+    """PatchWorkload changes a Workload's spec or its status."""
+
     workload: Workload
     patch: Json
 
 
 @dataclass(frozen=True, slots=True)
 class EvictWorkload:
+    """EvictWorkload has a Workload queued again."""
+
     workload: Workload
 
 
 @dataclass(frozen=True, slots=True)
 class ReleaseWorkload:
-    """Takes its finalizer off."""
+    """ReleaseWorkload takes the finalizer off a Workload."""
 
     workload: Workload
 
@@ -138,7 +155,7 @@ Action = SetFinalizers | Create | Delete | DeleteSelf | SuspendSelf | StartSelf 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Carried out in the order of its fields. Nothing follows a status write that failed."""
+    """A Plan is carried out in the order of its fields. Nothing follows a status write that failed."""
 
     # If set, the plan is otherwise empty: read these from the API server and decide again.
     confirm: Live = Live.NOTHING
@@ -149,4 +166,5 @@ class Plan:
 
     @property
     def writes(self) -> bool:
+        """Says whether the plan changes anything in the cluster."""
         return bool(self.status or self.actions)

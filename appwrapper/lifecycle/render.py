@@ -28,7 +28,10 @@ def name_for(wrapper: AppWrapper, index: int) -> str:
 
 
 def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: Config) -> Json:
-    """Raises ValueError where the template contradicts what must be injected."""
+    """Returns the object to create for a component.
+
+    It raises ValueError where the template contradicts what is injected.
+    """
     component = wrapper.components[index]
     body = component.template()
     policy = policy_for(wrapper.settings, config.policy)
@@ -59,6 +62,7 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
 
 
 def owner_reference(wrapper: AppWrapper) -> Json:
+    """Returns the reference that makes the AppWrapper an object's controller."""
     return {
         "apiVersion": names.API_VERSION,
         "kind": names.KIND,

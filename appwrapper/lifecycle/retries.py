@@ -1,38 +1,44 @@
-"""Where trouble becomes a retry, a free restart or the end."""
+"""Where a pod's failure becomes a retry. `health` finds the trouble, and this module decides what it costs."""
 
 from dataclasses import replace
 
-from appwrapper.api.status import ConditionType, Phase
+from appwrapper.api.policy import Policy
+from appwrapper.api.status import OpenTrouble, Phase, Status
 from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.trouble import Trouble
 from appwrapper.lifecycle.phases.teardown import begin_deletion
-from appwrapper.lifecycle.phases.transitions import delay_deletion, record_attempt
+from appwrapper.lifecycle.phases.transitions import add_to_history, delay_deletion
 
 
 def end_attempt(draft: Draft, trouble: Trouble) -> None:
-    """Resets while the budget for that kind of trouble lasts, and otherwise fails."""
-    status, policy, phase = draft.status, draft.policy, Phase.FAILED
-    if not trouble.retryable:
-        outcome = "this is not retried"
-    elif trouble.is_disruption and status.disruptions < policy.disruption_limit:
-        phase, draft.status = Phase.RESETTING, replace(status, disruptions=status.disruptions + 1)
-        outcome = f"no retry is spent (disruption {status.disruptions + 1} of {policy.disruption_limit})"
-    elif trouble.is_disruption:
-        outcome = f"the limit of {counted(policy.disruption_limit, 'disruption')} is reached"
-    elif status.retries < policy.retry_limit:
-        phase, draft.status = Phase.RESETTING, replace(status, retries=status.retries + 1)
-        outcome = f"retry {status.retries + 1} of {policy.retry_limit} follows"
-    else:
-        outcome = f"no retry is left ({status.retries} of {policy.retry_limit} spent)"
-    record_attempt(draft, trouble.reason, trouble.message, trouble.pod, spent=draft.status.retries > status.retries)
+    """Ends the attempt: in Resetting while the budget for that kind of trouble lasts, and otherwise in Failed."""
+    charged, outcome = _charge(draft.status, draft.policy, trouble)
+    add_to_history(draft, trouble.reason, trouble.message, trouble.pod, spent=charged.retries > draft.status.retries)
+    draft.status = replace(charged, attempts=draft.status.attempts)
+
     message = f"{printable(trouble.message, 900)}; {outcome}"
-    draft.status = replace(draft.status, phase=phase)
-    draft.report(trouble.reason, f"{phase}: {message}", warning=True)
-    draft.set(ConditionType.UNHEALTHY, True, trouble.reason, message)
-    draft.set(ConditionType.PODS_READY, False, phase, "The attempt has ended")
+    started_at = draft.attempt.trouble.started_at if draft.attempt.trouble else int(draft.now)
+    draft.record(replace(draft.attempt, trouble=OpenTrouble(trouble.reason, printable(message, 1000), started_at)))
+    draft.report(trouble.reason, f"{charged.phase}: {message}", warning=True)
     draft.count_pods(0)
-    if phase is Phase.RESETTING:
+    if charged.phase is Phase.RESETTING:
         begin_deletion(draft)
     elif draft.status.deployed:
         delay_deletion(draft)
+
+
+def _charge(status: Status, policy: Policy, trouble: Trouble) -> tuple[Status, str]:
+    """Returns the status with its next phase and its counts, and that outcome in words."""
+    failed = replace(status, phase=Phase.FAILED)
+    if not trouble.retryable:
+        return failed, "this is not retried"
+    if trouble.is_disruption:
+        if status.disruptions >= policy.disruption_limit:
+            return failed, f"the limit of {counted(policy.disruption_limit, 'disruption')} is reached"
+        restarted = replace(status, phase=Phase.RESETTING, disruptions=status.disruptions + 1)
+        return restarted, f"no retry is spent (disruption {restarted.disruptions} of {policy.disruption_limit})"
+    if status.retries >= policy.retry_limit:
+        return failed, f"no retry is left ({status.retries} of {policy.retry_limit} spent)"
+    retried = replace(status, phase=Phase.RESETTING, retries=status.retries + 1)
+    return retried, f"retry {retried.retries} of {policy.retry_limit} follows"

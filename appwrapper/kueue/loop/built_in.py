@@ -38,7 +38,7 @@ _PROBE = {
 
 
 class BuiltIn:
-    """By namespace, because Kueue can be told to keep out of some."""
+    """A BuiltIn knows the answer by namespace, because Kueue can be told to keep out of some."""
 
     def __init__(self, client: Client, on_withdrawal: Callable[[], None]) -> None:
         self._client = client
@@ -50,9 +50,11 @@ class BuiltIn:
         self._has_warned = False
 
     def was_on(self, namespace: str) -> bool:
+        """Returns the last answer for the namespace, without asking again."""
         return namespace in self._on_in
 
     async def is_on(self, namespace: str) -> bool:
+        """Returns an answer for the namespace that is at most a few seconds old, and probes for one if need be."""
         async with self._asking.setdefault(namespace, asyncio.Lock()):
             if time.monotonic() >= self._fresh_until.get(namespace, 0):
                 answer = await self._probe(namespace)
@@ -75,7 +77,10 @@ class BuiltIn:
             self._fresh_until = {name: end for name, end in self._fresh_until.items() if end > time.monotonic()}
 
     async def _probe(self, namespace: str) -> bool | None:
-        """None if it is refused there. We go on then: at worst both of us tend one Workload, under the same name."""
+        """Returns whether Kueue suspends a dry run, or None if the dry run is refused.
+
+        We go on after a refusal: at worst both of us tend one Workload, under the same name.
+        """
         try:
             answer = await self._client.call("POST", APPWRAPPERS.path(namespace), _PROBE, query={"dryRun": "All"})
         except ApiError as error:
@@ -96,7 +101,7 @@ class BuiltIn:
         self._on_in.add(namespace)
 
     def _doubt_all(self, *, is_sure: bool) -> None:
-        """It was on in one namespace, and no longer seems to be. So every other is asked again."""
+        """Forgets every answer, because the integration was on in one namespace and no longer seems to be."""
         if is_sure:
             log.info("Kueue's built-in AppWrapper integration is off; taking over the Workloads")
         self._on_in.clear()

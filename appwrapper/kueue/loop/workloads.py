@@ -20,7 +20,7 @@ _PRIORITY_CLASSES = Resource("scheduling.k8s.io/v1", "priorityclasses", "Priorit
 
 
 async def is_selected(client: Client, config: Config, namespace: str) -> bool:
-    """Whether AppWrappers without a queue label are held in this namespace."""
+    """Says whether AppWrappers without a queue label are held in this namespace."""
     if not config.own_workloads or not config.own_workloads.manage_unlabelled:
         return False
     labels = mapping_at(await client.get(NAMESPACES.path(name=namespace)), "metadata", "labels")
@@ -44,9 +44,11 @@ class Workloads:
         self._watch = watch
 
     def cached(self, wrapper: AppWrapper) -> Workload | None:
+        """Returns the AppWrapper's Workload from the store."""
         return _current(self._store.group(wrapper.uid))
 
     async def read(self, wrapper: AppWrapper, observed: Observed) -> Observed:
+        """Returns the facts with the AppWrapper's Workload as the API server has it now."""
         watch = await self._watch()
         if watch is None:
             return replace(observed, workload=None, kueue_installed=False)
@@ -59,6 +61,7 @@ class Workloads:
         return replace(observed, workload=workload, workload_api=resource.api_version)
 
     async def placement(self, workload: Workload | None) -> Placement | None:
+        """Returns what the Workload's admission means for the pods, or None if it is not admitted."""
         if workload is None or not workload.admitted:
             return None
         resource = await self._resource("ResourceFlavor")
@@ -66,7 +69,7 @@ class Workloads:
         return placement_of(workload.raw, flavors)
 
     async def priority(self, wrapper: AppWrapper) -> Priority | None:
-        """None if the class that it names does not exist."""
+        """Returns the AppWrapper's priority, or None if the class that it names does not exist."""
         kind, name = priority_class_of(wrapper)
         if name:
             resource = _PRIORITY_CLASSES if kind == _PRIORITY_CLASSES.kind else await self._resource(kind)
@@ -77,7 +80,7 @@ class Workloads:
         return min(defaults, key=lambda each: each.value, default=Priority(kind, "", 0))
 
     async def create(self, namespace: str, body: Json) -> str:
-        """Why the API server refused it, if it did."""
+        """Creates a Workload, and returns why the API server refused it, if it did."""
         try:
             raw = await self._writer.call("POST", (await self._resource("Workload")).path(namespace), body)
         except ApiError as error:
@@ -88,14 +91,17 @@ class Workloads:
         return ""
 
     async def patch(self, workload: Workload, patch: Json) -> Workload:
-        """Of its status, or of the rest. It fails if the Workload has changed since it was read."""
+        """Patches a Workload's status, or the rest of it. That fails if it has changed since it was read."""
         path = (await self._resource("Workload")).path(workload.namespace, workload.name)
         metadata = {**mapping_at(patch, "metadata"), "uid": workload.uid, "resourceVersion": str(workload.version)}
-        raw = await self._writer.merge(path + "/status" * ("status" in patch), {**patch, "metadata": metadata})
-        self._store.refresh(changed := Workload.parse(raw))
+        if "status" in patch:
+            path += "/status"
+        changed = Workload.parse(await self._writer.merge(path, {**patch, "metadata": metadata}))
+        self._store.refresh(changed)
         return changed
 
     async def release(self, workload: Workload) -> None:
+        """Takes our finalizer off a Workload."""
         others = [each for each in workload.finalizers if each != names.WORKLOAD_FINALIZER]
         try:
             await self.patch(workload, {"metadata": {"finalizers": others}})
@@ -112,5 +118,5 @@ class Workloads:
 
 
 def _current(workloads: list[Workload]) -> Workload | None:
-    """Kueue keeps one. While it replaces it there can be two."""
+    """Returns the one Workload that counts. While Kueue replaces it there can be two."""
     return max(workloads, key=lambda each: (not each.deleting, each.version), default=None)

@@ -1,4 +1,4 @@
-"""Keeping an AppWrapper and its Workload in step, where Kueue leaves that to us. docs/kueue.md has the rules."""
+"""Keeping an AppWrapper and its Workload in step, where Kueue leaves that to us."""
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
@@ -11,7 +11,7 @@ from appwrapper.kueue.rules.demand import has_unseen_demand, priority_class_of
 from appwrapper.kueue.rules.reclaim import returnable
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.phases.quota import explain_wait, needs_workload
+from appwrapper.lifecycle.phases.quota import explain_wait, needs_workload, require_namespace
 from appwrapper.lifecycle.plan import (
     CreateWorkload,
     Delete,
@@ -32,8 +32,9 @@ _LONGEST_WAIT = 30  # Between looks at something that is missing and that no wat
 
 
 def decide_workload(wrapper: AppWrapper, observed: Observed, config: Config, now: float) -> Plan:
-    """One step, for when the phase machine has none to take. Each is confirmed by a live read of the Workload."""
-    draft, workload, status = Draft(wrapper, observed, config, now), observed.workload, wrapper.status
+    """Returns one step, for when the phase machine has none to take. A live read of the Workload confirms each."""
+    draft = Draft(wrapper, observed, config, now)
+    workload, status = observed.workload, wrapper.status
     if wrapper.deleting:  # While our finalizer is there, the phase machine removes the Workload.
         if workload and names.FINALIZER not in wrapper.finalizers:
             _release(draft, workload)
@@ -46,9 +47,7 @@ def decide_workload(wrapper: AppWrapper, observed: Observed, config: Config, now
         _without_admission(draft, workload)
     elif status.conditions.holds(QUOTA):
         _running(draft, workload)
-    elif _is_outdated(draft, workload):
-        _bring_up_to_date(draft, workload)
-    elif wrapper.suspend:
+    elif not _bring_up_to_date(draft, workload) and wrapper.suspend:
         _start(draft)
     plan = draft.plan()
     # A cached Workload has no `raw`, so a patch that was built from one only shows that there is something to do.
@@ -59,15 +58,16 @@ def _finish(draft: Draft, workload: Workload) -> None:
     if workload.finished or workload.deleting:
         _release(draft, workload)
     else:
-        why = draft.conditions.get(ConditionType.UNHEALTHY)
-        message = why.message if why else ""
+        unhealthy = draft.conditions.get(ConditionType.UNHEALTHY)
+        message = unhealthy.message if unhealthy else ""
         _patch_status(draft, workload, statuses.finished(workload.raw, str(draft.status.phase), message, draft.now))
 
 
 def _without_workload(draft: Draft) -> None:
+    require_namespace(draft)
     if not needs_workload(draft):
         _cannot_queue(draft, None)
-    elif not draft.confirmed(Live.WORKLOAD):
+    elif not draft.require_live(Live.WORKLOAD):
         return
     elif draft.status.phase is Phase.RUNNING and not draft.observed.kueue_installed:
         return  # There is no quota to protect.
@@ -87,15 +87,13 @@ def _without_admission(draft: Draft, workload: Workload) -> None:
         _cannot_queue(draft, f"Workload {workload.name} was marked finished; delete it to queue again", lasting=True)
     elif workload.evicted and workload.reserved:
         _patch_status(draft, workload, statuses.without_reservation(workload.raw, draft.now))
-    elif _is_outdated(draft, workload):
-        _bring_up_to_date(draft, workload)
-    else:
+    elif not _bring_up_to_date(draft, workload):
         no_queue = f"It is in no queue, so it cannot be admitted; add the label {names.QUEUE_LABEL}"
         _cannot_queue(draft, None if workload.queue else no_queue, lasting=True)
 
 
 def _ensure_stopped(draft: Draft) -> bool:
-    """Takes the next step toward that. True once it is suspended, its pods are gone, and no return is on record."""
+    """Takes a step toward stopping the job. Returns whether it is suspended, with no pod and no return on record."""
     if not draft.wrapper.suspend:
         draft.actions.append(SuspendSelf())
     elif draft.conditions.holds(QUOTA):
@@ -114,7 +112,7 @@ def _create(draft: Draft) -> None:
         _cannot_queue(draft, "Kueue is not installed, so nothing can admit it")
     elif observed.workload_refusal:
         _cannot_queue(draft, f"Cannot create its Workload: {observed.workload_refusal}")
-    elif priority := _priority(draft):
+    elif priority := _require_priority(draft):
         try:
             body = manifest.workload_for(draft.wrapper, priority, settings.labels_to_copy, observed.workload_api)
         except ValueError as error:
@@ -124,7 +122,7 @@ def _create(draft: Draft) -> None:
 
 
 def _is_outdated(draft: Draft, workload: Workload) -> bool:
-    """Only asked of one whose job has not started."""
+    """Says whether the Workload of a job that has not started no longer matches that job."""
     return (
         not needs_workload(draft)
         or _understates(draft, workload)
@@ -141,7 +139,11 @@ def _has_other_terms(wrapper: AppWrapper, workload: Workload) -> bool:
     return (workload.queue, workload.time_limit) != (wrapper.queue, manifest.time_limit_of(wrapper))
 
 
-def _bring_up_to_date(draft: Draft, workload: Workload) -> None:
+def _bring_up_to_date(draft: Draft, workload: Workload) -> bool:
+    """Takes a step toward a Workload that matches its AppWrapper, and returns whether one was needed."""
+    require_namespace(draft)
+    if not _is_outdated(draft, workload):
+        return False
     # Pod sets are never edited: Kueue's scheduler could admit the old ones under the new.
     if not needs_workload(draft) or workload.reserved or _understates(draft, workload):
         if not workload.deactivated:  # Its successor would be active.
@@ -150,15 +152,17 @@ def _bring_up_to_date(draft: Draft, workload: Workload) -> None:
         draft.actions.append(PatchWorkload(workload, {"spec": manifest.terms(draft.wrapper)}))
     else:
         _change_priority(draft, workload)
+    return True
 
 
 def _start(draft: Draft) -> None:
-    if draft.confirmed(Live.WORKLOAD | Live.PLACEMENT) and (placement := draft.observed.placement):
+    placement = draft.observed.placement
+    if draft.require_live(Live.WORKLOAD | Live.PLACEMENT) and placement:
         draft.actions.append(StartSelf(placement.by_component(draft.status)))
 
 
 def _running(draft: Draft, workload: Workload) -> None:
-    """The Workload is left as it is, whoever made it, but for what it says about the pods and its priority."""
+    """Keeps a running job's Workload current in what it says about the pods and its priority, whoever made it."""
     assert draft.config.own_workloads
     ready = draft.conditions.holds(ConditionType.PODS_READY)
     readiness = statuses.next_readiness(workload.readiness, ready=ready)
@@ -175,6 +179,7 @@ def _running(draft: Draft, workload: Workload) -> None:
 
 
 def _return_quota(draft: Draft, workload: Workload) -> Json:
+    """Returns the status patch that gives back the quota of finished pods, if there is any to give."""
     if draft.status.phase is not Phase.RUNNING or workload.asked != draft.status.pod_counts:
         return {}
     counts = [max(pair) for pair in zip(returnable(draft), workload.returned, strict=True)]
@@ -182,7 +187,7 @@ def _return_quota(draft: Draft, workload: Workload) -> Json:
         return {}
     # A component's success says nothing of its stragglers, so for those the cache is not enough.
     has_success = any(each.succeeded for each in draft.status.components)
-    if not draft.confirmed(Live.WORKLOAD | (Live.OBJECTS if has_success else Live.NOTHING)):
+    if not draft.require_live(Live.WORKLOAD | (Live.OBJECTS if has_success else Live.NOTHING)):
         return {}
     # Recorded first: the counts may land although no answer comes, and the next attempt must know.
     if not draft.conditions.holds(RETURNED):
@@ -193,13 +198,14 @@ def _return_quota(draft: Draft, workload: Workload) -> Json:
 
 
 def _change_priority(draft: Draft, workload: Workload) -> None:
-    if priority := _priority(draft):
+    if priority := _require_priority(draft):
         fields = manifest.priority_fields(priority, draft.observed.workload_api)
         draft.actions.append(PatchWorkload(workload, {"spec": fields}))
 
 
-def _priority(draft: Draft) -> Priority | None:
-    if draft.confirmed(Live.WORKLOAD | Live.PRIORITY) and draft.observed.priority is None:
+def _require_priority(draft: Draft) -> Priority | None:
+    """Has the priority class read, and returns it. If it does not exist, a condition says so."""
+    if draft.require_live(Live.WORKLOAD | Live.PRIORITY) and draft.observed.priority is None:
         kind, name = priority_class_of(draft.wrapper)
         why = f"There is no {kind} {quoted(name)}; create it, or name another"
         _cannot_queue(draft, why)
@@ -220,7 +226,7 @@ def _release(draft: Draft, workload: Workload) -> None:
 
 
 def _cannot_queue(draft: Draft, why: str | None, *, lasting: bool = False) -> None:
-    """Says why, or with None takes that back. What is `lasting` can only end with a change that wakes us."""
+    """Says why it cannot be queued, or with None takes that back. What is `lasting` ends only with an event."""
     if why and not lasting:
         draft.wake_at(draft.now + min(max(2, (draft.now - draft.conditions.since(QUOTA)) / 4), _LONGEST_WAIT))
     if draft.status.phase is not Phase.SUSPENDED or not draft.wrapper.suspend:

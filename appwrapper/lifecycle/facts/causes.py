@@ -37,7 +37,7 @@ _KILL_LAG = 330
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PodWarning:
-    """The kubelet's Event about one of our pods."""
+    """A PodWarning is the kubelet's Event about one of our pods."""
 
     uid: str
     version: int = field(default=0, compare=False)
@@ -49,7 +49,7 @@ class PodWarning:
     at: float
 
     def explains(self, exit_: Exit) -> bool:
-        """Whether the kubelet killed the container over this. A failed hook always kills; a probe may yet pass."""
+        """Says whether the kubelet killed the container over this. A failed hook always kills; a probe may yet pass."""
         if self.container != exit_.container or self.at < exit_.at - _KILL_LAG:
             return False
         return self.reason == _HOOK_FAILURE or (self.message.startswith(_DEADLY_PROBES) and exit_.code in _KILL_CODES)

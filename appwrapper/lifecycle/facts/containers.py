@@ -15,7 +15,7 @@ _NEVER_STARTED = ("StartError", "ContainerCannotRun")  # 127 or 128: there was n
 
 
 class Exit(NamedTuple):
-    """A container failed."""
+    """An Exit is a container's failure."""
 
     container: str
     code: int
@@ -33,7 +33,7 @@ class Exit(NamedTuple):
 
 
 class Lingering(NamedTuple):
-    """Some containers have ended for good, and others keep the pod from finishing."""
+    """Lingering says that some containers have ended for good, and others keep the pod from finishing."""
 
     ended: tuple[str, ...]
     running: tuple[str, ...]
@@ -47,7 +47,7 @@ class Lingering(NamedTuple):
 
 @dataclass(slots=True)
 class Container:
-    """One container's spec beside its status."""
+    """A Container is one container's spec beside its status."""
 
     spec: Json
     status: Json
@@ -58,36 +58,36 @@ class Container:
 
     @property
     def name(self) -> str:
-        """Its name."""
+        """Returns its name."""
         return text_at(self.status, "name")
 
     @property
     def is_sidecar(self) -> bool:
-        """Whether the kubelet keeps it running beside the work, and stops it when the work ends."""
+        """Says whether the kubelet keeps it running beside the work, and stops it when the work ends."""
         return self.is_init and self.spec.get("restartPolicy") == "Always"
 
     @property
     def is_running(self) -> bool:
-        """Whether it has a process now."""
+        """Says whether it has a process now."""
         return dig(self.status, "state", "running") is not None
 
     @property
     def started_at(self) -> float:
-        """When its present run began, or 0 if it is not running."""
+        """Returns when its present run began, or 0 if it is not running."""
         return parse_time(text_at(self.status, "state", "running", "startedAt"))
 
     @property
     def has_ended(self) -> bool:
-        """Whether it has ended and will not be restarted."""
+        """Says whether it has ended and will not be restarted."""
         return bool(self.end) and not self.restarts_after(number_at(self.end, "exitCode"))
 
     @property
     def has_completed(self) -> bool:
-        """Whether it has ended for good, with the code 0."""
+        """Says whether it has ended for good, with the code 0."""
         return self.has_ended and not self.end.get("exitCode")
 
     def restarts_after(self, code: int) -> bool:
-        """Whether the kubelet restarts it after this code: by its rules, else its policy, else the pod's."""
+        """Says whether the kubelet restarts it after this code: by its rules, else its policy, else the pod's."""
         if any(_matches(rule, code) for rule in mappings_at(self.spec, "restartPolicyRules")):
             return True
         policy = self.spec.get("restartPolicy") or self.pod_restart_policy
@@ -150,7 +150,7 @@ def lingering(containers: list[Container]) -> Lingering | None:
 
 
 def _matches(rule: Json, code: int) -> bool:
-    """Whether a restart rule applies. Each of the actions that a rule may have restarts the container."""
+    """Says whether a restart rule applies. Each of the actions that a rule may have restarts the container."""
     is_listed = code in (dig(rule, "exitCodes", "values") or ())
     operator = text_at(rule, "exitCodes", "operator")
     return (operator == "In" and is_listed) or (operator == "NotIn" and not is_listed)

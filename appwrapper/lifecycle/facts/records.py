@@ -27,7 +27,7 @@ CHILDLESS_KINDS = ("Pod", "Job", "StatefulSet", "Service", "ConfigMap")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Labelled:
-    """An object that carries some AppWrapper's name label. Whether that one owns it is another matter."""
+    """A Labelled carries some AppWrapper's name label. Whether that one owns it is another matter."""
 
     name: str
     uid: str
@@ -41,6 +41,7 @@ class Labelled:
 
     @property
     def leaving(self) -> bool:
+        """Says whether it is gone, or is being deleted."""
         return self.gone or self.deletion_grace is not None
 
 
@@ -66,6 +67,8 @@ def _identity(raw: Json) -> Json:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pod(Labelled):
+    """A Pod is what decisions need to know of a pod."""
+
     component: int | None = None
     pod_set: int | None = None  # Within its component.
     parent: tuple[str, str, str] = ("", "", "")  # Its controller's apiVersion, kind and name.
@@ -91,16 +94,17 @@ class Pod(Labelled):
 
     @property
     def finished(self) -> bool:
+        """Says whether all its containers have ended for good."""
         return self.phase in ("Succeeded", "Failed")
 
     @property
     def failed(self) -> bool:
-        """Whether it has failed, or is bound to once its other containers end."""
+        """Says whether it has failed, or is bound to once its other containers end."""
         return self.phase == "Failed" or any(not each.restarted for each in self.exits)
 
     @property
     def fatal_disruption(self) -> Disruption | None:
-        """Its disruption, unless it lives on after that."""
+        """Returns its disruption, unless it lives on after that."""
         return None if self.disruption and self.disruption.survived else self.disruption
 
     def following(self, earlier: "Pod") -> Self:
@@ -128,6 +132,7 @@ class Pod(Labelled):
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
+        """Reads a pod."""
         owner, containers = controller_of(raw), containers_of(raw)
         disruption = symptoms.disruption(raw, containers)
         phase = text_at(raw, "status", "phase") or "Pending"
@@ -160,7 +165,7 @@ class Pod(Labelled):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deployed(Labelled):
-    """A component as it exists in the cluster."""
+    """A Deployed is a component as it exists in the cluster."""
 
     api_version: str
     kind: str
@@ -174,11 +179,12 @@ class Deployed(Labelled):
 
     @property
     def slot(self) -> tuple[str, str, str]:
-        """Only one object at a time can be here."""
+        """Returns its group, kind and name, under which only one object can exist at a time."""
         return names.group_of(self.api_version), self.kind, self.name
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
+        """Reads an object of any kind."""
         api_version, kind_name = shared(text_at(raw, "apiVersion")), shared(text_at(raw, "kind"))
         kind = kind_of(api_version, kind_name)
         size, progress = None, Progress()
@@ -197,7 +203,10 @@ class Deployed(Labelled):
 
     @classmethod
     def parse_parent(cls, raw: Json) -> Self:
-        """Something between a component and its pods, such as a JobSet's Job, may be stamped only in its template."""
+        """Reads an object between a component and its pods, such as a JobSet's Job.
+
+        Its stamp may be only in its pod template.
+        """
         parent = cls.parse(raw)
         return replace(
             parent, stamp=parent.stamp or text_at(raw, "spec", "template", "metadata", "labels", names.UID_LABEL)
@@ -206,7 +215,7 @@ class Deployed(Labelled):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CreateFailure:
-    """From the Event with which a controller reports that the API server refused it."""
+    """A CreateFailure is the Event with which a controller reports that the API server refused it."""
 
     uid: str
     version: int = field(default=0, compare=False)
@@ -217,7 +226,7 @@ class CreateFailure:
     first_at: float = 0
 
     def is_about(self, component: Deployed) -> bool:
-        """The component, or an object named after it, such as a Deployment's ReplicaSet."""
+        """Says whether it is about the component, or an object named after it, such as a Deployment's ReplicaSet."""
         if component.uid == self.subject_uid:
             return True
         return (
@@ -228,6 +237,7 @@ class CreateFailure:
 
     @classmethod
     def parse(cls, raw: Json) -> Self | None:
+        """Reads an Event, or returns None if it is about something else."""
         reason, subject = text_at(raw, "reason"), mapping_at(raw, "involvedObject")
         if subject.get("kind") == "Pod":  # The kubelet's reasons for a pod's sandbox begin with the same words.
             return None
@@ -247,7 +257,7 @@ class CreateFailure:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Node:
-    """Compares equal across heartbeats."""
+    """A Node is what decisions need to know of a node. It compares equal across heartbeats."""
 
     name: str
     uid: str = ""
@@ -260,10 +270,12 @@ class Node:
 
     @property
     def troubled(self) -> bool:
+        """Says whether the pods on it are in danger."""
         return bool(self.evacuate) or self.lost
 
     @classmethod
     def parse(cls, raw: Json, autopilot: Autopilot) -> Self:
+        """Reads a node, with what Autopilot's labels say of it."""
         labels = mapping_at(raw, "metadata", "labels")
         flags = [
             (resource, taint)

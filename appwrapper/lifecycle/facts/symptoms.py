@@ -51,7 +51,7 @@ class Obstacle(NamedTuple):
 
 
 def is_ready(pod: Json, containers: list[Container]) -> bool:
-    """Whether it is Ready, or stopped being so only because a container completed while the others work on."""
+    """Says whether it is Ready, or stopped being so only because a container completed while the others work on."""
     if _condition(pod, "Ready").get("status") == "True":
         return True
     workers = [each for each in containers if not each.is_init]
@@ -60,7 +60,7 @@ def is_ready(pod: Json, containers: list[Container]) -> bool:
 
 
 def has_sandbox(pod: Json, containers: list[Container]) -> bool:
-    """Whether the kubelet has set up its volumes and its network."""
+    """Says whether the kubelet has set up its volumes and its network."""
     if any(each.is_running for each in containers):
         return True
     return _condition(pod, "PodReadyToStartContainers").get("status") == "True"

@@ -16,6 +16,8 @@ from appwrapper.lifecycle.ownership import inherited
 
 @dataclass(frozen=True, slots=True)
 class Census:
+    """A Census counts one component's pods against what it should have."""
+
     index: int
     recorded: ComponentStatus
     role: Role
@@ -33,16 +35,17 @@ class Census:
 
     @property
     def failed(self) -> list[Pod]:
+        """Returns its failed pods."""
         return [pod for pod in self.pods if pod.failed]
 
     @property
     def is_work(self) -> bool:
-        """Whether the AppWrapper's success waits for it."""
+        """Says whether the AppWrapper's success waits for it."""
         return not self.role.helper and (self.judged or self.recorded.pod_count > 0)
 
     @property
     def success(self) -> str | None:
-        """Why it has succeeded, if it has."""
+        """Returns why it has succeeded, or None if it has not."""
         if ConditionType.UNHEALTHY in self.recorded.conditions:  # A terminal exit code never heals.
             return None
         if self.unfinished:
@@ -56,21 +59,23 @@ class Census:
 
 
 def take_census(draft: Draft) -> list[Census]:
+    """Returns the census of each component."""
     return [_census(draft, index, recorded) for index, recorded in enumerate(draft.status.components)]
 
 
 def tally(census: list[Census]) -> tuple[int, int]:
-    """Ready pods, and expected ones."""
+    """Returns how many pods are ready, and how many are expected."""
     return sum(each.ready for each in census), sum(each.expected for each in census)
 
 
 def stage_started(draft: Draft) -> float:
-    """The attempt's start, or the last time that a component began a further stage."""
+    """Returns the attempt's start, or the last time that a component began a further stage."""
     stages = (each.conditions.since(ConditionType.STAGED) for each in draft.status.components)
-    return max([draft.status.attempt_started, *stages])
+    return max([draft.attempt.started_at, *stages])
 
 
 def is_crashing(pod: Pod) -> bool:
+    """Says whether one of the pod's containers is in a crash loop."""
     return pod.obstacle is not None and pod.obstacle.reason is Reason.CRASH_LOOPING
 
 
@@ -79,7 +84,8 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
     found = draft.owned.by_index.get(index)
     kind = kind_of(recorded.api_version, recorded.kind)
     if kind and kind.verdict:
-        judged, verdict = True, found.verdict if found else None
+        judged = True
+        verdict = found.verdict if found else None
     else:
         judged = bool(role.success_conditions)
         verdict = judge(found.conditions, role.success_conditions, role.failure_conditions) if found else None
@@ -92,9 +98,8 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
     by_phase = draft.policy.ready_when is ReadyWhen.RUNNING or inherited(draft.wrapper)
     succeeded = present = ready = sound = 0
     for pod_sets, members in _by_pod_set(recorded, pods):
-        finished, vouched = (
-            sum(hint.get(each.path, 0) for each in pod_sets) for hint in (progress.finished, progress.vouched)
-        )
+        finished = sum(progress.finished.get(each.path, 0) for each in pod_sets)
+        vouched = sum(progress.vouched.get(each.path, 0) for each in pod_sets)
         done = max(sum(pod.phase == "Succeeded" for pod in members), finished)
         up = [pod for pod in members if not pod.finished and (pod.ready or (by_phase and pod.phase == "Running"))]
         well = [pod for pod in up if not is_crashing(pod) and not is_stranded(draft, pod)]
@@ -124,7 +129,7 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
 
 
 def _by_pod_set(recorded: ComponentStatus, pods: list[Pod]) -> list[tuple[tuple[PodSet, ...], list[Pod]]]:
-    """Inherited pods do not say which pod set they are from, so those are counted together."""
+    """Groups the pods by pod set. Inherited pods do not say which they are from, so those are counted together."""
     if any(pod.pod_set is None for pod in pods):
         return [(recorded.pod_sets, pods)]
     return [((each,), [pod for pod in pods if pod.pod_set == i]) for i, each in enumerate(recorded.pod_sets)]

@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-from appwrapper.api.status import ConditionType, Reason
+from appwrapper.api.status import Reason
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.facts.symptoms import Disruption
-
-UNHEALTHY = ConditionType.UNHEALTHY
 
 # For so long after a pod is lost, what else goes wrong is put down to it: peers crash when they lose a rank.
 AFTERMATH = 300
@@ -16,7 +14,7 @@ REPORT_LAG = 120
 
 
 class Disrupted(NamedTuple):
-    """A pod beside its disruption."""
+    """A Disrupted is a pod beside its disruption."""
 
     pod: Pod
     disruption: Disruption
@@ -27,17 +25,17 @@ class Disrupted(NamedTuple):
 
     @property
     def began_at(self) -> float:
-        """The earliest that its peers can have felt it."""
+        """Returns the earliest that its peers can have felt it."""
         return (self.disruption.at or 0) - (REPORT_LAG if self.disruption.reported_late else 0)
 
     @property
     def ended_at(self) -> float:
-        """When the pod stopped, which can be a whole grace period after it was told to."""
+        """Returns when the pod stopped, which can be a whole grace period after it was told to."""
         return max(self.disruption.at or 0, 0 if self.disruption.survived else self.pod.ended_at)
 
 
 def is_stranded(draft: Draft, pod: Pod) -> bool:
-    """Whether the pod was at work on a node that is now lost."""
+    """Says whether the pod was at work on a node that is now lost."""
     node = draft.observed.nodes.get(pod.node)
     return bool(node and node.lost) and not pod.finished
 
@@ -67,7 +65,7 @@ def open_disruptions(draft: Draft) -> list[Disrupted]:
 
 
 def is_collateral(moment: float, disruptions: list[Disrupted]) -> bool:
-    """Whether a failure at that moment is put down to one of the disruptions."""
+    """Says whether a failure at that moment is put down to one of the disruptions."""
     for each in disruptions:
         if each.disruption.at is None:
             return True
@@ -77,21 +75,19 @@ def is_collateral(moment: float, disruptions: list[Disrupted]) -> bool:
 
 
 def _is_open(draft: Draft, disrupted: Disrupted, last_failure: float) -> bool:
+    """Says whether the attempt has yet to recover from the disruption."""
+    attempt, ended_at = draft.attempt, disrupted.ended_at
     if disrupted.goes_on or disrupted.disruption.at is None:
         return True
-    ended_at = disrupted.ended_at
-    reason, since = draft.conditions.reason(UNHEALTHY), draft.conditions.since(UNHEALTHY)
-    is_unhealthy = draft.conditions.holds(UNHEALTHY)
-    if is_unhealthy and reason == Reason.DISRUPTED:
+    if ended_at <= attempt.recovered_at:
+        return False
+    if attempt.trouble and attempt.trouble.reason == Reason.DISRUPTED:
         return True
     # A peer that failed long afterwards shows that the work went on.
     if last_failure > ended_at + AFTERMATH or (disrupted.pod.gone and draft.now > ended_at + AFTERMATH):
         return False
-    if reason == Reason.FOUND_NO_FAILED_PODS:
-        return ended_at > since
-    if is_unhealthy:  # Other trouble came first, unless the node was slow to report this.
-        was_replaced = any(ended_at < pod.created <= since for pod in draft.owned.pods)
-        may_be_news = disrupted.disruption.reported_late and not was_replaced
-        return ended_at > since - (REPORT_LAG if may_be_news else 0)
+    if attempt.trouble:  # Other trouble came first, unless the node was slow to report this.
+        lag = REPORT_LAG if disrupted.disruption.reported_late else 0
+        return ended_at > attempt.trouble.started_at - lag
     # The node's clock may be behind, but the API server has stamped the pod's creation.
-    return max(ended_at, disrupted.pod.created) >= draft.status.attempt_started
+    return max(ended_at, disrupted.pod.created) >= attempt.started_at

@@ -43,7 +43,7 @@ def record_exit_codes(draft: Draft, census: list[Census]) -> float | None:
                 _reconsider(draft, each, excuses)
         elif terminal and _may_not_be_first(draft, terminal):
             waits.append(terminal.at + STATUS_LAG)
-        elif terminal and draft.confirmed(Live.OBJECTS):
+        elif terminal and draft.require_live(Live.OBJECTS):
             draft.mark(each.index, UNHEALTHY, True, Reason.TERMINAL_EXIT_CODE, describe(draft, terminal))
     return min(waits, default=None)
 
@@ -62,8 +62,8 @@ def terminal_crash(draft: Draft, census: Census) -> Failure | None:
             continue
         # The kubelet keeps only the latest crashes, but the loop is as old as the trouble.
         began_at = failure.at
-        if draft.conditions.holds(UNHEALTHY):
-            began_at = min(began_at, draft.conditions.since(UNHEALTHY))
+        if draft.attempt.trouble:
+            began_at = min(began_at, draft.attempt.trouble.started_at)
         if not excuses.follows_disruption(began_at) and not excuses.follows_failure(began_at):
             return failure
     return None
@@ -82,11 +82,11 @@ class _Excuses:
         self._failures = sorted(filter(None, moments))
 
     def follows_disruption(self, moment: float) -> bool:
-        """Whether a failure at that moment is put down to a disruption."""
+        """Says whether a failure at that moment is put down to a disruption."""
         return is_collateral(moment, self.disruptions)
 
     def follows_failure(self, moment: float) -> bool:
-        """Whether a failure that may be retried came shortly before that moment, or in the same second."""
+        """Says whether a failure that may be retried came shortly before that moment, or in the same second."""
         earlier = bisect_right(self._failures, moment)
         return earlier > 0 and moment - self._failures[earlier - 1] <= AFTERMATH
 
@@ -109,7 +109,7 @@ def _is_terminal(draft: Draft, failure: Failure, excuses: _Excuses) -> bool:
 
 
 def _is_looping(draft: Draft, census: Census, failure: Failure) -> bool:
-    """Whether the container is in a crash loop, at whatever point of it we look."""
+    """Says whether the container is in a crash loop, at whatever point of it we look."""
     pod, exit_ = failure
     if exit_ is None or not exit_.restarted:
         return False
@@ -119,7 +119,7 @@ def _is_looping(draft: Draft, census: Census, failure: Failure) -> bool:
 
 
 def _may_not_be_first(draft: Draft, failure: Failure) -> bool:
-    """Whether a peer may have failed before it, on a node whose kubelet has yet to say so."""
+    """Says whether a peer may have failed before it, on a node whose kubelet has yet to say so."""
     if failure.exit and failure.exit.code in draft.policy.terminal_exit_codes:
         return False
     if abs(draft.now - failure.at) >= STATUS_LAG:  # In either direction, because the node's clock may be ahead.
@@ -140,6 +140,6 @@ def _record_retryable_failure(draft: Draft, census: Census, failures: list[Failu
 def _reconsider(draft: Draft, census: Census, excuses: _Excuses) -> None:
     """Takes back a terminal exit code that turns out to have followed the loss of a node."""
     reported_late = [each for each in excuses.disruptions if each.disruption.reported_late]
-    if is_collateral(census.recorded.conditions.since(UNHEALTHY), reported_late) and draft.confirmed(Live.OBJECTS):
+    if is_collateral(census.recorded.conditions.since(UNHEALTHY), reported_late) and draft.require_live(Live.OBJECTS):
         component = draft.status.components[census.index]
         draft.set_component(census.index, replace(component, conditions=component.conditions.without(UNHEALTHY)))

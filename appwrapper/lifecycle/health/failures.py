@@ -3,28 +3,25 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from appwrapper.api.status import ConditionType, Reason
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.causes import explain_exit
 from appwrapper.lifecycle.facts.containers import Exit
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.health.disruptions import AFTERMATH
 
-UNHEALTHY = ConditionType.UNHEALTHY
-
 # A kubelet has usually reported a container's end by then.
 STATUS_LAG = 5
 
 
 class Failure(NamedTuple):
-    """A pod failed, through one container's exit if it got that far."""
+    """A Failure is a failed pod, with its container's exit if it got that far."""
 
     pod: Pod
     exit: Exit | None = None
 
     @property
     def at(self) -> float:
-        """When it failed, or 0 if that is unknown."""
+        """Returns when it failed, or 0 if that is unknown."""
         return self.exit.at if self.exit else self.pod.ended_at
 
 
@@ -51,11 +48,11 @@ def first_failure(draft: Draft, pods: Iterable[Pod]) -> Failure | None:
 
 
 def is_past(draft: Draft, moment: float) -> bool:
-    """Whether the attempt has recovered from what happened then, so that it has no part in the present trouble."""
-    since = draft.conditions.since(UNHEALTHY)
-    if draft.conditions.holds(UNHEALTHY):
-        return 0 < moment < since - AFTERMATH
-    return draft.conditions.reason(UNHEALTHY) == Reason.FOUND_NO_FAILED_PODS and 0 < moment < since - STATUS_LAG
+    """Says whether the attempt has recovered from what happened then, so that it has no part in the present trouble."""
+    attempt = draft.attempt
+    if attempt.trouble and 0 < moment < attempt.trouble.started_at - AFTERMATH:
+        return True
+    return 0 < moment < attempt.recovered_at - STATUS_LAG
 
 
 def describe(draft: Draft, failure: Failure) -> str:

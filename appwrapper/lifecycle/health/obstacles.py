@@ -14,21 +14,25 @@ from appwrapper.lifecycle.health.disruptions import is_stranded
 
 
 class Explanation(NamedTuple):
+    """An Explanation says why pods are not ready, with one of them as an example."""
+
     reason: Reason
     text: str
     pod: Pod | None = None
 
 
 def main_obstacle(draft: Draft, census: list[Census]) -> Explanation | None:
+    """Returns the obstacle, among all components, that is least likely to pass by itself."""
     found = [each for component in census if (each := obstacle_of(draft, component))]
     return min(found, key=lambda each: OBSTACLES.index(each.reason), default=None)
 
 
 def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
+    """Returns why the component's pods are not all ready, or None if they are."""
     if census.ready >= census.expected and census.sound >= census.expected:
         return None
     missing = census.expected - census.present
-    if missing > 0 and (refusals := refused_creates(draft, census, draft.status.attempt_started)):
+    if missing > 0 and (refusals := refused_creates(draft, census, draft.attempt.started_at)):
         return Explanation(Reason.POD_CREATE_FAILED, cannot_create(census, refusals))
     waiting = [pod for pod in census.pods if not pod.finished and (not pod.ready or is_stranded(draft, pod))]
     if waiting:
@@ -39,12 +43,13 @@ def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
 
 
 def example_of(draft: Draft, pods: list[Pod]) -> Explanation:
-    """The same pod each time, so that the message holds still."""
+    """Returns the worst obstacle among the pods. It picks the same pod each time, so that the message holds still."""
     obstacles = {pod.name: _obstacle(draft, pod) for pod in pods}
     example = min(pods, key=lambda pod: (OBSTACLES.index(obstacles[pod.name].reason), pod.name))
     reason, detail = obstacles[example.name]
     others = Counter(each.reason for each in obstacles.values())[reason] - 1
-    return Explanation(reason, f"{example}{f' (and {others} more)' if others else ''}: {detail}", example)
+    subject = f"{example} (and {others} more)" if others else str(example)
+    return Explanation(reason, f"{subject}: {detail}", example)
 
 
 def _obstacle(draft: Draft, pod: Pod) -> Obstacle:
@@ -54,11 +59,15 @@ def _obstacle(draft: Draft, pod: Pod) -> Obstacle:
 
 
 def refused_creates(draft: Draft, census: Census, since: float) -> list[CreateFailure]:
-    """Oldest first. Controllers report them only in Events, which may be about an object below the component."""
+    """Returns the refused pod creates, oldest first.
+
+    Only Events tell of them, and those may be about an object below the component.
+    """
     found = census.found
     mine = (each for each in draft.observed.create_failures if found and each.is_about(found) and each.at >= since - 1)
     return sorted(mine, key=lambda each: each.version)
 
 
 def cannot_create(census: Census, refusals: list[CreateFailure]) -> str:
+    """Says that the component cannot create its pods, in the words of the latest refusal."""
     return f"{census.recorded} cannot create its pods: {refusals[-1].message}"

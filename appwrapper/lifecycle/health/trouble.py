@@ -1,10 +1,12 @@
 """What is wrong with a running attempt, and whose fault it is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from appwrapper.api.policy import NEVER
 from appwrapper.api.status import ConditionType, Reason
-from appwrapper.formats.durations import format_duration
+from appwrapper.formats.durations import deadline, format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
@@ -19,6 +21,8 @@ UNHEALTHY = ConditionType.UNHEALTHY
 
 @dataclass(frozen=True, slots=True)
 class Trouble:
+    """Trouble is one thing that is wrong with an attempt."""
+
     reason: Reason
     message: str
     pod: Pod | None = None
@@ -27,22 +31,35 @@ class Trouble:
 
     @property
     def is_disruption(self) -> bool:
-        """Not the job's fault, so it spends no retry."""
+        """Says whether the cluster is at fault, so that no retry is spent."""
         return self.reason in (Reason.DISRUPTED, Reason.AUTOPILOT_NO_EXECUTE)
 
 
-def find_trouble(draft: Draft, census: list[Census]) -> Trouble | None:
-    """The most pressing thing that is wrong."""
+class Findings(NamedTuple):
+    """Findings are the most pressing thing that is wrong, and when a period next runs out."""
+
+    trouble: Trouble | None
+    next_deadline: float | None
+
+
+def find_trouble(draft: Draft, census: list[Census]) -> Findings:
+    """Applies each rule to each unfinished component. A rule yields trouble, or the deadline that it is watching."""
     unfinished = [each for each in census if not each.recorded.succeeded]
-    found = [
-        (each, trouble)
-        for rule in (_missing, _evacuated, _failed_component, _unfinished, _late, _stalled, _failed_pods, _lost_pods)
-        for each in unfinished
-        for trouble in rule(draft, each)
-    ]
-    if not found:
-        return None
-    component, trouble = found[0]
+    found: list[tuple[Census, Trouble]] = []
+    deadlines: list[float] = []
+    for rule in _RULES:
+        for component in unfinished:
+            for finding in rule(draft, component):
+                if isinstance(finding, Trouble):
+                    found.append((component, finding))
+                elif finding < NEVER:
+                    deadlines.append(finding)
+    trouble = _with_blame(draft, unfinished, *found[0]) if found else None
+    return Findings(trouble, min(deadlines, default=None))
+
+
+def _with_blame(draft: Draft, unfinished: list[Census], component: Census, trouble: Trouble) -> Trouble:
+    """Returns the trouble as final after a terminal exit code, or as a disruption if the cluster is at fault."""
     terminal = next(filter(None, (each.recorded.conditions.get(UNHEALTHY) for each in unfinished)), None)
     if terminal and trouble.retryable:
         message = trouble.message if terminal.message in trouble.message else f"{trouble.message}; {terminal.message}"
@@ -51,12 +68,14 @@ def find_trouble(draft: Draft, census: list[Census]) -> Trouble | None:
 
 
 def _missing(draft: Draft, census: Census) -> Iterator[Trouble]:
+    """Finds a component that was deleted from outside."""
     found = census.found
     if census.index not in draft.observed.unreadable and not census.verdict and (found is None or found.leaving):
         yield Trouble(Reason.MISSING_COMPONENT, f"{census.recorded} was deleted from outside", retryable=False)
 
 
 def _evacuated(draft: Draft, census: Census) -> Iterator[Trouble]:
+    """Finds a pod that uses a resource which Autopilot has flagged on its node."""
     for pod in census.pods:
         node = draft.observed.nodes.get(pod.node)
         if node and not pod.finished:
@@ -66,6 +85,7 @@ def _evacuated(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 
 def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:
+    """Finds a component that says it has failed."""
     if not census.verdict or census.verdict.succeeded:
         return
     failure = first_failure(draft, draft.owned.pods_by_index[census.index])
@@ -75,7 +95,7 @@ def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 
 def _unfinished(_: Draft, census: Census) -> Iterator[Trouble]:
-    """Nothing heals this, because the component will not run the pod again."""
+    """Finds a stopped pod that passes for a success. Nothing heals that, because it will not be run again."""
     pod = census.unfinished
     if pod is None:
         return
@@ -88,9 +108,10 @@ def _unfinished(_: Draft, census: Census) -> Iterator[Trouble]:
         yield Trouble(Reason.FOUND_FAILED_PODS, f"{pod} was deleted; {outcome}", pod)
 
 
-def _late(draft: Draft, census: Census) -> Iterator[Trouble]:
+def _late(draft: Draft, census: Census) -> Iterator[Trouble | float]:
+    """Finds pods that do not exist or are not ready in time, while the attempt starts."""
     # With a failed pod the failure grace period is running, and gives the better reason.
-    if draft.status.is_warm or census.ready >= census.expected or census.failed:
+    if draft.attempt.ready_at or census.ready >= census.expected or census.failed:
         return
     # Where each pod waits for the one before, the first is all that can be asked for this early.
     if census.present < (1 if census.progress.ordered else census.expected):
@@ -99,18 +120,20 @@ def _late(draft: Draft, census: Census) -> Iterator[Trouble]:
     else:
         period, name = draft.policy.warmup(draft.status.retries), "warm-up"
         state = f"had {census.ready} of {counted(census.expected, 'pod')} ready"
-    if draft.is_over(stage_started(draft), period):
+    due = deadline(stage_started(draft), period)
+    if draft.now < due:
+        yield due
+    else:
         yield _explained(draft, census, f"{census.recorded} {state} within the {name} of {format_duration(period)}")
 
 
-def _stalled(draft: Draft, census: Census) -> Iterator[Trouble]:
-    """A Job's succeeded pods make up its count, so its later pods need a rule of their own."""
+def _stalled(draft: Draft, census: Census) -> Iterator[Trouble | float]:
+    """Finds a Job whose later pods get nowhere. Its succeeded pods make up its count, so no other rule would."""
     alive = [pod for pod in census.pods if not pod.finished]
     if not census.succeeded or census.sound < census.expected:
         return
     ended = [pod for pod in census.pods if pod.finished]
     latest = max(ended, key=lambda pod: (pod.created, pod.phase == "Failed", pod.name), default=None)
-    warmup = draft.policy.warmup(draft.status.retries)
     if crashing := [pod for pod in alive if is_crashing(pod)]:
         example = example_of(draft, crashing)
         yield Trouble(Reason.FOUND_FAILED_PODS, example.text, example.pod, may_heal=True)
@@ -119,17 +142,29 @@ def _stalled(draft: Draft, census: Census) -> Iterator[Trouble]:
     elif latest and latest.phase == "Failed" and not census.progress.tolerant:
         failure = first_failure(draft, [latest]) or Failure(latest)
         yield Trouble(Reason.FOUND_FAILED_PODS, describe(draft, failure), latest, may_heal=True)
-    elif not alive:
-        refusals = refused_creates(draft, census, latest.created if latest else draft.status.attempt_started)
-        if refusals and draft.is_over(min(each.first_at for each in refusals), warmup):
+    elif alive:
+        yield _pending_too_long(draft, census, alive)
+    elif refusals := refused_creates(draft, census, latest.created if latest else draft.attempt.started_at):
+        due = deadline(min(each.first_at for each in refusals), draft.policy.warmup(draft.status.retries))
+        if draft.now < due:
+            yield due
+        else:
             yield Trouble(Reason.INSUFFICIENT_PODS_READY, cannot_create(census, refusals), may_heal=True)
-    elif draft.is_over(max(pod.created for pod in alive), warmup):
-        example = example_of(draft, alive)
-        message = f"{census.recorded} started no further pod within the warm-up of {format_duration(warmup)}"
-        yield Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {example.text}", example.pod)
+
+
+def _pending_too_long(draft: Draft, census: Census, pending: list[Pod]) -> Trouble | float:
+    """Returns the trouble once the newest of the pending pods has had a warm-up, and until then that deadline."""
+    warmup = draft.policy.warmup(draft.status.retries)
+    due = deadline(max(pod.created for pod in pending), warmup)
+    if draft.now < due:
+        return due
+    example = example_of(draft, pending)
+    message = f"{census.recorded} started no further pod within the warm-up of {format_duration(warmup)}"
+    return Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {example.text}", example.pod)
 
 
 def _failed_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
+    """Finds a failed pod that no ready pod has replaced."""
     terminal = census.recorded.conditions.get(UNHEALTHY)
     if not terminal and (not census.failed or census.sound >= census.expected):
         return
@@ -138,17 +173,33 @@ def _failed_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
         yield Trouble(Reason.FOUND_FAILED_PODS, terminal.message, failure.pod if failure else None, may_heal=True)
         return
     failure = failure or Failure(census.failed[0])
-    is_reported = draft.conditions.reason(UNHEALTHY) == Reason.FOUND_FAILED_PODS
-    if draft.status.is_warm and is_past(draft, failure.at) and not is_reported:  # It was replaced long ago.
+    is_reported = draft.attempt.trouble and draft.attempt.trouble.reason == Reason.FOUND_FAILED_PODS
+    if draft.attempt.ready_at and is_past(draft, failure.at) and not is_reported:  # It was replaced long ago.
         return
     yield Trouble(Reason.FOUND_FAILED_PODS, describe(draft, failure), failure.pod, may_heal=True)
 
 
 def _lost_pods(draft: Draft, census: Census) -> Iterator[Trouble]:
-    if draft.status.is_warm and census.sound < census.expected:
+    """Finds that pods are lacking after all had been ready."""
+    if draft.attempt.ready_at and census.sound < census.expected:
         message = f"{census.recorded} is down to {census.sound} of {counted(census.expected, 'pod')} ready"
         trouble = replace(_explained(draft, census, message), may_heal=True)
-        yield replace(trouble, reason=Reason.FOUND_FAILED_PODS) if trouble.pod and is_crashing(trouble.pod) else trouble
+        if trouble.pod and is_crashing(trouble.pod):
+            trouble = replace(trouble, reason=Reason.FOUND_FAILED_PODS)
+        yield trouble
+
+
+# The first rule that finds trouble gives the reason.
+_RULES: tuple[Callable[[Draft, Census], Iterator[Trouble | float]], ...] = (
+    _missing,
+    _evacuated,
+    _failed_component,
+    _unfinished,
+    _late,
+    _stalled,
+    _failed_pods,
+    _lost_pods,
+)
 
 
 def _explained(draft: Draft, census: Census, message: str) -> Trouble:
@@ -159,7 +210,7 @@ def _explained(draft: Draft, census: Census, message: str) -> Trouble:
 
 
 def _with_crash_codes(draft: Draft, census: Census, trouble: Trouble) -> Trouble:
-    """The code with which a container keeps crashing counts once that ends the attempt."""
+    """Returns the trouble as final if a container keeps crashing with a code that forbids a retry."""
     crash = terminal_crash(draft, census) if trouble.retryable and not trouble.is_disruption else None
     if crash is None:
         return trouble
@@ -181,8 +232,8 @@ def _as_disruption(draft: Draft, census: Census, trouble: Trouble) -> Trouble | 
         disruptions = [each for each in disruptions if each.pod in draft.owned.pods_by_index[census.index]]
     if disruptions:
         pod, message = disruptions[0].pod, str(disruptions[0])
-    elif draft.conditions.holds(UNHEALTHY) and draft.conditions.reason(UNHEALTHY) == Reason.DISRUPTED:
-        pod, message = None, draft.conditions[UNHEALTHY].message  # The pod is gone, and this process never saw it.
+    elif draft.attempt.trouble and draft.attempt.trouble.reason == Reason.DISRUPTED:
+        pod, message = None, draft.attempt.trouble.message  # The pod is gone, and this process never saw it.
     else:
         return None
     hopeless = is_bare_pod and bool(census.failed)

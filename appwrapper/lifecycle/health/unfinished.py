@@ -20,7 +20,7 @@ def unfinished_pod(draft: Draft, index: int, verdict: Verdict | None) -> Pod | N
         return None
     succeeded = verdict if verdict and verdict.succeeded else None
     for pod, interruption in sorted(suspects, key=lambda each: each[0].name):
-        if interruption.at < draft.status.attempt_started:  # The watch was late to tell of an earlier attempt's pod.
+        if interruption.at < draft.attempt.started_at:  # The watch was late to tell of an earlier attempt's pod.
             continue
         if succeeded and _came_after(succeeded, pod, interruption):
             continue
@@ -34,19 +34,19 @@ def unfinished_pod(draft: Draft, index: int, verdict: Verdict | None) -> Pod | N
 
 
 def _was_stopped_by_node(pod: Pod) -> bool:
-    """Whether the cluster or the kubelet stopped it, and not a deletion that its own operator may have asked for."""
+    """Says whether the cluster stopped it, and not a deletion that its own operator may have asked for."""
     return bool(pod.fatal_disruption or pod.failure)
 
 
 def _came_after(success: Verdict, pod: Pod, interruption: Interruption) -> bool:
-    """Whether the component had succeeded already. Its operator may clean up within the same second."""
+    """Says whether the component had succeeded already. Its operator may clean up within the same second."""
     if _was_stopped_by_node(pod):
         return 0 < success.at < interruption.at
     return success.at <= interruption.at
 
 
 def _was_needed(recorded: ComponentStatus, found: Deployed, pod: Pod) -> bool:
-    """Whether the component's success can have rested on the pod's exit."""
+    """Says whether the component's success can have rested on the pod's exit."""
     kind = kind_of(recorded.api_version, recorded.kind)
     if kind and kind.outlives_success:  # Its pods are servers, and the verdict comes from elsewhere.
         return False
@@ -55,7 +55,7 @@ def _was_needed(recorded: ComponentStatus, found: Deployed, pod: Pod) -> bool:
 
 
 def _was_replaced(pod: Pod, interruption: Interruption, pods: list[Pod]) -> bool:
-    """Whether a later pod of its pod set has run in its place."""
+    """Says whether a later pod of its pod set has run in its place."""
     return any(
         each.uid != pod.uid and each.pod_set == pod.pod_set and each.created >= interruption.at
         for each in pods

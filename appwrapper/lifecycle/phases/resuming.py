@@ -5,12 +5,13 @@ from dataclasses import replace
 from appwrapper.api.status import Conditions, ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
+from appwrapper.lifecycle.conditions import Readiness
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Deployed
 from appwrapper.lifecycle.health.census import take_census
 from appwrapper.lifecycle.health.trouble import Trouble
 from appwrapper.lifecycle.ownership import owns_component
-from appwrapper.lifecycle.phases.running import set_readiness
+from appwrapper.lifecycle.phases.running import record_readiness
 from appwrapper.lifecycle.phases.success import settle_success
 from appwrapper.lifecycle.phases.transitions import name_components, suspend
 from appwrapper.lifecycle.plan import Create, Live, Refusal
@@ -21,23 +22,29 @@ DEPLOYED = ConditionType.RESOURCES_DEPLOYED
 
 
 def resuming(draft: Draft) -> None:
+    """Takes the next step for a Resuming AppWrapper."""
     name_components(draft)  # The Go controller records a name only after the create.
-    refusals = {
-        index: refusal
-        for index, outcome in sorted(draft.observed.creations.items())
-        if not draft.status.components[index].created and (refusal := _accept(draft, index, outcome))
-    }
+    refusals = _record_creations(draft)
     pending = [index for index, each in enumerate(draft.status.components) if not each.created]
     if draft.wrapper.suspend:
         if pending or not settle_success(draft):
             suspend(draft)
     elif refusals:
-        _refused(draft, *next(iter(refusals.items())))
+        _refused(draft, *refusals[0])
     elif pending:
         _create(draft, pending)
     else:
         draft.enter(Phase.RUNNING, f"Created {counted(len(draft.status.components), 'component')}")
-        set_readiness(draft, take_census(draft), may_be_ready=False)
+        record_readiness(draft, take_census(draft), may_be_ready=False)
+
+
+def _record_creations(draft: Draft) -> list[tuple[int, Refusal]]:
+    """Records the components that our creates have made, and returns the refusals with their components' indexes."""
+    refusals = []
+    for index, outcome in sorted(draft.observed.creations.items()):
+        if not draft.status.components[index].created and (refusal := _accept(draft, index, outcome)):
+            refusals.append((index, refusal))
+    return refusals
 
 
 def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | None:
@@ -59,15 +66,17 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
 
 def _create(draft: Draft, pending: list[int]) -> None:
     """Renders all before creating any, so that a conflict in the last starts no pod."""
-    wrapper, creates = draft.wrapper, []
+    wrapper = draft.wrapper
     if draft.observed.own_workloads and wrapper.queue:  # The Workload decides, because users can edit podSetInfos.
-        if not draft.confirmed(Live.WORKLOAD | Live.PLACEMENT) or not (placement := draft.observed.placement):
+        placement = draft.observed.placement
+        if not draft.require_live(Live.WORKLOAD | Live.PLACEMENT) or not placement:
             return
         if placement.conflict:
             _refused(draft, pending[0], Refusal(placement.conflict, permanent=True))
             return
         pairs = zip(wrapper.components, placement.by_component(draft.status), strict=True)
         wrapper = replace(wrapper, components=tuple(replace(each, assignments=infos) for each, infos in pairs))
+    creates = []
     for index in pending:
         try:
             creates.append(Create(index, render(wrapper, index, draft.status.components[index], draft.config)))
@@ -78,15 +87,17 @@ def _create(draft: Draft, pending: list[int]) -> None:
 
 
 def _refused(draft: Draft, index: int, refusal: Refusal) -> None:
+    """Ends the attempt over a refused create, or tries again while the admission grace period lasts."""
     message = f"Cannot create {draft.status.components[index]} (spec.components[{index}]): {refusal.message}"
-    started, grace = draft.status.attempt_started, draft.policy.admission_grace
+    started, grace = draft.attempt.started_at, draft.policy.admission_grace
     if refusal.permanent:
         end_attempt(draft, Trouble(Reason.CREATE_FAILED, message, retryable=False))
-    elif draft.is_over(started, grace):
+    elif draft.wait_out(started, grace):
         message += f"; the admission grace period of {format_duration(grace)} is over"
         end_attempt(draft, Trouble(Reason.CREATE_FAILED, message))
     else:
         if draft.conditions.reason(ConditionType.PODS_READY) != Reason.CREATE_FAILED:
             draft.report(Reason.CREATE_FAILED, message, warning=True)
-        draft.set(ConditionType.PODS_READY, False, Reason.CREATE_FAILED, message)
-        draft.wake_at(draft.now + min(max(0.5, (draft.now - started) / 4), 15))
+        draft.readiness = Readiness(False, Reason.CREATE_FAILED, message)
+        backoff = min(max(0.5, (draft.now - started) / 4), 15)
+        draft.wake_at(draft.now + backoff)

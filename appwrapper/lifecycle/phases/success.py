@@ -1,5 +1,7 @@
 """From the components' successes to the phase Succeeded."""
 
+from dataclasses import replace
+
 from appwrapper.api.status import ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.kinds import kind_of
@@ -8,7 +10,7 @@ from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.health.census import Census, take_census, tally
 from appwrapper.lifecycle.ownership import kept_alive
 from appwrapper.lifecycle.phases.teardown import DELETING, remove
-from appwrapper.lifecycle.phases.transitions import record_attempt
+from appwrapper.lifecycle.phases.transitions import add_to_history
 from appwrapper.lifecycle.plan import Live
 
 # Workers often exit a moment after the pod that decides success. Deleting them would lose their logs.
@@ -16,32 +18,35 @@ STRAGGLER_GRACE = 5
 
 
 def settle_success(draft: Draft) -> bool:
-    """Records each success, and says whether all the work is done. That outranks a suspension."""
+    """Records each success, and returns whether all the work is done. That outranks a suspension."""
     if draft.wrapper.suspend:  # Work that finished a moment ago must not run again.
-        draft.confirmed(Live.OBJECTS)
+        draft.require_live(Live.OBJECTS)
     census = take_census(draft)
     for each in census:
-        if not each.recorded.succeeded and each.success is not None and draft.confirmed(Live.OBJECTS):
+        if not each.recorded.succeeded and each.success is not None and draft.require_live(Live.OBJECTS):
             draft.mark(each.index, ConditionType.SUCCEEDED, True, Reason.COMPONENT_SUCCEEDED, each.success)
     work = [each.index for each in census if each.is_work]
     if not work or not all(draft.status.components[index].succeeded for index in work):
         return False
     census = take_census(draft)
     message = f"{', '.join(str(draft.status.components[index]) for index in work)} succeeded"
-    draft.set(ConditionType.UNHEALTHY, False, Phase.SUCCEEDED, message)
-    if _clear_away(draft, census) and draft.confirmed(Live.OBJECTS):
+    if not draft.attempt.completed_at:
+        draft.record(replace(draft.attempt, trouble=None, completed_at=int(draft.now)), message)
+    if _clear_away(draft, census) and draft.require_live(Live.OBJECTS):
         _succeed(draft, census, message)
     return True
 
 
 def _clear_away(draft: Draft, census: list[Census]) -> bool:
-    """Whether helpers and living pods are gone. Kueue frees the quota on the phase Succeeded alone."""
+    """Deletes helpers and living pods, and returns whether they are gone. Kueue frees the quota on Succeeded alone."""
     done_at = max(each.recorded.conditions.since(ConditionType.SUCCEEDED) for each in census if each.is_work)
-    components, pods, waiting = [], [], False
+    components = []
+    pods = []
+    waiting = False
     for each in census:
         living = _living(draft, each)
         idle_helper = each.role.helper and not each.recorded.succeeded
-        if living and each.is_work and not draft.wrapper.suspend and not draft.is_over(done_at, STRAGGLER_GRACE):
+        if living and each.is_work and not draft.wrapper.suspend and not draft.wait_out(done_at, STRAGGLER_GRACE):
             waiting = True
             continue
         if each.found and (idle_helper or (kept_alive(living) and _replaces_pods(each))):
@@ -49,12 +54,12 @@ def _clear_away(draft: Draft, census: list[Census]) -> bool:
         pods += living
     gone = remove(draft, components, pods, directly=not components)
     if draft.actions:  # A pod that has finished meanwhile keeps its logs.
-        draft.confirmed(Live.OBJECTS)
+        draft.require_live(Live.OBJECTS)
     return gone and not waiting
 
 
 def _living(draft: Draft, census: Census) -> list[Pod]:
-    """With those that have stopped and are about to go, so that none is seen after success."""
+    """Returns the living pods, and those that have stopped and are about to go, so that none is seen after success."""
     pods = draft.owned.pods_by_index[census.index]
     return [pod for pod in pods if not pod.gone and (not pod.finished or pod.deletion_grace)]
 
@@ -65,11 +70,10 @@ def _replaces_pods(census: Census) -> bool:
 
 
 def _succeed(draft: Draft, census: list[Census], message: str) -> None:
-    record_attempt(draft, Phase.SUCCEEDED, message)
+    add_to_history(draft, Phase.SUCCEEDED, message)
     draft.enter(Phase.SUCCEEDED, message)
     draft.set(ConditionType.QUOTA_RESERVED, False, Phase.SUCCEEDED, message)
     kept = f"The components are kept for {format_duration(draft.policy.success_ttl)}"
     draft.set(ConditionType.RESOURCES_DEPLOYED, True, Phase.SUCCEEDED, kept)
-    draft.set(ConditionType.PODS_READY, True, Reason.SUFFICIENT_PODS_READY, message)
     draft.unset(DELETING)
     draft.count_pods(*tally([each for each in census if each.is_work]))

@@ -24,8 +24,8 @@ def begin_deletion(draft: Draft) -> None:
 
 
 def tear_down(draft: Draft) -> bool:
-    """Whether everything is gone, as a live read confirms. Until then, plans the deletions."""
-    if not remove(draft, draft.owned.components, draft.owned.pods) or not draft.confirmed(Live.OBJECTS):
+    """Plans the deletion of the attempt's objects, and returns whether a live read finds them all gone."""
+    if not remove(draft, draft.owned.components, draft.owned.pods) or not draft.require_live(Live.OBJECTS):
         return False
     for index, why in draft.observed.unreadable.items():
         if draft.status.components[index].created:
@@ -41,20 +41,23 @@ def tear_down(draft: Draft) -> bool:
 
 
 def has_leftovers(draft: Draft) -> bool:
-    """Whether something turned up after its attempt was over, as a create still in flight can."""
+    """Says whether something turned up after its attempt was over, as a create still in flight can."""
     pods = [pod for pod in draft.owned.pods if not pod.gone and not _is_only_finalizing(pod)]
     finalizing = {pod.uid for pod in draft.owned.pods if _is_only_finalizing(pod)}
     return bool(pods) or any(not each.gone and each.uid not in finalizing for each in draft.owned.components)
 
 
 def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *, directly: bool = False) -> bool:
-    """Whether these are gone. Pods are left to the garbage collector unless `directly` is set."""
+    """Plans the deletion of these objects, and returns whether they are gone.
+
+    Pods are left to the garbage collector unless `directly` is set.
+    """
     components = [each for each in components if not each.gone]
     pods = [pod for pod in pods if not pod.gone]
     if not components and not pods:
         return True
     since = draft.conditions.since(DELETING) if draft.conditions.holds(DELETING) else int(draft.now)
-    forceful = draft.is_over(since, draft.policy.forceful_deletion_grace)
+    forceful = draft.wait_out(since, draft.policy.forceful_deletion_grace)
     if forceful:
         finalizing = {pod.uid for pod in pods if _is_only_finalizing(pod)}
         components = [each for each in components if each.uid not in finalizing]
@@ -64,9 +67,12 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
 
     # Components first: while one stands, its controller replaces the pods that are taken from it.
     standing = [each for each in components if not each.leaving]
+    hidden = []
+    if not components and not directly and kept_alive(pods) and (forceful or draft.wait_out(since, COLLECTOR_PATIENCE)):
+        hidden = _look_for_hidden_parents(draft)
     if standing:
         deletions = [Delete(each) for each in standing]
-    elif not components and not directly and (hidden := _hidden_parents(draft, pods, None if forceful else since)):
+    elif hidden:
         deletions = [Delete(each) for each in hidden]
     elif forceful and pods:
         deletions = _force(draft, pods, since)
@@ -75,7 +81,7 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
     else:
         deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
     interrupted = [pod for pod in pods if pod.deletion_grace == 0 and not pod.finalizers]
-    if interrupted and draft.is_over(since, COLLECTOR_PATIENCE):
+    if interrupted and draft.wait_out(since, COLLECTOR_PATIENCE):
         # The API server marks a pod and removes it in two writes. If it dies between them, nobody need ask again.
         deletions += [Delete(pod, force=True) for pod in interrupted]
     draft.actions += deletions
@@ -95,21 +101,19 @@ def _force(draft: Draft, pods: Sequence[Pod], since: float) -> list[Delete]:
         due = max(since + draft.policy.forceful_deletion_grace, pod.deletion_deadline)
         due = min(due, since + draft.policy.ceiling)
         may_be_running = pod.node and pod.reported and not pod.finished and not is_stranded(draft, pod)
-        if not may_be_running or draft.is_over(due, KUBELET_PATIENCE):
+        if not may_be_running or draft.wait_out(due, KUBELET_PATIENCE):
             deletions.append(Delete(pod, force=True))
         elif not pod.leaving:
             deletions.append(Delete(pod))
     return deletions
 
 
-def _hidden_parents(draft: Draft, pods: Sequence[Pod], since: float | None) -> list[Deployed]:
-    """What keeps pods alive although no watch shows it.
+def _look_for_hidden_parents(draft: Draft) -> list[Deployed]:
+    """Returns what keeps pods alive although no watch shows it.
 
     That is a component whose label was removed, or the ReplicaSet or Job that an orphan deletion left behind.
     """
-    if not kept_alive(pods) or (since is not None and not draft.is_over(since, COLLECTOR_PATIENCE)):
-        return []
-    draft.confirmed(Live.PARENTS)
+    draft.require_live(Live.PARENTS)
     uid = draft.wrapper.uid
     return [
         each
@@ -119,7 +123,7 @@ def _hidden_parents(draft: Draft, pods: Sequence[Pod], since: float | None) -> l
 
 
 def _is_only_finalizing(pod: Pod) -> bool:
-    """Nothing runs in it any more; only someone's finalizer keeps the record."""
+    """Says whether nothing runs in the pod any more, and only someone's finalizer keeps its record."""
     return pod.finished and pod.deletion_grace == 0 and bool(pod.finalizers)
 
 

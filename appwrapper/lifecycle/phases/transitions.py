@@ -1,8 +1,8 @@
-"""The ways in which an attempt begins and ends, and the conditions that each sets."""
+"""How an attempt begins, is suspended and gives up its quota. `retries` has how trouble ends one."""
 
 from dataclasses import replace
 
-from appwrapper.api.status import Attempt, ComponentStatus, ConditionType, Phase, Reason
+from appwrapper.api.status import Attempt, ComponentStatus, ConditionType, CurrentAttempt, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import printable
 from appwrapper.lifecycle.draft import Draft
@@ -15,6 +15,7 @@ ATTEMPTS_KEPT = 10
 
 
 def name_components(draft: Draft) -> None:
+    """Records the name under which each component will be created, so that a repeated create finds the first."""
     for index, (component, recorded) in enumerate(zip(draft.wrapper.components, draft.status.components, strict=True)):
         if not recorded.name:
             name = name_for(draft.wrapper, index)
@@ -28,21 +29,20 @@ def begin_attempt(draft: Draft, message: str) -> None:
     fresh = tuple(ComponentStatus(each.pod_sets) for each in draft.status.components)
     draft.status = replace(draft.status, components=fresh)
     name_components(draft)
+    draft.record(CurrentAttempt(draft.attempt.number + 1, started_at=int(draft.now)))
     draft.enter(Phase.RESUMING, message)
     if not draft.conditions.holds(ConditionType.QUOTA_RESERVED):
         draft.set(ConditionType.QUOTA_RESERVED, True, Phase.RESUMING, message)
     draft.set(ConditionType.RESOURCES_DEPLOYED, True, Phase.RESUMING, message, anew=True)
-    draft.set(ConditionType.PODS_READY, False, Phase.RESUMING, "Creating the components")
-    draft.set(ConditionType.UNHEALTHY, False, Phase.RESUMING, message)
     draft.unset(ConditionType.DELETING_RESOURCES)
     draft.unset(ConditionType.QUOTA_RETURNED)
 
 
-def record_attempt(draft: Draft, reason: str, message: str, pod: Pod | None = None, *, spent: bool = False) -> None:
-    """Call it before leaving the phase Resuming or Running."""
-    if draft.status.phase not in (Phase.RESUMING, Phase.RUNNING):
+def add_to_history(draft: Draft, reason: str, message: str, pod: Pod | None = None, *, spent: bool = False) -> None:
+    """Adds the attempt under way, if there is one, to `status.attempts`. Call it before the phase changes."""
+    if not draft.status.is_attempting:
         return
-    attempt = Attempt(draft.status.attempt_started, int(draft.now), reason, printable(message, 500), spent)
+    attempt = Attempt(draft.attempt.started_at, int(draft.now), reason, printable(message, 500), spent)
     if pod:
         attempt = replace(attempt, pod=pod.name, node=pod.node)
     if pod and pod.exits:
@@ -52,30 +52,34 @@ def record_attempt(draft: Draft, reason: str, message: str, pod: Pod | None = No
 
 
 def suspend(draft: Draft) -> None:
+    """Enters Suspending, and says who asked for that."""
     workload = draft.observed.workload
     if workload and not workload.eviction:  # Its watch may be behind the AppWrapper's.
-        draft.confirmed(Live.WORKLOAD)
+        draft.require_live(Live.WORKLOAD)
     cause = "suspend is true"
     if workload and workload.eviction:
         cause = f"Kueue evicted it ({workload.eviction})"
-    elif workload and (workload.deleting or workload.deactivated):
-        cause = f"Its Workload was {'deleted' if workload.deleting else 'deactivated'}"
-    record_attempt(draft, Phase.SUSPENDED, cause)
-    is_freed = workload and workload.deactivated  # Kueue stops counting an inactive Workload at once.
-    message = f"{cause}: deleting the components{'' if is_freed else ' before the quota is given up'}"
+    elif workload and workload.deleting:
+        cause = "Its Workload was deleted"
+    elif workload and workload.deactivated:
+        cause = "Its Workload was deactivated"
+    add_to_history(draft, Phase.SUSPENDED, cause)
+    message = f"{cause}: deleting the components"
+    if not workload or not workload.deactivated:  # Kueue stops counting an inactive Workload at once.
+        message += " before the quota is given up"
     draft.enter(Phase.SUSPENDING, message)
-    draft.set(ConditionType.PODS_READY, False, Phase.SUSPENDING, message)
     draft.count_pods(0)
     if draft.status.deployed:
         begin_deletion(draft)
 
 
 def delay_deletion(draft: Draft) -> bool:
-    """Whether a failed AppWrapper's objects are being kept for inspection."""
-    deleting, period = ConditionType.DELETING_RESOURCES, draft.policy.deletion_on_failure_grace
+    """Keeps a failed AppWrapper's objects for inspection, or begins their deletion. Returns whether they are kept."""
+    deleting = ConditionType.DELETING_RESOURCES
+    period = draft.policy.deletion_on_failure_grace
     paused = draft.conditions.reason(deleting) == Reason.DELETION_PAUSED
     since = draft.conditions.since(deleting) if paused else int(draft.now)
-    if draft.conditions.holds(deleting) or draft.wrapper.suspend or draft.is_over(since, period):
+    if draft.conditions.holds(deleting) or draft.wrapper.suspend or draft.wait_out(since, period):
         begin_deletion(draft)
         return False
     message = f"Kept for inspection, with its quota, for {format_duration(period)}; suspend or delete it to end that"
@@ -84,7 +88,7 @@ def delay_deletion(draft: Draft) -> bool:
 
 
 def release(draft: Draft, reason: Phase, message: str) -> None:
-    """Gives up the quota. Only for when no pod is left."""
+    """Gives up the quota. Call it only when no pod is left."""
     draft.set(ConditionType.QUOTA_RESERVED, False, reason, message)
     draft.set(ConditionType.RESOURCES_DEPLOYED, False, reason, message)
     draft.count_pods(0)

@@ -46,6 +46,7 @@ _ADVICE_BY_CAUSE = {
 
 
 def why_started(evidence: Evidence) -> Diagnosis:
+    """Returns the diagnosis of an AppWrapper that is past the queue."""
     status = evidence.wrapper.status
     pods = [pod for pod in map(Pod.parse, evidence.pods) if pod.stamp in (evidence.wrapper.uid, "")]
     if status.phase is Phase.SUCCEEDED:
@@ -85,7 +86,7 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
             reason = groups[0][0].reason
         found = Diagnosis(reason, f"It is starting: {_message(evidence, _READY)}")
         since = max(
-            [status.attempt_started, *(each.conditions.since(ConditionType.STAGED) for each in status.components)]
+            [status.attempt.started_at, *(each.conditions.since(ConditionType.STAGED) for each in status.components)]
         )
         lacks_pods = Source.PODS not in evidence.unreadable and _lacks_pods(evidence.wrapper, pods)
         period, what = policy.warmup(status.retries), "its pods must be ready"
@@ -114,7 +115,7 @@ def _all_ready(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
 
 
 def _lacks_pods(wrapper: AppWrapper, pods: list[Pod]) -> bool:
-    """As the controller counts: where each pod waits for the one before, the first is enough."""
+    """Says whether pods have yet to be created. Where each waits for the one before, the first is enough."""
     due = int(wrapper.status.ready_pods.partition("/")[2] or 0)
     for component, recorded in zip(wrapper.components, wrapper.status.components, strict=False):
         kind = kind_of(component.api_version, component.kind)
@@ -193,7 +194,7 @@ def _logs_command(evidence: Evidence, pod: Pod | None) -> str:
 
 
 def _stuck(evidence: Evidence, pods: list[Pod]) -> list[tuple[Obstacle, list[Pod]]]:
-    """The pods that are not ready, by what holds them up. The worst comes first."""
+    """Returns the pods that are not ready, by what holds them up. The worst comes first."""
     parsed = (PodWarning.parse(each, evidence.wrapper.key) for each in evidence.events)
     warnings = by_pod([each for each in parsed if each])
     groups: dict[Obstacle, list[Pod]] = {}
@@ -205,7 +206,9 @@ def _stuck(evidence: Evidence, pods: list[Pod]) -> list[tuple[Obstacle, list[Pod
 
 def _described(groups: list[tuple[Obstacle, list[Pod]]]) -> Iterator[str]:
     for obstacle, pods in groups[:_MOST_GROUPS]:
-        listed = ", ".join(pod.name for pod in pods[:3]) + f" and {len(pods) - 3} more" * (len(pods) > 3)
+        listed = ", ".join(pod.name for pod in pods[:3])
+        if len(pods) > 3:
+            listed += f" and {len(pods) - 3} more"
         yield f"{listed}: {obstacle.detail}"
     if rest := sum(len(pods) for _, pods in groups[_MOST_GROUPS:]):
         yield f"and {counted(rest, 'other pod')} not ready"
@@ -213,13 +216,15 @@ def _described(groups: list[tuple[Obstacle, list[Pod]]]) -> Iterator[str]:
 
 def _by(evidence: Evidence, moment: float) -> str:
     left = round(moment - evidence.now)
-    doubt = ", if the cluster has the standard defaults" * (Source.DEFAULTS in evidence.unreadable)
-    return f"by {format_time(moment)} ({f'in {format_duration(left)}' if left > 0 else 'now'}{doubt})"
+    remark = f"in {format_duration(left)}" if left > 0 else "now"
+    if Source.DEFAULTS in evidence.unreadable:
+        remark += ", if the cluster has the standard defaults"
+    return f"by {format_time(moment)} ({remark})"
 
 
 def _consequence(evidence: Evidence) -> str:
     status, limit = evidence.wrapper.status, evidence.policy.retry_limit
-    if status.conditions.holds(_UNHEALTHY) and status.conditions.reason(_UNHEALTHY) == Reason.DISRUPTED:
+    if status.attempt.trouble and status.attempt.trouble.reason == Reason.DISRUPTED:
         return "it restarts without spending a retry"
     is_doomed = any(_UNHEALTHY in each.conditions for each in status.components)
     return f"retry {status.retries + 1} of {limit} follows" if status.retries < limit and not is_doomed else "it fails"

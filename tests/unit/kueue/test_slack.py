@@ -3,7 +3,7 @@
 import pytest
 
 from appwrapper.config.settings import Autopilot
-from appwrapper.controller.cache import Cache
+from appwrapper.kube.store import Store
 from appwrapper.kueue.rules.slack import ClusterQueue, adjusted, first_quotas
 from appwrapper.lifecycle.facts.records import Node
 from tests.manifests import GPU, GPU_HEALTH
@@ -50,10 +50,9 @@ def test_another_spelling_of_the_limit_is_left_alone():
 
 def test_a_heartbeat_wakes_nothing_and_a_removed_node_leaves_no_trace():
     woken = []
-    cache = Cache(Autopilot(), lambda *key: woken.append(key))
-    cache.on_capacity = lambda: woken.append("slack")
+    nodes = Store(lambda raw: Node.parse(raw, Autopilot()), lambda each: each.name, woken.append)
     for version in (1, 2, 3):
-        cache.nodes.put(node(cordoned=True, version=version))
-    assert woken == ["slack"]
-    cache.nodes.remove(node(cordoned=True, version=4))
-    assert (woken, adjusted(queue(), cache.nodes)) == (["slack"] * 2, None)
+        nodes.put(node(cordoned=True, version=version))
+    assert len(woken) == 1
+    nodes.remove(node(cordoned=True, version=4))
+    assert (len(woken), adjusted(queue(), nodes)) == (2, None)

@@ -24,7 +24,7 @@ pytestmark = needs_corpus
 def test_it_goes_on_from_where_it_stood(state, pods, phase, retries):
     stored = {each["kind"]: each for each in yaml.safe_load_all((CORPUS / "go-written" / f"{state}.yaml").read_text())}
     scenario = Scenario(stored["AppWrapper"], **stored["AppWrapper"]["metadata"])
-    scenario.now = scenario.status.attempt_started + 3600
+    scenario.now = scenario.status.attempt.started_at + 3600
     scenario.step(
         pods=[replace(pod_record(f"train-{i}", pods), stamp="", component=None) for i in range(2)] if pods else [],
         components=[Deployed.parse(stored["Job"])] if "Job" in stored else [],
