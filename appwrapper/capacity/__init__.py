@@ -1,1 +1,1 @@
-"""Nodes on demand: an admission check that buys a queued job's machines."""
+"""Nodes on demand is a Kueue admission check that buys the machines that a queued job needs."""

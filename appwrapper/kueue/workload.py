@@ -1,10 +1,12 @@
-"""Kueue's Workload, trimmed to what decisions need."""
+"""This module is the only parser of Kueue's Workload, which it trims to what decisions need."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Self
 
 from appwrapper.api import names
-from appwrapper.formats.objects import conditions_of, version_of
+from appwrapper.formats.durations import parse_time
+from appwrapper.formats.objects import conditions_of, controller_of, version_of
 from appwrapper.formats.sharing import shared
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
@@ -20,18 +22,92 @@ UNSEEN_FIELDS = ("runtimeClassName", "resources", "resourceClaims")
 
 
 def states_unseen_demand(pod_spec: Json) -> bool:
+    """Says whether a pod spec asks for anything that Kueue's built-in integration would leave out of its Workload."""
     has_sidecar = any(each.get("restartPolicy") == "Always" for each in mappings_at(pod_spec, "initContainers"))
     return has_sidecar or any(map(pod_spec.get, UNSEEN_FIELDS))
 
 
 def time_limit_in(label: str) -> int | None:
-    """None for a value that Kueue would ignore."""
-    seconds = int(label) if label.isascii() and label.isdecimal() and len(label) < 64 else 0
+    """Returns the seconds in a time limit label, or None for a value that Kueue would ignore."""
+    is_number = label.isascii() and label.isdecimal() and len(label) < 64
+    seconds = int(label) if is_number else 0
     return seconds if 0 < seconds <= LONGEST_TIME_LIMIT else None
+
+
+def concerns_admission_checks(raw: Json) -> bool:
+    """Says whether an admission check could have any business with a Workload, without the cost of parsing it.
+
+    One that holds quota counts even without checks, as it keeps its nodes when its queue drops the check.
+    """
+    has_quota = dig(conditions_of(raw), "QuotaReserved", "status") == "True"
+    return has_quota or bool(dig(raw, "status", "admissionChecks"))
+
+
+class CheckState(StrEnum):
+    """A CheckState is an admission check's answer for one Workload."""
+
+    PENDING = "Pending"
+    READY = "Ready"
+    RETRY = "Retry"
+    REJECTED = "Rejected"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AdmissionCheckState:
+    """An AdmissionCheckState is one entry of a Workload's status.admissionChecks."""
+
+    name: str
+    state: str  # A CheckState, unless a newer Kueue has added one.
+    message: str
+    retry_count: int
+    updated_pod_sets: tuple[str, ...]  # The names in its podSetUpdates.
+    selects_nodes_on_demand: bool
+    raw: Json = field(hash=False)  # A merge patch replaces the whole list, so each entry is written back as it came.
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        """Returns the record of one entry."""
+        updates = mappings_at(raw, "podSetUpdates")
+        return cls(
+            name=text_at(raw, "name"),
+            state=text_at(raw, "state"),
+            message=text_at(raw, "message"),
+            retry_count=number_at(raw, "retryCount"),
+            updated_pod_sets=tuple(text_at(each, "name") for each in updates),
+            selects_nodes_on_demand=any(names.HOLDER_LABEL in mapping_at(each, "nodeSelector") for each in updates),
+            raw=raw,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PodSetAssignment:
+    """A PodSetAssignment is a pod set together with the quota that Kueue has reserved for it."""
+
+    name: str
+    count: int
+    flavors: frozenset[str]
+    resource_usage: Json = field(hash=False)  # The quantities for all its pods together.
+    pod_spec: Json = field(hash=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AdmissionDetails:
+    """AdmissionDetails are the parts of a Workload that only an admission check needs."""
+
+    wrapper_uid: str  # Empty unless an AppWrapper controls it.
+    priority: int
+    created_at: str
+    reserved_at: str  # Empty without a reservation of quota.
+    has_admitted_condition: bool  # Unlike `Workload.admitted`, this stays true while it is being evicted.
+    requeue_at: float  # The end of its back-off.
+    assignments: tuple[PodSetAssignment, ...]  # Empty without a reservation of quota.
+    checks: tuple[AdmissionCheckState, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Workload:
+    """A Workload is Kueue's record of one job's request for quota, and of what has become of it."""
+
     name: str
     namespace: str = ""
     uid: str
@@ -46,7 +122,7 @@ class Workload:
     deactivated: bool = False
 
     reserved: bool = False
-    admitted: bool = False  # And neither evicted, deactivated, finished nor being deleted.
+    admitted: bool = False  # Admitted, and neither evicted, deactivated, finished nor being deleted.
     evicted: bool = False
     finished: bool = False
     eviction: str = ""  # Kueue's words.
@@ -60,21 +136,33 @@ class Workload:
     may_understate: bool = False  # Its pod sets could be from Kueue's built-in integration.
     undercharged: bool = False  # For fewer pods than it asks for.
 
+    details: AdmissionDetails | None = None  # Only on request.
     raw: Json = field(default_factory=dict, compare=False)  # Only from a live read.
 
     @property
     def is_held(self) -> bool:
+        """Says whether its finalizer keeps it from being deleted."""
         return names.WORKLOAD_FINALIZER in self.finalizers
 
     @classmethod
     def parse_whole(cls, raw: Json) -> Self:
+        """Returns the record with the whole object in `raw`, for a live read that may lead to a write."""
         return replace(cls.parse(raw), raw=raw)
 
     @classmethod
-    def parse(cls, raw: Json) -> Self:
-        metadata, spec, conditions = mapping_at(raw, "metadata"), mapping_at(raw, "spec"), conditions_of(raw)
+    def parse(cls, raw: Json, *, with_details: bool = False) -> Self:
+        """Returns the record of a Workload.
+
+        The details are left out unless they are asked for, so that a cache of thousands of Workloads neither holds them
+        nor sees a change in them as news.
+        """
+        metadata = mapping_at(raw, "metadata")
+        spec = mapping_at(raw, "spec")
+        conditions = conditions_of(raw)
         holding = {type_: each for type_, each in conditions.items() if each.get("status") == "True"}
-        deleting, deactivated = bool(metadata.get("deletionTimestamp")), spec.get("active") is False
+        deleting = bool(metadata.get("deletionTimestamp"))
+        deactivated = spec.get("active") is False
+        is_stopping = "Evicted" in holding or "Finished" in holding or deactivated or deleting
         asked = {text_at(each, "name"): number_at(each, "count") for each in mappings_at(spec, "podSets")}
         assigned = _counts(mappings_at(raw, "status", "admission", "podSetAssignments"))
         returned = _counts(mappings_at(raw, "status", "reclaimablePods"))
@@ -93,8 +181,7 @@ class Workload:
             time_limit=spec.get("maximumExecutionTimeSeconds"),
             deactivated=deactivated,
             reserved="QuotaReserved" in holding,
-            admitted="Admitted" in holding
-            and not ({"Evicted", "Finished"} & holding.keys() or deactivated or deleting),
+            admitted="Admitted" in holding and not is_stopping,
             evicted="Evicted" in holding,
             finished="Finished" in holding,
             eviction=printable(eviction, 300),
@@ -105,23 +192,61 @@ class Workload:
             counts=shared(tuple(charged.values())),
             may_understate=_may_understate(metadata, spec),
             undercharged=charged != asked,
+            details=_details(raw, holding) if with_details else None,
         )
 
 
+def _details(raw: Json, holding: dict[str, Json]) -> AdmissionDetails:
+    owner = controller_of(raw)
+    return AdmissionDetails(
+        wrapper_uid=text_at(owner, "uid") if owner.get("kind") == names.KIND else "",
+        priority=number_at(raw, "spec", "priority"),
+        created_at=text_at(raw, "metadata", "creationTimestamp"),
+        reserved_at=text_at(holding, "QuotaReserved", "lastTransitionTime"),
+        has_admitted_condition="Admitted" in holding,
+        requeue_at=parse_time(text_at(raw, "status", "requeueState", "requeueAt")),
+        assignments=_assignments(raw) if "QuotaReserved" in holding else (),
+        checks=_checks(raw),
+    )
+
+
+def _assignments(raw: Json) -> tuple[PodSetAssignment, ...]:
+    by_name = {text_at(each, "name"): each for each in mappings_at(raw, "status", "admission", "podSetAssignments")}
+    assignments = []
+    for pod_set in mappings_at(raw, "spec", "podSets"):
+        name = text_at(pod_set, "name")
+        assigned = by_name.get(name, {})
+        assignments.append(
+            PodSetAssignment(
+                name=name,
+                count=assigned.get("count", number_at(pod_set, "count")),
+                flavors=frozenset(mapping_at(assigned, "flavors").values()),
+                resource_usage=mapping_at(assigned, "resourceUsage"),
+                pod_spec=mapping_at(pod_set, "template", "spec"),
+            )
+        )
+    return tuple(assignments)
+
+
+def _checks(raw: Json) -> tuple[AdmissionCheckState, ...]:
+    return tuple(map(AdmissionCheckState.parse, mappings_at(raw, "status", "admissionChecks")))
+
+
 def _may_understate(metadata: Json, spec: Json) -> bool:
-    """An untouched one of ours is as good as it can be, even if an old CRD has pruned it."""
+    """Says whether the pod sets could be from Kueue's built-in integration, which leaves some demand out.
+
+    An untouched Workload of ours is as good as it can be, even if an old CRD has pruned it.
+    """
     if metadata.get("generation") == 1 and text_at(metadata, "annotations", names.MAKER_ANNOTATION):
         return False
     return not any(states_unseen_demand(mapping_at(each, "template", "spec")) for each in mappings_at(spec, "podSets"))
 
 
 def _missing_nodes(raw: Json) -> str:
-    for check in mappings_at(raw, "status", "admissionChecks"):
-        is_ours = any(
-            names.HOLDER_LABEL in mapping_at(it, "nodeSelector") for it in mappings_at(check, "podSetUpdates")
-        )
-        if is_ours and check.get("state") != "Ready":
-            return printable(text_at(check, "message"))
+    """Returns the message of the check for nodes on demand while that is not Ready, and otherwise an empty one."""
+    for check in _checks(raw):
+        if check.selects_nodes_on_demand and check.state != CheckState.READY:
+            return printable(check.message)
     return ""
 
 

@@ -1,4 +1,4 @@
-"""What a provider must do.
+"""This module says what a provider must do, and holds what all providers share.
 
 Each machine is a set or a pool of its own, with one replica. Only so can one chosen node be released or replaced
 everywhere: the Cluster Manager can shrink a pool, but not say which node goes.
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from appwrapper.api import names
-from appwrapper.capacity.rules.facts import Pool
+from appwrapper.capacity.rules.facts import MachineStatus
 from appwrapper.capacity.rules.supply import Group
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json
@@ -18,56 +18,64 @@ from appwrapper.kube.client import ApiError, Client
 
 
 class ProviderError(Exception):
-    def __init__(self, message: str, *, lasting: bool = False) -> None:
-        """A lasting one will not pass until somebody changes something."""
+    """A ProviderError is a failed call. A permanent one will not pass until somebody changes something."""
+
+    def __init__(self, message: str, *, permanent: bool = False) -> None:
         super().__init__(printable(message))
-        self.lasting = lasting
+        self.permanent = permanent
 
 
 class Provider(Protocol):
-    """Each call may be repeated, and raises only ProviderError."""
+    """A Provider creates and deletes machines. Each call may be repeated, and raises only ProviderError."""
 
     async def check(self, groups: Iterable[Group]) -> dict[str, str]:
         """Returns each group's instance type, if machines of all of them could be ordered."""
 
-    async def observe(self) -> dict[str, Pool]:
-        """By name, every machine that bears this supply's mark, until nothing is left of it."""
+    async def list_machines(self) -> dict[str, MachineStatus]:
+        """Returns by name every machine that bears this supply's mark, until nothing is left of it."""
 
-    async def create(self, name: str, group: Group) -> None: ...
+    async def create(self, name: str, group: Group) -> None:
+        """Orders one machine of a group, which bears this supply's mark."""
 
     async def release(self, name: str) -> None:
-        """Does nothing to one that lacks the mark."""
+        """Deletes a machine, unless it lacks this supply's mark."""
 
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Closes the provider's own connections."""
 
 
 class Access(NamedTuple):
+    """Access holds the clients with which nodes on demand reach the API server, and the operator's namespace."""
+
     reader: Client
     writer: Client
     time_to_write: Callable[[], float]  # 0 unless this replica leads.
     namespace: str
 
 
-def mark(owner: str, name: str, group: Group) -> dict[str, str]:
+def owner_labels(owner: str, name: str, group: Group) -> dict[str, str]:
+    """Returns the labels that mark a machine as that of the NodeSupply whose UID is `owner`."""
     return {names.SUPPLY_LABEL: owner, names.MACHINE_LABEL: name, names.NODE_GROUP_LABEL: group.name}
 
 
 def is_marked(labels: Mapping[str, str], owner: str, name: str) -> bool:
-    """The mark includes the name, so somebody's copy of one of ours is not ours."""
+    """Says whether labels hold a supply's mark. That includes the name, so somebody's copy of ours is not ours."""
     return labels.get(names.SUPPLY_LABEL) == owner and labels.get(names.MACHINE_LABEL) == name
 
 
-def overlaid(base: Json, overrides: Json) -> Json:
+def deep_merge(base: Json, overrides: Json) -> Json:
+    """Returns a copy of `base` with `overrides` laid over it. Mappings are merged, and all else is replaced."""
     result = copy.deepcopy(base)
     for key, value in overrides.items():
         is_nested = isinstance(value, dict) and isinstance(result.get(key), dict)
-        result[key] = overlaid(result[key], value) if is_nested else copy.deepcopy(value)
+        result[key] = deep_merge(result[key], value) if is_nested else copy.deepcopy(value)
     return result
 
 
 @contextmanager
-def calling_kubernetes() -> Iterator[None]:
+def as_provider_errors() -> Iterator[None]:
+    """Turns the API server's errors into ProviderErrors."""
     try:
         yield
     except ApiError as error:
-        raise ProviderError(str(error), lasting=error.code in (400, 403, 404, 422)) from error
+        raise ProviderError(str(error), permanent=error.code in (400, 403, 404, 422)) from error

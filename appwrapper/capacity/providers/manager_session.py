@@ -1,4 +1,4 @@
-"""Calls to the Cluster Manager: tokens, retries and paging. No secret leaves here in an error."""
+"""This module calls the Cluster Manager, with tokens, retries and paging. No secret leaves it in an error."""
 
 import asyncio
 import base64
@@ -31,30 +31,34 @@ class _Answer(NamedTuple):
 
 
 class ManagerSession:
+    """A ManagerSession calls the Cluster Manager with one set of credentials. `title` names their Secret."""
+
     def __init__(self, credentials: Credentials, title: str, time_to_write: Callable[[], float]) -> None:
-        """`title` names the Secret."""
         self.credentials = credentials
         self._title = title
         self._time_to_write = time_to_write
         self._http = aiohttp.ClientSession(trust_env=not is_loopback(credentials.url))
         self._refresh_token = credentials.token
-        self._access_token, self._renew_at = "", 0.0
+        self._access_token = ""
+        self._renew_at = 0.0
         self._renewal = asyncio.Lock()
 
     async def close(self) -> None:
+        """Closes its connections."""
         await self._http.close()
 
     async def call(
         self, method: str, path: str, body: Json | None = None, query: Mapping[str, str] | None = None
     ) -> Json | None:
-        """None if there is no such thing."""
+        """Returns the body of the response, or None if there is no such object. A refused token is renewed once."""
         url = (self.credentials.url / "api/clusters_mgmt/v1" / path).with_query(query)
         for _ in range(2):
             token = await self._token()
             answer = await self._request(method, url, json=body, headers={"Authorization": f"Bearer {token}"})
             if answer.status != 401:
                 break
-            self._renew_at = 0 if token == self._access_token else self._renew_at
+            if token == self._access_token:  # Otherwise another call has renewed it meanwhile.
+                self._renew_at = 0
         if answer.status == 404 and method != "POST":
             return None
         if answer.status >= 300:
@@ -63,13 +67,16 @@ class ManagerSession:
         return answer.body
 
     async def list_all(self, path: str) -> list[Json]:
-        items, page = list[Json](), 0
+        """Returns the items on all pages of a collection."""
+        items: list[Json] = []
+        page = 0
         while True:
             page += 1
             found = await self.call("GET", path, query={"page": str(page), "size": str(_PAGE_SIZE)})
             if found is None:
-                raise ProviderError(f"the Cluster Manager has no {path}", lasting=True)
-            items += (listed := mappings_at(found, "items"))
+                raise ProviderError(f"the Cluster Manager has no {path}", permanent=True)
+            listed = mappings_at(found, "items")
+            items += listed
             # A server may send less than it was asked for, so only the total shows the end.
             if not listed or len(items) >= (number_at(found, "total") or math.inf):
                 return items
@@ -83,7 +90,8 @@ class ManagerSession:
             return self._access_token
 
     async def _renew(self) -> None:
-        credentials, headers = self.credentials, {}
+        credentials = self.credentials
+        headers = {}
         form = {"client_id": credentials.client_id or "cloud-services"}
         if credentials.client_secret:
             form |= {"grant_type": "client_credentials", "scope": "openid"}
@@ -99,11 +107,12 @@ class ManagerSession:
         if answer.status >= 300 or not token or not token.isprintable():
             raise self._error(f"no access token is given for {self._title}", answer, "error_description", "error")
         lifetime = number_at(answer.body, "expires_in") or 300
-        self._access_token, self._renew_at = token, time.monotonic() + max(lifetime - _RENEWAL_MARGIN, lifetime / 2)
+        self._access_token = token
+        self._renew_at = time.monotonic() + max(lifetime - _RENEWAL_MARGIN, lifetime / 2)
         self._refresh_token = text_at(answer.body, "refresh_token") or self._refresh_token
 
     async def _request(self, method: str, url: URL, **options: Any) -> _Answer:
-        """A write is repeated only if the server has turned it away unread."""
+        """Sends a request, with retries. A write is repeated only if the server has turned it away unread."""
         for attempt in range(1, _ATTEMPTS + 1):
             answer = await self._send(method, url, **options)
             may_repeat = answer.status in (429, 503) or (answer.status >= 500 and method == "GET")
@@ -113,18 +122,20 @@ class ManagerSession:
         return answer
 
     async def _send(self, method: str, url: URL, **options: Any) -> _Answer:
-        if (seconds := _TIMEOUT if method == "GET" else min(_TIMEOUT, self._time_to_write())) <= 0:
+        seconds = _TIMEOUT if method == "GET" else min(_TIMEOUT, self._time_to_write())
+        if seconds <= 0:
             raise ProviderError("not sent: this replica no longer leads")
         try:
             async with (
                 asyncio.timeout(seconds),
                 self._http.request(method, url, allow_redirects=False, **options) as response,
             ):
-                content, wait = await response.read(), response.headers.get("Retry-After", "")
+                content = await response.read()
+                wait = response.headers.get("Retry-After", "")
         except (aiohttp.ClientError, TimeoutError) as error:
             # Not chained: the error holds the request's headers.
             raise ProviderError(
-                self._hidden(f"no answer from {url.host}: {str(error) or type(error).__name__}")
+                self._redacted(f"no answer from {url.host}: {str(error) or type(error).__name__}")
             ) from None
         try:
             body = json.loads(content)
@@ -136,16 +147,18 @@ class ManagerSession:
 
     def _error(self, what: str, answer: _Answer, *fields: str) -> ProviderError:
         words = next(filter(None, (text_at(answer.body, each) for each in fields)), "no reason is given")
-        lasting = answer.status < 500 and answer.status not in (408, 429)
-        return ProviderError(self._hidden(f"{what}: {words} (HTTP {answer.status})"), lasting=lasting)
+        permanent = answer.status < 500 and answer.status not in (408, 429)
+        return ProviderError(self._redacted(f"{what}: {words} (HTTP {answer.status})"), permanent=permanent)
 
     def _basic(self) -> str:
         return base64.b64encode(f"{self.credentials.client_id}:{self.credentials.client_secret}".encode()).decode()
 
-    def _hidden(self, text: str) -> str:
-        """A server may quote what it was sent."""
-        known = (self.credentials.token, self.credentials.client_secret, self._refresh_token, self._access_token)
-        for secret in filter(None, (*known, self._basic() if self.credentials.client_secret else "")):
+    def _redacted(self, text: str) -> str:
+        """Returns the text without any secret, since a server may quote what it was sent."""
+        secrets = [self.credentials.token, self.credentials.client_secret, self._refresh_token, self._access_token]
+        if self.credentials.client_secret:
+            secrets.append(self._basic())
+        for secret in filter(None, secrets):
             for spelling in (secret, quote(secret), quote_plus(secret)):
                 text = text.replace(spelling, "[hidden]")
         return text

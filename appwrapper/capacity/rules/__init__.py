@@ -1,1 +1,1 @@
-"""Which machines to buy, hand over and release. It is pure. Start at `decide.decide_supply`."""
+"""These pure rules decide which machines to buy, hand over and release. Start at `decide.decide_supply`."""

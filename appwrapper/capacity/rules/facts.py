@@ -1,11 +1,11 @@
-"""What is known of the world when a NodeSupply is decided on."""
+"""These records hold what is known of the cluster and the provider when a NodeSupply is decided on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from appwrapper.api import names
-from appwrapper.capacity.rules.jobs import Job
+from appwrapper.capacity.rules.workloads import WorkloadInfo
 from appwrapper.config.settings import Autopilot
 from appwrapper.formats.objects import true_conditions, version_of
 from appwrapper.formats.quantities import parse_quantity
@@ -18,54 +18,58 @@ from appwrapper.lifecycle.facts.records import Node
 _CONDITION_TAINTS = ("node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "node.cluster.x-k8s.io/uninitialized")
 
 
-class Pool(NamedTuple):
-    """A provider's word on one of our machines."""
+class MachineStatus(NamedTuple):
+    """A MachineStatus is what the provider reports about one of our machines."""
 
     group: str = ""
     node: str = ""
     detail: str = ""  # Its progress, or its failure.
     failed: bool = False
-    leaving: bool = False
+    deleting: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Host:
-    """A Node. Compares equal across heartbeats."""
+class NodeInfo:
+    """A NodeInfo is what decides whether a Node can take pods. It compares equal across heartbeats."""
 
     name: str
     uid: str = ""
     version: int = field(default=0, compare=False)
     ready: bool = True
-    barrier: str = ""  # What keeps new pods off it.
+    unschedulable_reason: str = ""  # What keeps new pods off it, such as "cordoned".
     labels: Mapping[str, str] = field(default_factory=dict)
     taints: tuple[Json, ...] = ()
     allocatable: Amounts = field(default_factory=dict)  # Without what Autopilot has flagged.
 
     @classmethod
     def parse(cls, raw: Json, autopilot: Autopilot) -> Self:
-        taints, closed = mappings_at(raw, "spec", "taints"), Node.parse(raw, autopilot).unavailable
-        barriers = ["cordoned"] * bool(dig(raw, "spec", "unschedulable"))
-        barriers += (
-            f"tainted {each['key']}"
-            for each in taints
-            if each["key"].startswith(_CONDITION_TAINTS) and each["effect"] != "PreferNoSchedule"
-        )
+        """Returns the record of a Node."""
+        unavailable = Node.parse(raw, autopilot).unavailable
         allocatable = mapping_at(raw, "status", "allocatable")
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
             version=version_of(raw),
             ready="Ready" in true_conditions(raw),
-            barrier=next(iter(barriers), ""),
+            unschedulable_reason=_unschedulable_reason(raw),
             labels={shared(key): shared(value) for key, value in mapping_at(raw, "metadata", "labels").items()},
-            taints=tuple(taints),
-            allocatable={name: parse_quantity(amount) for name, amount in allocatable.items() if name not in closed},
+            taints=tuple(mappings_at(raw, "spec", "taints")),
+            allocatable={name: parse_quantity(text) for name, text in allocatable.items() if name not in unavailable},
         )
 
 
+def _unschedulable_reason(node: Json) -> str:
+    if dig(node, "spec", "unschedulable"):
+        return "cordoned"
+    for taint in mappings_at(node, "spec", "taints"):
+        if taint["key"].startswith(_CONDITION_TAINTS) and taint["effect"] != "PreferNoSchedule":
+            return f"tainted {taint['key']}"
+    return ""
+
+
 @dataclass(frozen=True, slots=True)
-class Occupant:
-    """A pod that is alive on one of our nodes."""
+class BoundPod:
+    """A BoundPod is a pod that is bound to one of our nodes and has not ended."""
 
     uid: str
     node: str
@@ -74,23 +78,35 @@ class Occupant:
 
     @classmethod
     def parse(cls, raw: Json) -> Self | None:
-        node, holder = text_at(raw, "spec", "nodeName"), text_at(raw, "metadata", "labels", names.HOLDER_LABEL)
-        is_alive = node and text_at(raw, "status", "phase") not in ("Succeeded", "Failed")
-        return cls(text_at(raw, "metadata", "uid"), node, holder, version_of(raw)) if is_alive else None
+        """Returns the record of a Pod, or None if the Pod has no node or has ended."""
+        node = text_at(raw, "spec", "nodeName")
+        if not node or text_at(raw, "status", "phase") in ("Succeeded", "Failed"):
+            return None
+        holder = text_at(raw, "metadata", "labels", names.HOLDER_LABEL)
+        return cls(text_at(raw, "metadata", "uid"), node, holder, version_of(raw))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Facts:
+    """The Facts are all that one decision reads, beside the NodeSupply itself."""
+
     checks: frozenset[str] = frozenset()  # The AdmissionChecks that point to this supply.
     earlier_checks: frozenset[str] = frozenset()  # Those of supplies that sort before it.
     active: bool = True
-    jobs: Mapping[str, Job] = field(default_factory=dict)  # By UID.
-    wishes: Mapping[str, str] = field(default_factory=dict)  # Likewise. Absent while its AppWrapper is unknown.
-    undeployed: frozenset[str] = frozenset()  # The jobs that are known to have no pod anywhere.
-    hosts: Mapping[str, Host] = field(default_factory=dict)
-    occupants: Mapping[str, frozenset[str]] = field(default_factory=dict)  # By node, the holders that have pods on it.
-    flavors: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # Their node labels.
-    types: Mapping[str, str] = field(default_factory=dict)  # By group.
-    pools: Mapping[str, Pool] | None = None  # None while the provider cannot be read.
+
+    # These go by the Workload's UID.
+    workloads: Mapping[str, WorkloadInfo] = field(default_factory=dict)
+    node_requests: Mapping[str, str] = field(default_factory=dict)  # Absent while its AppWrapper is unknown.
+    undeployed: frozenset[str] = frozenset()  # The Workloads that are known to have no pod anywhere.
+
+    # These go by the Node's name.
+    nodes: Mapping[str, NodeInfo] = field(default_factory=dict)
+    pod_holders: Mapping[str, frozenset[str]] = field(default_factory=dict)  # The holders that have pods on it.
+
+    flavor_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By ResourceFlavor.
+
+    # These come from the provider.
+    instance_types: Mapping[str, str] = field(default_factory=dict)  # By group.
+    machine_statuses: Mapping[str, MachineStatus] | None = None  # None while the provider cannot be read.
     refusals: Mapping[str, str] = field(default_factory=dict)  # By machine, why the provider would not create it.
     outage: str = ""

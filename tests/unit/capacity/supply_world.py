@@ -4,12 +4,13 @@ from dataclasses import replace
 from itertools import count
 
 from appwrapper.capacity.rules.decide import decide_supply
-from appwrapper.capacity.rules.facts import Facts, Host, Pool
-from appwrapper.capacity.rules.jobs import Demand, Job
+from appwrapper.capacity.rules.facts import Facts, MachineStatus, NodeInfo
 from appwrapper.capacity.rules.ledger import Ledger
 from appwrapper.capacity.rules.supply import Group, Supply
+from appwrapper.capacity.rules.workloads import PodSetDemand, WorkloadInfo
 from appwrapper.formats.durations import format_time
 from appwrapper.formats.values import as_amounts
+from appwrapper.kueue.workload import AdmissionCheckState
 from tests.unit.scenario import T0
 
 SIZES = {
@@ -17,11 +18,15 @@ SIZES = {
     **{each: as_amounts({"cpu": 15, "memory": "60Gi", "gpu": 4, "pods": 100}) for each in ("a", "b")},
     "big": as_amounts({"cpu": 60, "memory": "240Gi", "gpu": 8, "pods": 100}),
 }
-STAGES = ("ledger", "markings", "replies", "orders", "returns")
+STAGES = ("ledger", "node_patches", "check_updates", "orders", "releases")
 
 
 def demand(pods=1, key="key", flavor="cloud", **per_pod):
-    return Demand(key, key, pods, as_amounts(per_pod or {"gpu": 4}), frozenset([flavor]))
+    return PodSetDemand(key, key, pods, as_amounts(per_pod or {"gpu": 4}), frozenset([flavor]))
+
+
+def check_states(*entries):
+    return tuple(map(AdmissionCheckState.parse, entries))
 
 
 def supply_with(*groups, **settings):
@@ -32,16 +37,19 @@ class World:
     def __init__(self, groups=("a",), **settings):
         self.supply = supply_with(*groups, **{"max_nodes": 8, **settings})
         self.ledger, self.now, self.facts = Ledger(), T0, {}
-        self.jobs, self.wishes, self.pools, self.hosts, self.occupants = {}, {}, {}, {}, {}
+        self.workloads, self.node_requests, self.machine_statuses, self.nodes, self.pod_holders = {}, {}, {}, {}, {}
         self.bought, self.released, self.events = [], [], []
         self._names = (f"m{index}" for index in count())
 
-    def reserve(self, uid, *pods, wish="", priority=0, **per_pod):
+    def reserve(self, uid, *pods, requested="", priority=0, **per_pod):
         """With a pod set for each count of pods."""
         blank = {"name": "check", "state": "Pending", "message": "", "lastTransitionTime": format_time(T0)}
         demands = tuple(demand(each, f"{uid}-{index}", **per_pod) for index, each in enumerate(pods or [1]))
-        moment, checks = format_time(self.now), self.jobs[uid].checks if uid in self.jobs else (blank,)
-        self.jobs[uid] = Job(
+        moment, checks = (
+            format_time(self.now),
+            self.workloads[uid].checks if uid in self.workloads else check_states(blank),
+        )
+        self.workloads[uid] = WorkloadInfo(
             name=uid,
             namespace="team",
             uid=uid,
@@ -50,11 +58,11 @@ class World:
             demands=demands,
             checks=checks,
         )
-        self.wishes[uid] = wish
+        self.node_requests[uid] = requested
         return self
 
     def change(self, uid, **fields):
-        self.jobs[uid] = replace(self.jobs[uid], **fields)
+        self.workloads[uid] = replace(self.workloads[uid], **fields)
         return self
 
     def configure(self, **settings):
@@ -62,46 +70,55 @@ class World:
         return self
 
     def boot(self, *names, **fields):
-        for name in names or [name for name, pool in self.pools.items() if not pool.node and not pool.failed]:
-            self.pools[name] = self.pools[name]._replace(node=name)
-            self.hosts[name] = Host(**{"name": name, "allocatable": SIZES[self.pools[name].group], **fields})
+        for name in names or [
+            name for name, status in self.machine_statuses.items() if not status.node and not status.failed
+        ]:
+            self.machine_statuses[name] = self.machine_statuses[name]._replace(node=name)
+            self.nodes[name] = NodeInfo(
+                **{"name": name, "allocatable": SIZES[self.machine_statuses[name].group], **fields}
+            )
         return self
 
     def alter(self, node, **fields):
-        self.hosts[node] = replace(self.hosts[node], **fields)
+        self.nodes[node] = replace(self.nodes[node], **fields)
         return self
 
     def fail(self, name):
-        self.pools[name] = self.pools[name]._replace(failed=True, detail="no capacity")
-        self.hosts.pop(name, None)
+        self.machine_statuses[name] = self.machine_statuses[name]._replace(failed=True, detail="no capacity")
+        self.nodes.pop(name, None)
         return self
 
     def start(self, uid):
         """As Kueue and the scheduler would."""
         assert self.state(uid) == "Ready"
-        keys = {each.key for each in self.jobs[uid].demands}
-        self.occupants |= {each.node: frozenset([each.holder]) for each in self.ledger.machines if each.holder in keys}
+        keys = {each.key for each in self.workloads[uid].demands}
+        self.pod_holders |= {
+            each.node: frozenset([each.holder]) for each in self.ledger.machines if each.holder in keys
+        }
         return self.change(uid, admitted=True)
 
     def running(self, uid, *pods, **options):
         return self.reserve(uid, *pods, **options).settle().boot().settle().start(uid)
 
     def vacate(self, uid):
-        keys = {each.key for each in self.jobs[uid].demands}
-        self.occupants = {node: holders - keys for node, holders in self.occupants.items()}
+        keys = {each.key for each in self.workloads[uid].demands}
+        self.pod_holders = {node: holders - keys for node, holders in self.pod_holders.items()}
         return self
 
     def finish(self, uid):
-        return self.vacate(uid).change(uid, over=True)
+        return self.vacate(uid).change(uid, ended=True)
 
     def evict(self, uid):
-        [entry] = self.jobs[uid].checks
+        [entry] = [each.raw for each in self.workloads[uid].checks]
         retries = entry.get("retryCount", 0) + 1 if entry["state"] == "Retry" else 0
         reset = {**entry, "state": "Pending", "message": "Reset", "retryCount": retries}
-        return self.vacate(uid).change(uid, reserved_at="", admitted=False, checks=(reset,))
+        return self.vacate(uid).change(uid, reserved_at="", admitted=False, checks=check_states(reset))
 
     def decide(self):
-        known = {key: getattr(self, key) for key in ("jobs", "wishes", "pools", "hosts", "occupants")}
+        known = {
+            key: getattr(self, key)
+            for key in ("workloads", "node_requests", "machine_statuses", "nodes", "pod_holders")
+        }
         facts = Facts(**{"checks": frozenset(["check"]), **known, **self.facts})
         return decide_supply(self.supply, self.ledger, facts, self.now, self._names)
 
@@ -110,22 +127,22 @@ class World:
         plan, before = self.decide(), self.ledger
         self.ledger, self.wake_at = Ledger.parse(plan.ledger.to_json()), plan.wake_at
         assert self.ledger == plan.ledger
-        self.events += [each.event for each in plan.notes]
-        for host, patch in plan.markings if "markings" in only else ():
-            labels = {**host.labels, **patch.get("metadata", {}).get("labels", {})}
-            taints = tuple(patch.get("spec", {}).get("taints", host.taints))
-            self.alter(host.name, labels={key: value for key, value in labels.items() if value}, taints=taints)
-        for reply in plan.replies if "replies" in only else ():
-            self.change(reply.job.uid, checks=tuple(reply.checks))
+        self.events += [each.event for each in plan.events]
+        for node, patch in plan.node_patches if "node_patches" in only else ():
+            labels = {**node.labels, **patch.get("metadata", {}).get("labels", {})}
+            taints = tuple(patch.get("spec", {}).get("taints", node.taints))
+            self.alter(node.name, labels={key: value for key, value in labels.items() if value}, taints=taints)
+        for update in plan.check_updates if "check_updates" in only else ():
+            self.change(update.workload.uid, checks=check_states(*update.checks))
         for machine in plan.orders if "orders" in only else ():
-            self.pools[machine.name] = Pool(machine.group)
+            self.machine_statuses[machine.name] = MachineStatus(machine.group)
             self.bought.append(machine.name)
-        for machine in plan.returns if "returns" in only else ():
-            host = self.hosts.pop(machine.name, None)
-            assert not (host and host.ready and self.occupants.get(machine.name)), "released under its pods"
-            del self.pools[machine.name]
+        for machine in plan.releases if "releases" in only else ():
+            node = self.nodes.pop(machine.name, None)
+            assert not (node and node.ready and self.pod_holders.get(machine.name)), "released under its pods"
+            del self.machine_statuses[machine.name]
             self.released.append(machine.name)
-        return self.ledger != before or bool(plan.markings or plan.replies or plan.orders or plan.returns)
+        return self.ledger != before or bool(plan.node_patches or plan.check_updates or plan.orders or plan.releases)
 
     def settle(self, after=0):
         self.now += after
@@ -133,7 +150,7 @@ class World:
         return self
 
     def entry(self, uid):
-        return self.jobs[uid].checks[0]
+        return self.workloads[uid].checks[0].raw
 
     def state(self, uid):
         return self.entry(uid)["state"]

@@ -5,17 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from appwrapper.api import names
-from appwrapper.capacity.rules.facts import Pool
+from appwrapper.capacity.rules.facts import MachineStatus
 from appwrapper.capacity.rules.ledger import Ledger
 from appwrapper.formats.values import as_amounts
-from tests.unit.capacity.supply_world import STAGES, World, demand
+from tests.unit.capacity.supply_world import STAGES, World, check_states, demand
 
 pytestmark = pytest.mark.capacity
 
 TIMEOUT, IDLE, REPLACE = 1201, 601, 301
 
 
-@pytest.mark.parametrize("state", [{"reserved_at": ""}, {"stopping": True}, {"over": True}, {"checks": ()}])
+@pytest.mark.parametrize("state", [{"reserved_at": ""}, {"stopping": True}, {"ended": True}, {"checks": ()}])
 def test_nothing_is_bought_without_quota(state):
     assert World().reserve("x").change("x", **state).settle().bought == []
 
@@ -24,22 +24,22 @@ def test_nothing_is_bought_without_quota(state):
     ("fields", "words"),
     [
         ({"ready": False}, "is not Ready"),
-        ({"barrier": "cordoned"}, "is cordoned"),
+        ({"unschedulable_reason": "cordoned"}, "is cordoned"),
         ({"allocatable": as_amounts({"pods": 9})}, "offers only gpu 0 of 4"),
         ({"labels": {"zone": "b"}}, "has the label zone=b, where its flavor has a"),
     ],
 )
 def test_a_job_starts_only_on_nodes_that_can_take_it(fields, words):
     world = World()
-    world.facts["flavors"] = {"cloud": {"zone": "a"}}
+    world.facts["flavor_labels"] = {"cloud": {"zone": "a"}}
     world.reserve("x", 2).settle().boot("m0").boot("m1", **fields).settle()
     assert (world.state("x"), f"1 of 2 nodes ready in group a (Node m1 {words})" in str(world.entry("x"))) == (
         "Pending",
         True,
     )
     assert world.boot("m1").settle().state("x") == "Ready"
-    assert world.hosts["m1"].labels == {"zone": "a", **world.entry("x")["podSetUpdates"][0]["nodeSelector"]}
-    assert [each["key"] for each in world.hosts["m1"].taints] == [names.ON_DEMAND_TAINT]
+    assert world.nodes["m1"].labels == {"zone": "a", **world.entry("x")["podSetUpdates"][0]["nodeSelector"]}
+    assert [each["key"] for each in world.nodes["m1"].taints] == [names.ON_DEMAND_TAINT]
 
 
 def test_a_job_in_another_flavor_is_ready_at_once():
@@ -62,12 +62,14 @@ def test_idle_nodes_are_shared_out_and_only_the_shortfall_is_bought():
     assert (len(world.held("y")), len(world.held("z")), len(world.bought), world.state("y")) == (1, 5, 6, "Ready")
 
 
-@pytest.mark.parametrize("jobs", [{"y": "_a:2"}, {"y": "a:2_"}, {"y": "a:2", "z": ""}, {"y": "", "z": "", "zz": ""}])
-def test_a_pod_set_with_a_choice_takes_the_idle_node_that_no_other_needs(jobs):
-    world = World(("a", "b")).running("x", 1, 1, wish="a:2_b").finish("x").settle()
-    for uid, wish in jobs.items():
-        world.reserve(uid, *[1] * (wish.count("_") + 1), wish=wish)
-    assert ({world.settle().state(each) for each in jobs}, len(world.bought)) == ({"Ready"}, 3)
+@pytest.mark.parametrize(
+    "workloads", [{"y": "_a:2"}, {"y": "a:2_"}, {"y": "a:2", "z": ""}, {"y": "", "z": "", "zz": ""}]
+)
+def test_a_pod_set_with_a_choice_takes_the_idle_node_that_no_other_needs(workloads):
+    world = World(("a", "b")).running("x", 1, 1, requested="a:2_b").finish("x").settle()
+    for uid, requested in workloads.items():
+        world.reserve(uid, *[1] * (requested.count("_") + 1), requested=requested)
+    assert ({world.settle().state(each) for each in workloads}, len(world.bought)) == ({"Ready"}, 3)
 
 
 def test_nodes_from_before_an_edit_are_not_handed_over():
@@ -84,10 +86,24 @@ def test_the_idle_time():
 
 
 def test_an_earlier_jobs_pods_keep_their_node_and_delay_the_next_job_only_so_long():
-    world = World(idle_time=0).running("x").change("x", over=True).settle().reserve("y").settle()
+    world = World(idle_time=0).running("x").change("x", ended=True).settle().reserve("y").settle()
     assert (world.held("y"), "still has an earlier job's pods" in world.entry("y")["message"]) == ({"m0": "a"}, True)
     assert (world.settle(REPLACE).held("y"), world.released) == ({"m1": "a"}, [])
     assert world.vacate("x").settle().released == ["m0"]
+
+
+def test_a_decision_is_due_when_an_earlier_jobs_pods_will_count_as_stuck():
+    world = World().running("x").change("x", ended=True).settle()
+    assert world.wake_at == world.now + REPLACE
+    assert world.reserve("y").settle().wake_at == world.now + REPLACE
+
+
+def test_a_decision_is_due_at_each_deadline_of_a_claim():
+    world = World().reserve("x").settle()
+    assert world.wake_at == world.now + TIMEOUT
+    assert world.fail("m0").settle().wake_at == world.now + 61
+    assert world.settle(61).boot().settle().wake_at is None
+    assert world.alter("m1", ready=False).settle().wake_at == world.now + REPLACE
 
 
 def test_the_cap_is_for_whole_gangs_in_order():
@@ -108,20 +124,20 @@ def test_a_larger_group_is_chosen_if_only_that_fits_the_cap():
 
 def test_a_lowered_cap_leaves_no_job_half_served():
     world = World().running("x", 2).reserve("y", 2).reserve("z", 2).settle().configure(max_nodes=5).settle()
-    assert ([len(world.held(each)) for each in "xyz"], len(world.pools)) == ([2, 2, 0], 5)
+    assert ([len(world.held(each)) for each in "xyz"], len(world.machine_statuses)) == ([2, 2, 0], 5)
 
 
 def test_supplies_are_taken_in_one_order():
     world = World().reserve("x")
     world.facts["earlier_checks"] = frozenset(["first"])
     for state, bought in (("Pending", []), ("Ready", ["m0"])):
-        world.change("x", checks=(world.entry("x"), {"name": "first", "state": state}))
+        world.change("x", checks=check_states(world.entry("x"), {"name": "first", "state": state}))
         assert world.settle().bought == bought
 
 
-def test_a_waiting_job_follows_a_changed_wish():
+def test_a_waiting_job_follows_a_changed_request():
     world = World(("a", "b")).reserve("x", 2).settle()
-    world.wishes["x"] = "b"
+    world.node_requests["x"] = "b"
     assert list(world.settle().held("x").values()) == ["b", "b"]
 
 
@@ -193,7 +209,10 @@ def test_what_keeps_a_replacement_from_being_ordered_is_named(edit, words):
 
 def test_a_cap_of_nothing_is_a_pause():
     world = World().running("x").reserve("y").settle().configure(max_nodes=0).reserve("z").settle().settle(TIMEOUT)
-    assert ([world.state(each) for each in "xyz"], list(world.pools)) == (["Ready", "Pending", "Pending"], ["m0"])
+    assert ([world.state(each) for each in "xyz"], list(world.machine_statuses)) == (
+        ["Ready", "Pending", "Pending"],
+        ["m0"],
+    )
     assert world.configure(max_nodes=3).settle().boot().settle().state("z") == "Ready"
 
 
@@ -212,13 +231,13 @@ def test_a_verdict_that_could_not_be_written_buys_nothing_more():
     world = World().reserve("x").settle()
     world.now += TIMEOUT
     for _ in range(3):
-        world.step(only=("orders", "returns"))
+        world.step(only=("orders", "releases"))
     assert (world.bought, world.settle().state("x")) == (["m0"], "Retry")
 
 
 @pytest.mark.parametrize(
     ("fields", "is_replaced"),
-    [({"ready": False}, True), ({"barrier": "cordoned"}, False), ({"allocatable": {}}, False)],
+    [({"ready": False}, True), ({"unschedulable_reason": "cordoned"}, False), ({"allocatable": {}}, False)],
 )
 def test_a_node_is_not_taken_from_pods_that_may_be_working(fields, is_replaced):
     world = World().running("x").alter("m0", **fields).settle().settle(REPLACE - 1)
@@ -251,7 +270,9 @@ def test_a_timeout_leaves_a_node_its_time_to_recover():
 
 def test_pods_on_other_nodes_count_as_work():
     world = World().reserve("x")
-    world.change("x", demands=(*world.jobs["x"].demands, demand(flavor="owned"))).settle().boot().settle().start("x")
+    world.change("x", demands=(*world.workloads["x"].demands, demand(flavor="owned"))).settle().boot().settle().start(
+        "x"
+    )
     assert world.vacate("x").fail("m0").settle(61).settle(TIMEOUT).state("x") == "Pending"
     world.facts["undeployed"] = frozenset("x")
     assert world.settle(TIMEOUT).state("x") == "Retry"
@@ -259,7 +280,7 @@ def test_pods_on_other_nodes_count_as_work():
 
 def test_a_partition_that_hides_the_nodes_and_the_provider_costs_no_node():
     world = World().running("x")
-    world.facts["pools"] = None
+    world.facts["machine_statuses"] = None
     world.alter("m0", ready=False).settle().settle(REPLACE).alter("m0", ready=True).facts.clear()
     assert (world.settle().held("x"), world.released) == ({"m0": "a"}, [])
 
@@ -281,7 +302,7 @@ def test_nodes_that_cannot_be_labelled_are_not_held_for_ever():
     world = World().reserve("x").settle().boot()
     for _ in range(2):
         world.now += TIMEOUT
-        world.step(only=("replies",))
+        world.step(only=("check_updates",))
     assert (world.state("x"), "is not labelled yet" in world.entry("x")["message"]) == ("Retry", True)
 
 
@@ -291,7 +312,7 @@ def test_an_idle_node_that_has_lost_a_device_is_not_handed_over():
 
 
 def test_no_part_of_a_gang_is_bought_while_stuck_pods_fill_the_cap():
-    world = World(max_nodes=4).running("x", 2).change("x", over=True).settle().settle(IDLE).reserve("y", 4)
+    world = World(max_nodes=4).running("x", 2).change("x", ended=True).settle().settle(IDLE).reserve("y", 4)
     assert (world.settle().settle(TIMEOUT).state("y"), len(world.bought)) == ("Pending", 2)
     assert len(world.vacate("x").settle().held("y")) == 4
 
@@ -301,14 +322,14 @@ def test_nor_while_a_release_hangs():
     world.step(only=())
     world.reserve("y", 2)
     for _ in range(3):
-        world.step(only=("replies", "orders"))
+        world.step(only=("check_updates", "orders"))
         world.now += TIMEOUT
     assert (world.state("y"), world.bought) == ("Pending", ["m0"])
 
 
 def test_a_lost_claim_is_rebuilt_from_the_nodes_in_use():
     world = World().running("x", 2)
-    world.ledger, world.wishes["x"] = Ledger(), "a:8"
+    world.ledger, world.node_requests["x"] = Ledger(), "a:8"
     assert (world.settle().state("x"), list(world.held("x")), world.ledger.claims[0].count) == (
         "Ready",
         ["m0", "m1"],
@@ -318,7 +339,7 @@ def test_a_lost_claim_is_rebuilt_from_the_nodes_in_use():
 
 def test_while_the_provider_is_away_idle_nodes_still_serve_and_none_is_forgotten():
     world = World().running("x", 2).finish("x").settle()
-    world.facts |= {"pools": None, "outage": "no answer"}
+    world.facts |= {"machine_statuses": None, "outage": "no answer"}
     assert world.reserve("y").settle().state("y") == "Ready"
     assert "(no answer)" in world.settle(IDLE).reserve("z").settle().entry("z")["message"]
     assert (len(world.ledger.machines), len(world.bought)) == (3, 2)
@@ -332,7 +353,7 @@ def test_an_inactive_supply_rejects_nobody_and_keeps_releasing():
 
 def test_an_order_that_lands_late_is_released():
     world = World()
-    world.pools["late"] = Pool("a")
+    world.machine_statuses["late"] = MachineStatus("a")
     assert world.settle().released == ["late"]
 
 
@@ -347,15 +368,15 @@ MOVES = st.one_of(
 
 
 def play(world, move, *details):
-    job = world.jobs.get(details[0]) if details else None
-    if move == "reserve" and not (job and (job.reserved_at or job.over)):
+    workload = world.workloads.get(details[0]) if details else None
+    if move == "reserve" and not (workload and (workload.reserved_at or workload.ended)):
         world.now += 1
         world.reserve(details[0], *details[1])
-    elif move in ("start", "evict", "finish") and job and job.has_quota:
-        if move != "start" or (world.settle().state(job.uid) == "Ready" and not job.admitted):
-            getattr(world, move)(job.uid)
-    elif move in ("boot", "fail") and world.pools:
-        getattr(world, move)(list(world.pools)[details[0] % len(world.pools)])
+    elif move in ("start", "evict", "finish") and workload and workload.has_quota:
+        if move != "start" or (world.settle().state(workload.uid) == "Ready" and not workload.admitted):
+            getattr(world, move)(workload.uid)
+    elif move in ("boot", "fail") and world.machine_statuses:
+        getattr(world, move)(list(world.machine_statuses)[details[0] % len(world.machine_statuses)])
     elif move == "wait":
         world.now += details[0]
     elif move == "forget":
@@ -370,13 +391,13 @@ def test_a_kill_at_any_point_leaks_nothing_and_every_job_is_served(script):
     for move, reached in script:
         play(world, *move)
         world.step(only=reached)
-        assert len(world.pools) <= 5
-        assert world.pools.keys() <= {each.name for each in world.ledger.machines}
+        assert len(world.machine_statuses) <= 5
+        assert world.machine_statuses.keys() <= {each.name for each in world.ledger.machines}
     for _ in range(12):
         world.settle(61).boot().settle()
-        for uid, job in world.jobs.items():
-            if job.has_quota and world.state(uid) != "Pending":
+        for uid, workload in world.workloads.items():
+            if workload.has_quota and world.state(uid) != "Pending":
                 world.finish(uid)
-    assert not [uid for uid, job in world.jobs.items() if job.has_quota]
-    assert (world.settle().settle(IDLE).pools, world.ledger) == ({}, Ledger())
+    assert not [uid for uid, workload in world.workloads.items() if workload.has_quota]
+    assert (world.settle().settle(IDLE).machine_statuses, world.ledger) == ({}, Ledger())
     assert sorted(world.bought) == sorted(set(world.released))

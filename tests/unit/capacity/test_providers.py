@@ -14,7 +14,7 @@ from appwrapper.capacity.providers.cluster_manager import pool_body
 from appwrapper.capacity.providers.credentials import Credentials
 from appwrapper.capacity.providers.machine_sets import MachineSets
 from appwrapper.capacity.providers.manager_session import ManagerSession
-from appwrapper.capacity.rules.fitness import TAINT
+from appwrapper.capacity.rules.readiness import TAINT
 from appwrapper.capacity.rules.supply import Group
 from tests.clouds.machine_apis import SHAPES, machine_deployment, machine_set
 from tests.clouds.manager import ACCOUNT, CLUSTER, Server
@@ -39,7 +39,7 @@ def test_a_copy_of_a_machine_set(shape, own_type, changes):
     provider, template = MachineSets("owner", "", NO_CLUSTER), machine_set("old", shape)
     template["spec"]["template"]["spec"]["taints"] = [own := {"key": "gpu", "effect": "NoSchedule"}, TAINT]
     before = copy.deepcopy(template)
-    spec = provider.copy_of(template, "new", Group("g", "f", {}, "large", overrides={"more": 1}), LABELS)["spec"]
+    spec = provider.copy_template(template, "new", Group("g", "f", {}, "large", overrides={"more": 1}), LABELS)["spec"]
     assert spec["template"]["spec"] == {
         "metadata": {"labels": {"pool": "mine", **LABELS}},
         "providerSpec": {"value": {**SHAPES[shape], **changes, "more": 1}},
@@ -56,7 +56,7 @@ def test_a_copy_of_a_machine_deployment_is_nobody_elses_to_manage(version):
     template["spec"]["selector"]["matchLabels"].update(owned)
     template["spec"]["paused"] = True
     group = Group("g", "f", {}, overrides={"failureDomain": "b"})
-    found = ClusterApi("owner", "", NO_CLUSTER).copy_of(template, "new", group, LABELS)
+    found = ClusterApi("owner", "", NO_CLUSTER).copy_template(template, "new", group, LABELS)
     assert [word in json.dumps(found) for word in ("topology", "paused", "watch-filter")] == [False, False, True]
     assert found["spec"]["template"]["spec"] == {**template["spec"]["template"]["spec"], "failureDomain": "b"}
 
@@ -155,11 +155,11 @@ def test_an_access_token_is_used_as_it_is(server):
 def test_a_wrong_client_secret_is_not_quoted(server):
     with pytest.raises(ProviderError, match=r"with Basic \[hidden\] \(HTTP 400\)") as refusal:
         talk(server, lambda session: session.list_all(POOLS), clientID="robot", clientSecret="wrong")
-    assert refusal.value.lasting
+    assert refusal.value.permanent
 
 
 @pytest.mark.parametrize(
-    ("method", "statuses", "sent", "lasting"),
+    ("method", "statuses", "sent", "permanent"),
     [
         ("GET", [500, 429], 3, None),
         ("DELETE", [503], 2, None),
@@ -168,16 +168,16 @@ def test_a_wrong_client_secret_is_not_quoted(server):
         ("GET", [403], 1, True),
     ],
 )
-def test_retries(server, method, statuses, sent, lasting):
+def test_retries(server, method, statuses, sent, permanent):
     async def conversation(session):
         try:
             await session.call(method, f"{POOLS}/infra")
         except ProviderError as error:
-            return error.lasting
+            return error.permanent
         return None
 
     server.mishaps = [(method, each, False) for each in statuses]
-    assert (talk(server, conversation), len(server.calls) - 1) == (lasting, sent)
+    assert (talk(server, conversation), len(server.calls) - 1) == (permanent, sent)
 
 
 def test_a_replica_that_no_longer_leads_sends_no_write(server):

@@ -1,13 +1,14 @@
 import pytest
 
 from appwrapper.api.resource import AppWrapper
-from appwrapper.capacity.rules.facts import Host
-from appwrapper.capacity.rules.jobs import Job
+from appwrapper.capacity.rules.facts import NodeInfo
+from appwrapper.capacity.rules.node_requests import parse_node_requests, requested_nodes
 from appwrapper.capacity.rules.sizing import UnservableError, options_for
 from appwrapper.capacity.rules.supply import Supply
-from appwrapper.capacity.rules.wishes import parse_wishes, wished_in
+from appwrapper.capacity.rules.workloads import WorkloadInfo
 from appwrapper.config.settings import Autopilot, Config
 from appwrapper.kueue.rules.charge import formatted
+from appwrapper.kueue.workload import Workload
 from appwrapper.tools.manifests import installation
 from tests.manifests import GPU, GPU_HEALTH, appwrapper, container, pod_template
 from tests.unit.capacity.supply_world import demand, supply_with
@@ -34,12 +35,12 @@ def test_it_is_off_by_default():
         ("Standard:2_NC24", [("Standard", 2), ("NC24", None)]),
     ],
 )
-def test_wishes(text, expected):
-    assert parse_wishes(text, TYPES.values()) == expected
+def test_node_requests(text, expected):
+    assert parse_node_requests(text, TYPES.values()) == expected
 
 
 @pytest.mark.parametrize(
-    ("demands", "wished", "expected"),
+    ("demands", "requested", "expected"),
     [
         ([demand(5, gpu=2)], "", [{"a": 3, "b": 3, "big": 2}]),
         ([demand(2, gpu=5)], "", [{"big": 2}]),
@@ -55,12 +56,12 @@ def test_wishes(text, expected):
         ([demand(flavor="owned")], "not : valid", []),
     ],
 )
-def test_options(demands, wished, expected):
-    assert [dict(each) for each in options_for(demands, wished, SUPPLY, TYPES).values()] == expected
+def test_options(demands, requested, expected):
+    assert [dict(each) for each in options_for(demands, requested, SUPPLY, TYPES).values()] == expected
 
 
 @pytest.mark.parametrize(
-    ("wanted", "wished", "words"),
+    ("wanted", "requested", "words"),
     [
         (
             demand(gpu=9),
@@ -76,14 +77,14 @@ def test_options(demands, wished, expected):
         (demand(), "a,b", "is not a list of node types"),
     ],
 )
-def test_what_no_group_can_serve(wanted, wished, words):
+def test_what_no_group_can_serve(wanted, requested, words):
     with pytest.raises(UnservableError, match=words):
-        options_for([wanted], wished, SUPPLY, TYPES)
+        options_for([wanted], requested, SUPPLY, TYPES)
 
 
-@pytest.mark.parametrize(("annotation", "wished"), [("a:2", "a:2"), (" ", "b"), ("a:many", "b")])
-def test_an_annotation_overrides_the_label_unless_it_is_blank_or_spoilt(annotation, wished):
-    assert wished_in(AppWrapper.parse(appwrapper(labels={"orderedinstance": "b"}, nodes=annotation))) == wished
+@pytest.mark.parametrize(("annotation", "requested"), [("a:2", "a:2"), (" ", "b"), ("a:many", "b")])
+def test_an_annotation_overrides_the_label_unless_it_is_blank_or_spoilt(annotation, requested):
+    assert requested_nodes(AppWrapper.parse(appwrapper(labels={"orderedinstance": "b"}, nodes=annotation))) == requested
 
 
 def test_a_pod_is_as_large_as_its_template_or_kueue_says():
@@ -94,9 +95,8 @@ def test_a_pod_is_as_large_as_its_template_or_kueue_says():
         "conditions": [{"type": "QuotaReserved", "status": "True"}],
         "admission": {"podSetAssignments": [assignment]},
     }
-    [found] = Job.parse(
-        {"spec": {"podSets": [{"name": "p", "count": 3, "template": template}]}, "status": status}
-    ).demands
+    raw = {"spec": {"podSets": [{"name": "p", "count": 3, "template": template}]}, "status": status}
+    [found] = WorkloadInfo.of(Workload.parse(raw, with_details=True)).demands
     assert (found.pods, formatted(found.per_pod), found.flavors) == (
         2,
         {"cpu": "20m", "memory": "1Gi", GPU: "1"},
@@ -105,7 +105,7 @@ def test_a_pod_is_as_large_as_its_template_or_kueue_says():
 
 
 @pytest.mark.parametrize(
-    ("spec", "labels", "barrier", "offers"),
+    ("spec", "labels", "unschedulable_reason", "offers"),
     [
         ({"taints": [{"key": GPU, "effect": "NoSchedule"}]}, {}, "", True),
         ({"taints": [{"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}]}, {}, "tainted", True),
@@ -113,10 +113,14 @@ def test_a_pod_is_as_large_as_its_template_or_kueue_says():
         ({}, {GPU_HEALTH: "EVICT"}, "", False),
     ],
 )
-def test_hosts(spec, labels, barrier, offers):
+def test_nodes(spec, labels, unschedulable_reason, offers):
     status = {"capacity": {GPU: "4"}, "allocatable": {GPU: "4"}}
-    host = Host.parse({"metadata": {"labels": labels}, "spec": spec, "status": status}, Autopilot())
-    assert (host.barrier.partition(" ")[0], GPU in host.allocatable, host.ready) == (barrier, offers, False)
+    node = NodeInfo.parse({"metadata": {"labels": labels}, "spec": spec, "status": status}, Autopilot())
+    assert (node.unschedulable_reason.partition(" ")[0], GPU in node.allocatable, node.ready) == (
+        unschedulable_reason,
+        offers,
+        False,
+    )
 
 
 GROUP = {"name": "a", "flavor": "f", "template": "t", "allocatable": {"cpu": 1, "memory": "1Gi"}}
