@@ -1,1 +1,1 @@
-"""The loop that observes each NodeSupply and carries out its plan."""
+"""This loop observes each NodeSupply and carries out its plan. Start at `service.NodesOnDemand`."""
