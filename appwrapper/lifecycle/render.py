@@ -19,7 +19,7 @@ _NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"  # The API server's: no vowels, s
 
 
 def name_for(wrapper: AppWrapper, index: int) -> str:
-    """We expand `generateName` ourselves and record the result first, so that a create can be repeated."""
+    """Returns a component's name. We expand `generateName` ourselves, so that a create can be repeated."""
     component = wrapper.components[index]
     if component.name or not component.generate_name:
         return component.name
@@ -87,7 +87,7 @@ def _fit_termination_grace(spec: Json, policy: Policy) -> None:
 
 
 def _child(parent: Any, field: str, shape: type = dict) -> Any:
-    """The mapping or list in a field, made if it is absent or null."""
+    """Returns the mapping or list in a field, and makes it if it is absent or null."""
     if not isinstance(parent, dict):
         raise ValueError(f"what holds {field} must be a mapping, not {quoted(parent)}")
     if parent.get(field) is None:
