@@ -1,0 +1,192 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: appwrappers.workload.codeflare.dev
+spec:
+  group: workload.codeflare.dev
+  scope: Namespaced
+  names:
+    kind: AppWrapper
+    listKind: AppWrapperList
+    plural: appwrappers
+    singular: appwrapper
+    shortNames: [aw]
+  versions:
+  - name: v1beta2
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Status
+      type: string
+      jsonPath: .status.phase
+    - name: Quota Reserved
+      type: string
+      jsonPath: .status.conditions[?(@.type=="QuotaReserved")].status
+    - name: Resources Deployed
+      type: string
+      jsonPath: .status.conditions[?(@.type=="ResourcesDeployed")].status
+    - name: Unhealthy
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Unhealthy")].status
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Ready
+      type: string
+      jsonPath: .status.readyPods
+    - name: Retries
+      type: integer
+      jsonPath: .status.resettingCount
+    - name: Queue
+      type: string
+      priority: 1
+      jsonPath: .metadata.labels.kueue\.x-k8s\.io/queue-name
+    - name: Reason
+      type: string
+      priority: 1
+      jsonPath: .status.reason
+    schema:
+      openAPIV3Schema:
+        description: Any Kubernetes objects as one workload, admitted by Kueue as a unit, then watched, retried and cleaned up.
+        type: object
+        properties:
+          apiVersion: {type: string}
+          kind: {type: string}
+          metadata: {type: object}
+          spec:
+            description: What to run. Fault-tolerance settings are annotations.
+            type: object
+            required: [components]
+            properties:
+              suspend:
+                description: While true, nothing is deployed. Kueue sets it on the AppWrappers that it manages.
+                type: boolean
+              managedBy:
+                description: >-
+                  The controller that runs this AppWrapper. Immutable. Anything but
+                  workload.codeflare.dev/appwrapper-controller makes this controller leave it alone.
+                type: string
+              components:
+                description: The wrapped objects, created in this order. Their number is immutable.
+                type: array
+                items:
+                  type: object
+                  required: [template]
+                  properties:
+                    template:
+                      description: The object to create. Immutable. It may use generateName.
+                      type: object
+                      x-kubernetes-embedded-resource: true
+                      x-kubernetes-preserve-unknown-fields: true
+                    annotations: &strings
+                      type: object
+                      additionalProperties: {type: string}
+                    podSets:
+                      description: Where the template's pod templates are. Immutable. Inferred for well-known kinds.
+                      type: array
+                      items: &podSet
+                        type: object
+                        required: [path]
+                        properties:
+                          path:
+                            description: Starts at template, with .field and [index] steps.
+                            type: string
+                          replicas:
+                            description: How many pods run from this pod template at once. The default is 1.
+                            type: integer
+                            format: int32
+                          annotations: *strings
+                    podSetInfos:
+                      description: Written by Kueue, one for each pod set. Injected into the pod templates.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          annotations: *strings
+                          labels: *strings
+                          nodeSelector: *strings
+                          tolerations:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key: {type: string}
+                                operator: {type: string}
+                                value: {type: string}
+                                effect: {type: string}
+                                tolerationSeconds: {type: integer, format: int64}
+                          schedulingGates:
+                            type: array
+                            items:
+                              type: object
+                              required: [name]
+                              properties:
+                                name: {type: string}
+          status:
+            description: What the controller has done, and why.
+            type: object
+            properties:
+              phase:
+                description: Suspended, Resuming, Running, Resetting, Suspending, Succeeded, Failed or Terminating.
+                type: string
+              resettingCount:
+                description: Retries spent.
+                type: integer
+                format: int32
+              disruptionCount:
+                description: Restarts after evictions, preemptions by the scheduler, lost nodes and evacuations.
+                type: integer
+                format: int32
+              readyPods:
+                description: Ready against expected pods, as in 3/4.
+                type: string
+              reason:
+                description: The reason of the condition that best explains the present state.
+                type: string
+              attempts:
+                description: The last ten attempts that have ended, oldest first.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    startTime: {type: string, format: date-time}
+                    endTime: {type: string, format: date-time}
+                    reason: {type: string}
+                    message: {type: string}
+                    spentRetry: {type: boolean}
+                    pod: {type: string}
+                    node: {type: string}
+                    container: {type: string}
+                    exitCode: {type: integer, format: int32}
+              conditions: &conditions
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [type]
+                items:
+                  type: object
+                  required: [type, status, reason, message, lastTransitionTime]
+                  properties:
+                    type: {type: string, maxLength: 316}
+                    status: {type: string, enum: ["True", "False", Unknown]}
+                    reason: {type: string, minLength: 1, maxLength: 1024}
+                    message: {type: string, maxLength: 32768}
+                    lastTransitionTime: {type: string, format: date-time}
+                    observedGeneration: {type: integer, format: int64, minimum: 0}
+              componentStatus:
+                description: One entry for each component. Names are empty until an attempt begins.
+                type: array
+                items:
+                  type: object
+                  required: [name, kind, apiVersion, podSets]
+                  properties:
+                    name: {type: string}
+                    kind: {type: string}
+                    apiVersion: {type: string}
+                    uid: {type: string}
+                    podSets:
+                      description: What Kueue charges for.
+                      type: array
+                      items: *podSet
+                    conditions: *conditions
