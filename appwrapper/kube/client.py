@@ -1,4 +1,4 @@
-"""API calls for any kind, as plain JSON."""
+"""This module makes API calls for any kind, as plain JSON."""
 
 import asyncio
 import json
@@ -28,27 +28,28 @@ _KUEUE_VERSIONS = ("v1beta2", "v1beta1")
 
 
 class ApiError(Exception):
+    """An ApiError is a request that failed. Code 0 means that no answer came, so a write may have happened."""
+
     def __init__(self, code: int, message: str, retry_after: float = 0) -> None:
-        """Code 0 means that no answer came, so a write may or may not have happened."""
         super().__init__(printable(message))
         self.code = code
         self.retry_after = retry_after
 
     @classmethod
     async def of(cls, response: aiohttp.ClientResponse) -> Self:
+        """Returns the error that a failed response describes, in the server's own words."""
         text = await response.text(errors="replace")
         try:
             text = text_at(json.loads(text), "message") or text
         except ValueError:
             text = text.strip()
-        retry_after = response.headers.get("Retry-After", "")
-        return cls(
-            response.status, text or f"HTTP {response.status}", int(retry_after) if retry_after.isdecimal() else 0
-        )
+        header = response.headers.get("Retry-After", "")
+        retry_after = int(header) if header.isdecimal() else 0
+        return cls(response.status, text or f"HTTP {response.status}", retry_after)
 
 
 def _segment(text: str) -> str:
-    """Users' text stays one segment of a path."""
+    """Returns users' text in a form that stays one segment of a path."""
     return quote(text, safe="") if text.strip(".") else "%00"
 
 
@@ -59,6 +60,8 @@ def _group_path(api_version: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Resource:
+    """A Resource is a kind of object, as the API server serves it."""
+
     api_version: str
     plural: str
     kind: str
@@ -69,9 +72,11 @@ class Resource:
 
     @property
     def group(self) -> str:
+        """Returns the API group, which is empty for the core kinds."""
         return names.group_of(self.api_version)
 
     def path(self, namespace: str | None = None, name: str | None = None) -> str:
+        """Returns the path of the named object or, without a name, of the collection."""
         scope = f"/namespaces/{_segment(namespace)}" if namespace and self.namespaced else ""
         item = "" if name is None else f"/{_segment(name)}"
         return f"{_group_path(self.api_version)}{scope}/{self.plural}{item}"
@@ -85,8 +90,12 @@ NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
 
 
 class Client:
+    """A Client sends requests to one API server, and remembers which resources it has discovered there.
+
+    `time_allowed` returns how long a request that starts now may take. While it returns 0, none is sent.
+    """
+
     def __init__(self, connection: Connection, time_allowed: Callable[[], float] = lambda: REQUEST_TIMEOUT) -> None:
-        """`time_allowed` says how long a request that starts now may take. At 0, none is sent."""
         self._server = connection.server
         self._session = connection.session()
         self._time_allowed = time_allowed
@@ -95,6 +104,7 @@ class Client:
         self._discovered: dict[tuple[str, str], Resource] = {("v1", "Pod"): PODS}
 
     async def close(self) -> None:
+        """Closes the client's connections."""
         await self._session.close()
 
     async def settled(self) -> None:
@@ -111,7 +121,10 @@ class Client:
         query: Mapping[str, str] | None = None,
         content_type: str = "application/json",
     ) -> Json:
-        """Repeats only what the server has turned away unread. Other errors are for the caller's back-off."""
+        """Sends a request and returns the answer, or raises ApiError.
+
+        It repeats only what the server has turned away unread. Other errors are for the caller's back-off.
+        """
         data = None if body is None else json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode()
         attempt = 0
         while True:
@@ -121,7 +134,8 @@ class Client:
             except ApiError as error:
                 if error.code != 404:
                     metrics.API_ERRORS.labels(error.code).inc()
-                if error.code not in (401, 429) or attempt == _ATTEMPTS or error.retry_after > _LONGEST_WAIT:
+                was_turned_away = error.code in (401, 429)
+                if not was_turned_away or attempt == _ATTEMPTS or error.retry_after > _LONGEST_WAIT:
                     raise
                 await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))
 
@@ -152,6 +166,7 @@ class Client:
             self._in_flight -= 1
 
     async def get(self, path: str) -> Json | None:
+        """Returns the object at the path, or None if there is none."""
         try:
             return await self.call("GET", path)
         except ApiError as error:
@@ -160,16 +175,22 @@ class Client:
             raise
 
     async def merge(self, path: str, patch: Json) -> Json:
+        """Applies a JSON merge patch, and returns the patched object."""
         return await self.call("PATCH", path, patch, content_type="application/merge-patch+json")
 
     async def json_patch(self, path: str, operations: list[Json]) -> Json:
+        """Applies a JSON Patch, and returns the patched object."""
         return await self.call("PATCH", path, operations, content_type="application/json-patch+json")
 
     async def select(self, resource: Resource, namespace: str, label: str, value: str) -> list[Json]:
-        """The value must be a valid label value, or it would be read as more selector."""
+        """Returns the objects whose label has this value.
+
+        The value must be a valid label value, or the server would read it as more of the selector.
+        """
         return await self.list_all(resource, namespace, labelSelector=f"{label}={value}")
 
     async def list_all(self, resource: Resource, namespace: str | None = None, **query: str) -> list[Json]:
+        """Returns the objects of every page of a list, from all namespaces unless one is given."""
         query["limit"] = str(PAGE_SIZE)
         items: list[Json] = []
         while True:
@@ -180,7 +201,10 @@ class Client:
                 return items
 
     async def discover(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None:
-        """None if the kind is not installed. That answer is never remembered: its CRD may be on the way."""
+        """Returns the resource that serves a kind, or None if the kind is not installed.
+
+        None is never remembered, because the CRD may be on the way.
+        """
         if fresh or (api_version, kind) not in self._discovered:
             listing = await self.get(_group_path(api_version))
             self._discovered.pop((api_version, kind), None)
@@ -191,6 +215,7 @@ class Client:
         return self._discovered.get((api_version, kind))
 
     async def discover_kueue(self, kind: str) -> Resource | None:
+        """Returns the resource for one of Kueue's kinds, in the newest version that is served, or None."""
         for version in _KUEUE_VERSIONS:
             if known := self._discovered.get((f"{names.KUEUE_GROUP}/{version}", kind)):
                 return known
@@ -200,11 +225,12 @@ class Client:
         return None
 
     def forget(self, resource: Resource) -> None:
+        """Drops what discovery said about the resource, so that the next question goes to the server."""
         self._discovered.pop((resource.api_version, resource.kind), None)
 
 
 def listed_items(resource: Resource, page: Json) -> list[Json]:
-    """Lists of built-in kinds leave the type out of their items."""
+    """Returns a page's items, each with its apiVersion and kind, which lists of built-in kinds leave out."""
     items = mappings_at(page, "items")
     for item in items:
         item.update(apiVersion=resource.api_version, kind=resource.kind)
