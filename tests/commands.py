@@ -5,11 +5,11 @@ import json
 import yaml
 from typer.testing import CliRunner
 
-from appwrapper.cli import app, as_kubectl_reads
+from appwrapper.cli import app
 
 
 def run(*arguments, stdin=None):
-    return CliRunner().invoke(app, as_kubectl_reads(list(map(str, arguments))), input=stdin, catch_exceptions=False)
+    return CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
 
 
 def run_on(documents, command, *arguments):

@@ -1,19 +1,52 @@
-"""The `appwrapper` command. Each module imports what it needs only when it runs, so that --help is quick."""
+"""This package is the `appwrapper` command.
+
+Each module imports what it needs only when it runs, so that --help is quick.
+"""
 
 import os
 import re
 import shlex
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from appwrapper.cli import bench, completion, demo, manifests, migrate, run, sandbox, validate, wait, why, wrap
 
-_GLOBAL_FLAG = re.compile(
-    r"(?P<bare>-n|--namespace|--context|--kubeconfig)|-n.+|--(namespace|context|kubeconfig)=.*|-A|--all-namespaces"
-)
+_GLOBAL_FLAGS_WITH_VALUE = ("-n", "--namespace", "--context", "--kubeconfig", "--as", "--as-group")
+_GLOBAL_SWITCHES = ("-A", "--all-namespaces")
+_SHORT_FLAG_WITH_EQUALS = re.compile(r"^(-[nofq])=(?=.)")
+
+
+def as_kubectl_reads(arguments: list[str]) -> list[str]:
+    """Returns the arguments in a form that Typer reads as kubectl would.
+
+    kubectl takes `-n NAME` and the like before the command too, and reads `-n=NAME` as `-nNAME`.
+    """
+    arguments = [_SHORT_FLAG_WITH_EQUALS.sub(r"\1", each) for each in arguments]
+    command_at = 0
+    while command_at < len(arguments):
+        word = arguments[command_at]
+        has_value_attached = word.startswith("-n") or word.partition("=")[0] in _GLOBAL_FLAGS_WITH_VALUE
+        if word in _GLOBAL_FLAGS_WITH_VALUE:
+            command_at += 2
+        elif word in _GLOBAL_SWITCHES or has_value_attached:
+            command_at += 1
+        else:
+            return [word, *arguments[:command_at], *arguments[command_at + 1 :]]
+    return arguments
+
+
+class _KubectlGroup(TyperGroup):
+    """Reads the command line as kubectl does, both to run a command and to complete one."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, as_kubectl_reads(args))
+
 
 app = typer.Typer(
+    cls=_KubectlGroup,
     help="Runs AppWrappers: any Kubernetes objects as one workload that Kueue admits as a unit.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -33,27 +66,19 @@ app.command()(bench.bench)
 app.add_typer(sandbox.app, name="sandbox")
 
 
-def as_kubectl_reads(arguments: list[str]) -> list[str]:
-    """kubectl takes `-n NAME` and the like before the command too, and `-n=NAME`."""
-    arguments = [re.sub(r"^(-[nofq])=(?=.)", r"\1", each) for each in arguments]
-    at = 0
-    while at < len(arguments) and (flag := _GLOBAL_FLAG.fullmatch(arguments[at])):
-        at += 2 if flag["bare"] else 1
-    return [*arguments[at : at + 1], *arguments[:at], *arguments[at + 1 :]]
-
-
 def main(name: str = "appwrapper") -> None:
-    app(as_kubectl_reads(sys.argv[1:]), prog_name=name, complete_var=completion.VARIABLE)
+    """Runs the command line, and calls the program by this name in its messages."""
+    app(prog_name=name, complete_var=completion.VARIABLE)
 
 
 def plugin() -> None:
+    """Runs the command line as the plugin `kubectl appwrapper`."""
     main("kubectl appwrapper")
 
 
 def complete_for_kubectl() -> None:
-    """kubectl passes the words so far, and reads one completion from each line."""
-    *before, current = sys.argv[1:] or [""]
-    words = ["appwrapper", *as_kubectl_reads(before), current]
+    """Completes the plugin's command line. kubectl passes the words so far, and reads one completion from each line."""
+    words = ["appwrapper", *(sys.argv[1:] or [""])]
     os.environ.update(
         {completion.VARIABLE: "complete_bash", "COMP_WORDS": shlex.join(words), "COMP_CWORD": str(len(words) - 1)}
     )

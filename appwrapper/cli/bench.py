@@ -1,4 +1,4 @@
-"""`appwrapper bench`"""
+"""This module is the command `appwrapper bench`."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from appwrapper.formats.text import quoted, suggestion
 
 
 def _writable(path: Path | None) -> Path | None:
-    """Checked first, so that a typo does not cost an hour's results."""
+    """Returns the path if it can be written. That is checked first, so that a typo does not cost an hour's results."""
     if path and not os.access(path if path.exists() else path.parent, os.W_OK):
         raise typer.BadParameter(f"cannot write {path}; check that its folder exists and is yours")
     return path
@@ -72,7 +72,10 @@ def bench(
         from appwrapper.tools.bench.scenarios import SCENARIOS
         from appwrapper.tools.bench.sizing import Sizing
 
-        chosen = list(SCENARIOS if scenario == "all" else dict.fromkeys(map(str.strip, scenario.split(","))))
+        if scenario == "all":
+            chosen = list(SCENARIOS)
+        else:
+            chosen = list(dict.fromkeys(name.strip() for name in scenario.split(",")))
         for name in chosen:
             if name not in SCENARIOS:
                 fix = suggestion(name, SCENARIOS) or f"; choose from {', '.join(SCENARIOS)}"

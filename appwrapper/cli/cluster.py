@@ -1,89 +1,53 @@
-"""What the commands that talk to a cluster share."""
+"""This module reads the flags and the names that the commands which talk to a cluster share."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 import typer
 
 from appwrapper.api import names
+from appwrapper.client.target import Target
 from appwrapper.formats.problems import SetupError
-from appwrapper.formats.text import quoted, suggestion
-from appwrapper.formats.trees import Json
-
-if TYPE_CHECKING:
-    from appwrapper.kube.client import Client
-    from appwrapper.kube.connection import Connection
+from appwrapper.formats.text import quoted
+from appwrapper.kube.impersonation import Impersonation
 
 _TYPES = ("aw", "appwrapper", names.PLURAL)
 _COMPLETION_SECONDS = 3
 
 
-class Cluster(NamedTuple):
-    connection: "Connection"
-    client: "Client"
-    namespace: str
+def target_of(ctx: typer.Context) -> Target:
+    """Returns the cluster and the identity that a command's flags name.
 
-    async def wrappers(self, *, everywhere: bool = False) -> list[Json]:
-        from appwrapper.kube.client import APPWRAPPERS
-
-        return await self.client.list_all(APPWRAPPERS, None if everywhere else self.namespace)
-
-    async def wrapper(self, name: str) -> Json:
-        from appwrapper.kube.client import APPWRAPPERS
-
-        if found := await self.client.get(APPWRAPPERS.path(self.namespace, name)):
-            return found
-        fix = (
-            suggestion(name, (each["metadata"]["name"] for each in await self.wrappers())) or "; check the name and -n"
-        )
-        raise SetupError(f"there is no AppWrapper {quoted(name)} in namespace {quoted(self.namespace)}{fix}")
-
-
-@asynccontextmanager
-async def connected(kubeconfig: Path | None, context: str | None, namespace: str) -> AsyncIterator[Cluster]:
-    from appwrapper.kube.client import ApiError, Client
-    from appwrapper.kube.connection import Connection
-
-    connection = await Connection.open(kubeconfig, context, as_user=True)
-    client = Client(connection)
-    try:
-        yield Cluster(connection, client, namespace or connection.namespace)
-    except ApiError as error:
-        fixes = {
-            401: "log in again",
-            403: "ask an administrator for the role appwrapper-viewer-role",
-            404: f"the cluster does not serve {names.API_VERSION}; check the context",
-        }
-        raise SetupError(f"{error}; {fixes.get(error.code, 'check the cluster and your kubeconfig')}") from error
-    finally:
-        await client.close()
+    It reads the flags from the context, by their parameters' names, because completion has nothing else.
+    """
+    flags = ctx.params
+    kubeconfig = Path(flags["kubeconfig"]) if flags.get("kubeconfig") else None
+    impersonation = Impersonation(flags.get("impersonate") or "", tuple(flags.get("impersonate_groups") or ()))
+    return Target(kubeconfig, flags.get("context"), flags.get("namespace") or "", impersonation)
 
 
 def plain_name(text: str | None) -> str | None:
-    """Takes `appwrapper/NAME` too, as `kubectl apply -o name` prints it."""
+    """Returns the name in `NAME` or in `appwrapper/NAME`, which is what `kubectl apply -o name` prints."""
     if text is None:
         return None
     type_, _, name = text.rpartition("/")
-    if not name or (type_ and type_.lower().partition(".")[0] not in _TYPES):
+    is_other_type = type_ and type_.lower().partition(".")[0] not in _TYPES
+    if not name or is_other_type:
         raise typer.BadParameter(f"{quoted(text)} is not an AppWrapper; write NAME or appwrapper/NAME")
     return name
 
 
 def complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
+    """Returns the AppWrappers' names that begin with the text, or none if the cluster does not answer quickly."""
     import asyncio
 
-    async def look() -> list[Json]:
-        given = ctx.params
-        async with (
-            asyncio.timeout(_COMPLETION_SECONDS),
-            connected(given.get("kubeconfig"), given.get("context"), given.get("namespace") or "") as cluster,
-        ):
-            return await cluster.wrappers()
+    from appwrapper.client.cluster import connect
+
+    async def list_names() -> list[str]:
+        async with asyncio.timeout(_COMPLETION_SECONDS), connect(target_of(ctx), may_prompt=False) as cluster:
+            return await cluster.appwrapper_names()
 
     try:
-        found = asyncio.run(look())
+        found = asyncio.run(list_names())
     except (SetupError, TimeoutError):
         return []
-    return [name for each in found if (name := each["metadata"]["name"]).startswith(incomplete)]
+    return [name for name in found if name.startswith(incomplete)]

@@ -1,4 +1,4 @@
-"""`appwrapper demo`"""
+"""This module is the command `appwrapper demo`."""
 
 import typer
 

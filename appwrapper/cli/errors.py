@@ -1,4 +1,4 @@
-"""Turning expected errors into a message and an exit code."""
+"""This module turns expected errors into a message and an exit code."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +15,7 @@ def _print(line: str) -> None:
 
 @contextmanager
 def reported(say: Callable[[str], None] = _print) -> Iterator[None]:
+    """Says what an expected error in the block was, without a traceback, and exits with code 1."""
     try:
         yield
     except InvalidError as error:

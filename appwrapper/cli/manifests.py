@@ -1,4 +1,4 @@
-"""`appwrapper manifests`"""
+"""This module is the command `appwrapper manifests`."""
 
 import re
 from typing import Annotated
@@ -13,7 +13,10 @@ def manifests(
     namespace: Annotated[str, typer.Option(help="Where the controller runs.")] = names.NAMESPACE,
     nodes_on_demand: Annotated[bool, typer.Option("--nodes-on-demand", help="Add its CRD and its rights.")] = False,
 ) -> None:
-    """Print the installation, for kubectl apply --server-side -f -"""
+    """Print the manifests that install the controller.
+
+    Pipe them to: kubectl apply --server-side -f -
+    """
     from appwrapper.formats.dumping import to_yaml
     from appwrapper.tools.manifests import installation
 

@@ -1,4 +1,4 @@
-"""`appwrapper migrate`"""
+"""This module is the command `appwrapper migrate`."""
 
 from typing import Annotated
 
@@ -38,7 +38,8 @@ def migrate(
     from appwrapper.tools.mcad.report import Report
     from appwrapper.tools.offline.files import read_objects
 
-    choices = Choices(tree, queue, namespace, list(map(checked_namespace, queues_in or ())), preemption, skip_finished)
+    queue_namespaces = [checked_namespace(each) for each in queues_in or ()]
+    choices = Choices(tree, queue, namespace, queue_namespaces, preemption, skip_finished)
     report = Report()
     objects = list(read_objects(files, report, recursive=recursive))
     if not objects and not report.problems:

@@ -1,4 +1,4 @@
-"""The flags that work as kubectl's do."""
+"""This module declares the flags that work as kubectl's do."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +11,7 @@ from appwrapper.tools.offline.metadata import is_namespace
 
 
 def checked_namespace(text: str) -> str:
+    """Returns the text if it is empty or can be a namespace's name, and raises a usage error otherwise."""
     if text and not is_namespace(text):
         raise typer.BadParameter(f"{quoted(text)} cannot be a namespace; use lower-case letters, digits and dashes")
     return text
@@ -26,5 +27,11 @@ Namespace = Annotated[
 ]
 Kubeconfig = Annotated[Path | None, typer.Option(help="Default: $KUBECONFIG, then ~/.kube/config.")]
 Context = Annotated[str | None, typer.Option(metavar="NAME", help="The kubeconfig context to use.")]
+Impersonate = Annotated[
+    str | None, typer.Option("--as", metavar="USER", help="Act as this user or service account, as kubectl does.")
+]
+ImpersonateGroups = Annotated[
+    list[str] | None, typer.Option("--as-group", metavar="GROUP", help="Act as a member of this group. Repeatable.")
+]
 Output = Annotated[Format | None, typer.Option("--output", "-o", help="Print this, in place of text.")]
 ManifestOutput = Annotated[Format, typer.Option("--output", "-o", help="The form of the result.")]

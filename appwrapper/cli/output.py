@@ -1,4 +1,4 @@
-"""Printing: results on standard output, all else on standard error, and colour only on a terminal."""
+"""This module prints results on standard output, and all else on standard error. Only a terminal gets colour."""
 
 import json
 import os
@@ -13,35 +13,45 @@ _COLOURS = {"error": "red", "lost": "magenta", "warning": "yellow", "note": "cya
 
 
 class Format(StrEnum):
+    """A Format is a form in which `-o` prints a result."""
+
     JSON = "json"
     YAML = "yaml"
 
 
 def styled(text: str, colour: str | None = None) -> str:
-    """`typer.echo` takes it off again where the stream is no terminal."""
+    """Returns the text in bold and colour. `typer.echo` takes that off again where the stream is not a terminal."""
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     return text if is_plain else typer.style(text, fg=colour, bold=True)
 
 
 def say(level: str, *remarks: object) -> None:
+    """Prints each remark on standard error, after its level."""
     for remark in remarks:
         typer.echo(f"{styled(f'{level}:', _COLOURS[level])} {remark}", err=True)
 
 
 def say_findings(findings: Findings) -> None:
+    """Prints the warnings and then the problems on standard error."""
     say("warning", *findings.warnings)
     say("error", *findings.problems)
 
 
 def print_documents(documents: Sequence[object], form: Format) -> None:
-    """As UTF-8, whatever the locale."""
+    """Prints the documents as UTF-8, whatever the locale. In JSON, several documents become one List."""
     from appwrapper.formats.dumping import to_yaml
 
-    whole = documents[0] if len(documents) == 1 else {"apiVersion": "v1", "kind": "List", "items": documents}
-    typer.echo((to_yaml(documents) if form is Format.YAML else json.dumps(whole, indent=2) + "\n").encode(), nl=False)
+    if form is Format.YAML:
+        text = to_yaml(documents)
+    elif len(documents) == 1:
+        text = json.dumps(documents[0], indent=2) + "\n"
+    else:
+        text = json.dumps({"apiVersion": "v1", "kind": "List", "items": documents}, indent=2) + "\n"
+    typer.echo(text.encode(), nl=False)
 
 
 def print_table(rows: Iterable[Sequence[str]]) -> None:
+    """Prints the rows in aligned columns."""
     table = list(rows)
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:

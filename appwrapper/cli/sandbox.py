@@ -1,4 +1,4 @@
-"""`appwrapper sandbox`"""
+"""This module holds the commands under `appwrapper sandbox`."""
 
 import shlex
 import shutil
@@ -25,11 +25,13 @@ Operators = Annotated[
 
 
 def own_command() -> str:
-    """Our name as the user must type it, which in an inactive virtual environment is a path."""
+    """Returns our name as the user must type it, which in an inactive virtual environment is a path."""
     script = Path(sys.executable).with_name("appwrapper")
     if shutil.which("appwrapper") == str(script):
         return "appwrapper"
-    return shlex.quote(str(script.relative_to(Path.cwd()) if script.is_relative_to(Path.cwd() / ".venv") else script))
+    if script.is_relative_to(Path.cwd() / ".venv"):
+        script = script.relative_to(Path.cwd())
+    return shlex.quote(str(script))
 
 
 @app.command()
@@ -51,7 +53,8 @@ def up(
     typer.echo("\nThe sandbox is up, with LocalQueue default-queue in namespace default. To use it:")
     typer.echo(f'  export KUBECONFIG={where}/kubeconfig PATH={where}/bin:"$PATH"')
     typer.echo("To stop it:")
-    typer.echo(f"  {own_command()} sandbox down" + (f" --dir {where}" if directory else ""))
+    dir_flag = f" --dir {where}" if directory else ""
+    typer.echo(f"  {own_command()} sandbox down{dir_flag}")
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""`appwrapper validate`"""
+"""This module is the command `appwrapper validate`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -38,13 +38,17 @@ def validate(
 
     with reported():
         settings = load_config(read_file(config), str(config)).config if config else Config()
-    findings, results, wrappers, others = Findings(), [], [], 0
+    findings = Findings()
+    results: list[Json] = []
+    wrappers: list[Json] = []
+    others = 0
     for raw in read_objects(files, findings, recursive=recursive):
         if is_old_wrapper(raw) or is_subtree(raw):
             message = f"this {raw['kind']} is MCAD's; convert it with: appwrapper migrate -f FILE"
             findings.problems.append(placed(Problem("apiVersion", message), raw))
         elif raw["kind"].lower() == names.KIND.lower() or raw["apiVersion"] == names.API_VERSION:
-            findings.add(checked := check(raw, settings, namespace))
+            checked = check(raw, settings, namespace)
+            findings.add(checked)
             results.append(_result(raw, checked))
             wrappers.append(raw)
             if not output and not checked.problems:
@@ -53,19 +57,24 @@ def validate(
             others += 1
     findings.warnings += repeated(wrappers)
     if not results and not findings.problems:
-        what = "has no AppWrapper" if others else "is empty"
-        nothing = Problem("", f"the input {what}; name a file that holds an AppWrapper")
-        (findings.warnings if others else findings.problems).append(nothing)
+        fix = "name a file that holds an AppWrapper"
+        if others:
+            findings.warnings.append(Problem("", f"the input has no AppWrapper; {fix}"))
+        else:
+            findings.problems.append(Problem("", f"the input is empty; {fix}"))
     is_valid = not findings.problems and not (strict and findings.warnings)
-    say("note", *[f"passed over {counted(others, 'object')} of other kinds"] * bool(others))
+    if others:
+        say("note", f"passed over {counted(others, 'object')} of other kinds")
     say_findings(findings)
     if output:
-        errors, warnings = ([asdict(each) for each in found] for found in (findings.problems, findings.warnings))
+        errors = [asdict(each) for each in findings.problems]
+        warnings = [asdict(each) for each in findings.warnings]
         print_documents([{"valid": is_valid, "items": results, "errors": errors, "warnings": warnings}], output)
     raise typer.Exit(0 if is_valid else 1)
 
 
 def _result(raw: Json, checked: "Checked") -> Json:
+    """Returns the item that `-o` prints for one AppWrapper. Only a valid one has a charge."""
     from appwrapper.kueue.rules.charge import formatted
 
     pod_sets = [
@@ -88,6 +97,7 @@ def _result(raw: Json, checked: "Checked") -> Json:
 
 
 def _print(raw: Json, checked: "Checked") -> None:
+    """Prints what Kueue will charge for a valid AppWrapper."""
     from appwrapper.kueue.rules.charge import listed
 
     queue = printable(checked.queue)

@@ -1,4 +1,4 @@
-"""`appwrapper wait`"""
+"""This module is the command `appwrapper wait`."""
 
 import time
 from enum import StrEnum
@@ -6,22 +6,25 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.status import Status
-from appwrapper.cli.cluster import complete_name, connected, plain_name
+from appwrapper.api.status import Phase, Status
+from appwrapper.cli.cluster import complete_name, plain_name, target_of
 from appwrapper.cli.errors import reported
-from appwrapper.cli.options import Context, Kubeconfig, Namespace, Output
+from appwrapper.cli.options import Context, Impersonate, ImpersonateGroups, Kubeconfig, Namespace, Output
 from appwrapper.cli.output import print_documents, say
 from appwrapper.formats.durations import format_time, parse_duration
 from appwrapper.formats.text import printable
 
 
 class Goal(StrEnum):
+    """A Goal is the state that `wait` waits for."""
+
     SUCCEEDED = "succeeded"
     READY = "ready"
     ADMITTED = "admitted"
 
 
 def wait(
+    ctx: typer.Context,
     name: Annotated[str, typer.Argument(callback=plain_name, autocompletion=complete_name, help="The AppWrapper.")],
     goal: Annotated[Goal, typer.Option("--for", case_sensitive=False, help="What to wait for.")] = Goal.SUCCEEDED,
     timeout: Annotated[
@@ -30,6 +33,8 @@ def wait(
     namespace: Namespace = "",
     kubeconfig: Kubeconfig = None,
     context: Context = None,
+    impersonate: Impersonate = None,
+    impersonate_groups: ImpersonateGroups = None,
     output: Output = None,
 ) -> None:
     """Follow a job's phases, and exit by its outcome.
@@ -38,25 +43,32 @@ def wait(
     """
     import asyncio
 
+    from appwrapper.client.cluster import connect
     from appwrapper.tools.diagnosis.follow import Ending, Follower, Listener, Outcome
 
     try:
         seconds = None if timeout is None else parse_duration(timeout)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--timeout") from error
-    shown: list[tuple[object, str]] = []
+    if seconds is not None and seconds < 0:
+        seconds = None
+    last_shown: tuple[Phase, str] | None = None
 
     def show(status: Status) -> None:
-        if status.phase and shown[-1:] != [state := (status.phase, status.reason)]:
-            shown.append(state)
-            detail = f" ({printable(status.reason)})" * (status.reason not in ("", status.phase))
-            typer.echo(f"{format_time(time.time())} {status.phase}{detail}", err=output is not None)
+        nonlocal last_shown
+        if not status.phase or (status.phase, status.reason) == last_shown:
+            return
+        last_shown = (status.phase, status.reason)
+        line = f"{format_time(time.time())} {status.phase}"
+        if status.reason not in ("", status.phase):
+            line += f" ({printable(status.reason)})"
+        typer.echo(line, err=output is not None)
 
     async def follow() -> Ending:
-        async with connected(kubeconfig, context, namespace) as cluster:
+        async with connect(target_of(ctx)) as cluster:
             listener = Listener(show, lambda words: say("warning", words))
-            follower = Follower(cluster.connection, cluster.client, await cluster.wrapper(name), goal, listener)
-            ending = await follower.run(None if seconds is None or seconds < 0 else seconds)
+            follower = Follower(cluster, await cluster.get_appwrapper(name), goal, listener)
+            ending = await follower.run(seconds)
             if output:
                 print_documents([follower.latest], output)
             return ending
@@ -66,5 +78,6 @@ def wait(
     if ending.outcome is not Outcome.REACHED:
         say("error", f"AppWrapper {name} {printable(ending.message, 1000)}")
         if ending.outcome is not Outcome.DELETED:
-            say("note", f"for more: appwrapper why {name}" + f" -n {namespace}" * bool(namespace))
+            namespace_flag = f" -n {namespace}" if namespace else ""
+            say("note", f"for more: appwrapper why {name}{namespace_flag}")
     raise typer.Exit(ending.outcome.value)

@@ -1,4 +1,4 @@
-"""`appwrapper why`"""
+"""This module is the command `appwrapper why`."""
 
 import shutil
 import sys
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from appwrapper.cli.cluster import complete_name, connected, plain_name
+from appwrapper.cli.cluster import complete_name, plain_name, target_of
 from appwrapper.cli.errors import reported
-from appwrapper.cli.options import Context, Kubeconfig, Namespace, Output
+from appwrapper.cli.options import Context, Impersonate, ImpersonateGroups, Kubeconfig, Namespace, Output
 from appwrapper.cli.output import print_documents, print_table, say, styled
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json
@@ -22,6 +22,7 @@ _INDENT = 12
 
 
 def why(
+    ctx: typer.Context,
     name: Annotated[
         str | None,
         typer.Argument(callback=plain_name, autocompletion=complete_name, help="Without one: a line for each job."),
@@ -30,24 +31,28 @@ def why(
     everywhere: Annotated[bool, typer.Option("--all-namespaces", "-A", help="Look in every namespace.")] = False,
     kubeconfig: Kubeconfig = None,
     context: Context = None,
+    impersonate: Impersonate = None,
+    impersonate_groups: ImpersonateGroups = None,
     output: Output = None,
 ) -> None:
     """Say why a job is not running, and what to do next."""
     import asyncio
 
+    from appwrapper.client.cluster import connect
     from appwrapper.tools.diagnosis.gather import Gatherer
 
     if name and everywhere:
         raise typer.BadParameter("a name belongs to one namespace; use -n, or leave the name out", param_hint="-A")
 
     async def gather() -> list["Evidence"]:
-        async with connected(kubeconfig, context, namespace) as cluster:
+        async with connect(target_of(ctx)) as cluster:
             gatherer = Gatherer(cluster.client)
             if name:
-                return [await gatherer.in_depth(await cluster.wrapper(name))]
-            wrappers = await cluster.wrappers(everywhere=everywhere)
+                return [await gatherer.in_depth(await cluster.get_appwrapper(name))]
+            wrappers = await cluster.list_appwrappers(all_namespaces=everywhere)
             if not wrappers:
-                say("note", "there is no AppWrapper" + f" in namespace {cluster.namespace}" * (not everywhere))
+                scope = "" if everywhere else f" in namespace {cluster.namespace}"
+                say("note", f"there is no AppWrapper{scope}")
             return await gatherer.in_brief(wrappers, None if everywhere else cluster.namespace)
 
     with reported():
@@ -57,17 +62,15 @@ def why(
     elif name:
         _print_screen(answers[0])
     elif answers:
-        columns = ["namespace"] * everywhere + ["name", "phase", "reason", "summary"]
-        print_table(
-            [[each.upper() for each in columns], *([printable(it[each], 150) for each in columns] for it in answers)]
-        )
-        say("warning", *{f"could not read {what}": None for each in answers for what in each["unreadable"]})
+        _print_table(answers, with_namespace=everywhere)
 
 
 def _answer(evidence: "Evidence") -> Json:
+    """Returns the diagnosis of one job, in the form that `-o` prints."""
     from appwrapper.tools.diagnosis.explain import explain
 
-    found, wrapper = explain(evidence), evidence.wrapper
+    found = explain(evidence)
+    wrapper = evidence.wrapper
     return {
         "namespace": wrapper.namespace,
         "name": wrapper.name,
@@ -80,7 +83,19 @@ def _answer(evidence: "Evidence") -> Json:
     }
 
 
+def _print_table(answers: list[Json], *, with_namespace: bool) -> None:
+    """Prints a line for each job, and then one warning for each thing that could not be read."""
+    columns = ["name", "phase", "reason", "summary"]
+    if with_namespace:
+        columns.insert(0, "namespace")
+    rows = [[printable(answer[column], 150) for column in columns] for answer in answers]
+    print_table([[column.upper() for column in columns], *rows])
+    for what in dict.fromkeys(what for answer in answers for what in answer["unreadable"]):
+        say("warning", f"could not read {what}")
+
+
 def _print_screen(answer: Json) -> None:
+    """Prints the whole diagnosis of one job."""
     phase = styled(answer["phase"] or "new", _COLOURS.get(answer["phase"], "yellow"))
     typer.echo(f"AppWrapper {answer['namespace']}/{answer['name']} is {phase} ({printable(answer['reason'])})")
     typer.echo(f"{printable(answer['summary'], 1000)}\n")
@@ -91,4 +106,5 @@ def _print_screen(answer: Json) -> None:
                 line = f"\n{' ' * _INDENT}".join(
                     textwrap.wrap(line, width, subsequent_indent="  ", break_on_hyphens=False)
                 )
-            typer.echo(f"{' ' * _INDENT if index else styled(f'{heading}:'.ljust(_INDENT))}{line}")
+            margin = styled(f"{heading}:".ljust(_INDENT)) if index == 0 else " " * _INDENT
+            typer.echo(margin + line)

@@ -1,4 +1,4 @@
-"""`appwrapper wrap`"""
+"""This module is the command `appwrapper wrap`."""
 
 import math
 from functools import partial
@@ -58,7 +58,10 @@ def wrap(
         ("--terminal-exit-codes", "terminalExitCodes", terminal_exit_codes),
         ("--retryable-exit-codes", "retryableExitCodes", retryable_exit_codes),
     ]
-    given = [*(each for each in flags if each[2]), *(("--set", *each.partition("=")[::2]) for each in settings or ())]
+    given = [(flag, key, value) for flag, key, value in flags if value]
+    for assignment in settings or ():
+        key, _, value = assignment.partition("=")
+        given.append(("--set", key, value))
     labels = {
         names.QUEUE_LABEL: queue,
         names.PRIORITY_LABEL: priority_class,
@@ -75,7 +78,8 @@ def wrap(
     findings = Findings()
     objects = list(read_objects(files, findings, recursive=recursive))
     if not findings.problems:
-        findings.add(wrapped := wrapping.wrap(objects, wishes))
+        wrapped = wrapping.wrap(objects, wishes)
+        findings.add(wrapped)
         say("note", *wrapped.notes)
     say_findings(findings)
     if findings.problems:
@@ -84,7 +88,9 @@ def wrap(
 
 
 def _setting(flag: str, key: str, value: str) -> tuple[str, str]:
-    if (key := key.removeprefix(names.ANNOTATION_PREFIX)) not in SETTINGS:
+    """Returns a setting's short name and its value, or raises a usage error about the flag that gave them."""
+    key = key.removeprefix(names.ANNOTATION_PREFIX)
+    if key not in SETTINGS:
         fix = suggestion(key, SETTINGS) or f"; choose from {', '.join(SETTINGS)}"
         raise typer.BadParameter(f"there is no setting {quoted(key)}{fix}", param_hint=flag)
     try:
@@ -95,9 +101,13 @@ def _setting(flag: str, key: str, value: str) -> tuple[str, str]:
 
 
 def _seconds(duration: str) -> str:
+    """Returns a time limit in whole seconds, as Kueue's label holds it, or an empty string for no limit."""
+    if not duration:
+        return ""
     try:
-        if duration and not 0 < parse_duration(duration) < 2**31 - 1:
-            raise ValueError("must be above 0, and below 68 years")
+        seconds = parse_duration(duration)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--time-limit") from error
-    return duration and str(math.ceil(parse_duration(duration)))
+    if not 0 < seconds < 2**31 - 1:
+        raise typer.BadParameter("must be above 0, and below 68 years", param_hint="--time-limit")
+    return str(math.ceil(seconds))

@@ -1,1 +1,1 @@
-"""Telling a job's owner where it stands."""
+"""This package tells a job's owner where the job stands."""

@@ -1,4 +1,4 @@
-"""What could be read about a job, and what is made of it."""
+"""This module holds what could be read about a job, and what is made of it."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,6 +10,8 @@ from appwrapper.formats.trees import Json, mappings_at
 
 
 class Source(StrEnum):
+    """A Source is something that is read about a job. Its value names it in a message."""
+
     WORKLOAD = "its Workload"
     LOCAL_QUEUE = "its LocalQueue"
     CLUSTER_QUEUE = "its ClusterQueue"
@@ -21,7 +23,7 @@ class Source(StrEnum):
 
 @dataclass
 class Evidence:
-    """None is an object that does not exist, unless its source is unreadable."""
+    """Evidence is what was read about a job. An object that is None does not exist, unless its source is unreadable."""
 
     wrapper: AppWrapper
     now: float
@@ -36,23 +38,29 @@ class Evidence:
 
     @cached_property
     def policy(self) -> Policy:
+        """Returns the job's fault-tolerance settings, on top of the cluster's defaults."""
         return policy_for(self.wrapper.settings, self.defaults)
 
     def kubectl(self, arguments: str) -> str:
+        """Returns a kubectl command in the job's namespace, for the user to copy."""
         return f"kubectl -n {self.wrapper.namespace} {arguments}"
 
 
 @dataclass(slots=True)
 class Diagnosis:
+    """A Diagnosis says where a job stands, why, and what to do next."""
+
     reason: str  # One word, for programs.
     summary: str
     advice: list[str] = field(default_factory=list)
     details: dict[str, list[str]] = field(default_factory=dict)  # By heading.
 
     def add(self, heading: str, *lines: str) -> None:
+        """Adds the lines that are not empty to the details under the heading."""
         if any(lines):
             self.details.setdefault(heading, []).extend(filter(None, lines))
 
 
 def condition_of(raw: Json | None, type_: str) -> Json:
+    """Returns the object's condition of this type, or an empty mapping if it has none."""
     return next((each for each in mappings_at(raw, "status", "conditions") if each.get("type") == type_), {})

@@ -1,4 +1,4 @@
-"""From the evidence to one screen."""
+"""This module turns the evidence about a job into one diagnosis."""
 
 from appwrapper.api.status import Attempt, Phase, Reason
 from appwrapper.capacity.rules.plan import WARNINGS
@@ -13,6 +13,7 @@ _MOST_WARNINGS = 3
 
 
 def explain(evidence: Evidence) -> Diagnosis:
+    """Returns the diagnosis of a job in any phase, with its latest attempts and warnings."""
     wrapper = evidence.wrapper
     if not wrapper.is_ours:
         return Diagnosis(
@@ -32,6 +33,7 @@ def explain(evidence: Evidence) -> Diagnosis:
 
 
 def _attempt(attempt: Attempt) -> str:
+    """Returns one line about an attempt that has ended."""
     culprit = {"exit code": attempt.exit_code, "node": attempt.node}
     facts = "".join(f", {name} {value}" for name, value in culprit.items() if value)
     lasted = format_duration(attempt.end - attempt.start)
@@ -39,15 +41,16 @@ def _attempt(attempt: Attempt) -> str:
 
 
 def _warnings(evidence: Evidence) -> list[str]:
-    """The latest that no status repeats: a volume that will not mount, or what an admission check has met."""
-    subjects = {text_at(each, "metadata", "uid") for each in (*evidence.pods, evidence.workload) if each}
-    about_it = [
-        each
-        for each in evidence.events
-        if (subject := text_at(each, "involvedObject", "uid")) in subjects
-        or (subject == evidence.wrapper.uid and each.get("reason") in WARNINGS)
-        if each.get("reason") not in ("Pending", "FailedScheduling")
-    ]
+    """Returns the latest warnings that no status repeats, such as a volume that will not mount."""
+    parts = {text_at(each, "metadata", "uid") for each in (*evidence.pods, evidence.workload) if each}
+    about_it = []
+    for event in evidence.events:
+        subject = text_at(event, "involvedObject", "uid")
+        reason = text_at(event, "reason")
+        is_about_capacity = subject == evidence.wrapper.uid and reason in WARNINGS
+        is_in_a_status = reason in ("Pending", "FailedScheduling")
+        if (subject in parts or is_about_capacity) and not is_in_a_status:
+            about_it.append(event)
     latest = {text_at(each, "reason"): each for each in sorted(about_it, key=_moment)}
     shown = sorted(latest.values(), key=_moment)[-_MOST_WARNINGS:]
     return [
@@ -57,4 +60,5 @@ def _warnings(evidence: Evidence) -> list[str]:
 
 
 def _moment(event: Json) -> str:
+    """Returns when an Event last happened, as text that sorts by time."""
     return text_at(event, "lastTimestamp") or text_at(event, "metadata", "creationTimestamp")

@@ -1,4 +1,4 @@
-"""Reading what bears on a job, with whatever rights the user has."""
+"""This module reads what bears on a job, with whatever rights the user has."""
 
 import time
 from collections.abc import Awaitable
@@ -8,6 +8,7 @@ from appwrapper.api import names
 from appwrapper.api.policy import Policy
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import Phase
+from appwrapper.client.cluster import credentials_error_of
 from appwrapper.config.loading import load_config, text_in
 from appwrapper.formats.problems import InvalidError
 from appwrapper.formats.trees import Json, text_at
@@ -18,13 +19,17 @@ T = TypeVar("T")
 
 
 class Gatherer:
+    """A Gatherer collects the evidence about jobs. It reads each queue only once."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._queues: dict[tuple[str, str, str], Json | ApiError | None] = {}
 
     async def in_depth(self, raw: Json) -> Evidence:
+        """Returns all the evidence that bears on one job in its present phase."""
         evidence = Evidence(AppWrapper.parse(raw), time.time())
-        wrapper, client = evidence.wrapper, self._client
+        wrapper = evidence.wrapper
+        client = self._client
         if wrapper.status.phase is Phase.SUSPENDED:
             evidence.workload = await _tried(evidence, Source.WORKLOAD, self.workload_of(wrapper))
             await self._add_queues(evidence)
@@ -39,7 +44,7 @@ class Gatherer:
         return evidence
 
     async def in_brief(self, raws: list[Json], namespace: str | None) -> list[Evidence]:
-        """Without pods and events, and with one request for all the Workloads."""
+        """Returns the evidence about many jobs, without pods and events, and with one request for all the Workloads."""
         found = [Evidence(AppWrapper.parse(each), time.time()) for each in raws]
         waiting = [each for each in found if each.wrapper.status.phase is Phase.SUSPENDED]
         if waiting:
@@ -47,11 +52,13 @@ class Gatherer:
             workloads = {text_at(each, "metadata", "labels", names.JOB_UID_LABEL): each for each in listed}
             refusal = dict(waiting[0].unreadable)
             for each in waiting:
-                each.workload, each.unreadable = workloads.get(each.wrapper.uid), dict(refusal)
+                each.workload = workloads.get(each.wrapper.uid)
+                each.unreadable = dict(refusal)
                 await self._add_queues(each)
         return found
 
     async def workload_of(self, wrapper: AppWrapper) -> Json | None:
+        """Returns the job's newest Workload, or None if it has none."""
         found = await self._workloads(wrapper.namespace, labelSelector=f"{names.JOB_UID_LABEL}={wrapper.uid}")
         return max(found, key=lambda each: text_at(each, "metadata", "creationTimestamp"), default=None)
 
@@ -60,23 +67,28 @@ class Gatherer:
         return await self._client.list_all(resource, namespace, **query) if resource else []
 
     async def _add_queues(self, evidence: Evidence) -> None:
+        """Adds the job's queues to the evidence, and its priority class if it has no Workload."""
         if name := evidence.wrapper.queue:
             local = self._queue("LocalQueue", evidence.wrapper.namespace, name)
             evidence.local_queue = await _tried(evidence, Source.LOCAL_QUEUE, local)
         if name := text_at(evidence.local_queue, "spec", "clusterQueue"):
             evidence.cluster_queue = await _tried(evidence, Source.CLUSTER_QUEUE, self._queue("ClusterQueue", "", name))
-        if evidence.workload is None and (name := evidence.wrapper.labels.get(names.PRIORITY_LABEL, "")):
-            reading = self._queue("WorkloadPriorityClass", "", name)
+        priority_class = evidence.wrapper.labels.get(names.PRIORITY_LABEL)
+        if priority_class and evidence.workload is None:
+            reading = self._queue("WorkloadPriorityClass", "", priority_class)
             evidence.priority_class = await _tried(evidence, Source.PRIORITY_CLASS, reading)
 
     async def _queue(self, kind: str, namespace: str, name: str) -> Json | None:
-        if (key := (kind, namespace, name)) not in self._queues:
+        """Returns one of Kueue's objects, or None if it does not exist. The answer is remembered, even an error."""
+        key = (kind, namespace, name)
+        if key not in self._queues:
             try:
                 resource = await self._client.discover_kueue(kind)
                 self._queues[key] = await self._client.get(resource.path(namespace, name)) if resource else None
             except ApiError as error:
                 self._queues[key] = error
-        if isinstance(found := self._queues[key], ApiError):
+        found = self._queues[key]
+        if isinstance(found, ApiError):
             raise found
         return found
 
@@ -89,8 +101,12 @@ class Gatherer:
 
 
 async def _tried(evidence: Evidence, source: Source, reading: Awaitable[T]) -> T | None:
+    """Returns what was read. If the reading fails, it notes the source as unreadable and returns None."""
     try:
         return await reading
     except (ApiError, InvalidError) as error:
-        evidence.unreadable[source] = "not allowed" if isinstance(error, ApiError) and error.code == 403 else str(error)
+        if credentials_error_of(error):  # Each further reading would only run the failing plugin again.
+            raise
+        is_forbidden = isinstance(error, ApiError) and error.code == 403
+        evidence.unreadable[source] = "not allowed" if is_forbidden else str(error)
         return None

@@ -1,4 +1,4 @@
-"""Why a Suspended job is not admitted."""
+"""This module says why a Suspended job is not admitted."""
 
 import re
 
@@ -14,48 +14,68 @@ _ADMIN = "whoever runs Kueue"
 
 
 def why_queued(evidence: Evidence) -> Diagnosis:
-    rules = (_not_queued, _abandoned, _deactivated, _no_queue, _stopped, _no_workload, _checks, _backing_off)
-    found = next(filter(None, (rule(evidence) for rule in rules)), None) or _no_quota(evidence)
+    """Returns the diagnosis of a Suspended job, with Kueue's words, its queue, its demand and its checks."""
+    found = _first_cause(evidence)
     workload = evidence.workload
-    if (reserved := condition_of(workload, "QuotaReserved")).get("status") == "False":
+    reserved = condition_of(workload, "QuotaReserved")
+    has_quota = reserved.get("status") == "True"
+    if reserved.get("status") == "False":
         found.add("Kueue", text_at(reserved, "message"))
-    if (evicted := condition_of(workload, "Evicted")).get("status") == "True":
+    evicted = condition_of(workload, "Evicted")
+    if evicted.get("status") == "True":
         found.add("Evicted", f"{text_at(evicted, 'reason')}: {text_at(evicted, 'message')}")
     if evidence.local_queue:
         found.add("Queue", _queue_line(evidence))
-    if evidence.wrapper.queue and reserved.get("status") != "True":
+    if evidence.wrapper.queue and not has_quota:
         found.add("Demand", *comparison(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
     for check in mappings_at(workload, "status", "admissionChecks"):
-        is_news = reserved.get("status") == "True" or check["state"] != "Pending"  # All are Pending before quota.
-        state = f" is {check['state']}" * is_news
+        is_news = has_quota or check["state"] != "Pending"  # All are Pending before quota.
+        state = f" is {check['state']}" if is_news else ""
         found.add("Checks", f"{check['name']}{state}: {text_at(check, 'message')}".removesuffix(": "))
     return found
 
 
+def _first_cause(evidence: Evidence) -> Diagnosis:
+    """Returns the diagnosis of the first rule that applies. Each rule returns None if it does not."""
+    for rule in (_not_queued, _abandoned, _deactivated, _no_queue, _stopped, _no_workload, _checks, _backing_off):
+        if found := rule(evidence):
+            return found
+    return _no_quota(evidence)
+
+
 def giving_up_of(workload: Json | None) -> str:
-    """Kueue's words, if it will never start the job."""
-    if (finished := condition_of(workload, "Finished")).get("reason") == "FailedToStart":
+    """Returns Kueue's words if it will never start the job, and an empty string otherwise."""
+    finished = condition_of(workload, "Finished")
+    if finished.get("reason") == "FailedToStart":
         return text_at(finished, "message") or "FailedToStart"
-    return text_at(condition_of(workload, "Evicted"), "message") if _deactivation_of(workload) else ""
+    if _deactivation_of(workload):
+        return text_at(condition_of(workload, "Evicted"), "message")
+    return ""
 
 
 def _deactivation_of(workload: Json | None) -> str:
-    """Kueue's reason, if it was Kueue that gave up on the job."""
+    """Returns Kueue's reason if it was Kueue that deactivated the Workload, and an empty string otherwise."""
     reason = text_at(condition_of(workload, "Evicted"), "reason")
-    return reason if dig(workload, "spec", "active") is False and reason.startswith("DeactivatedDueTo") else ""
+    is_inactive = dig(workload, "spec", "active") is False
+    return reason if is_inactive and reason.startswith("DeactivatedDueTo") else ""
 
 
 def _queue_line(evidence: Evidence) -> str:
+    """Returns a line that names the job's queues and says how busy they are."""
     local = evidence.local_queue
     counts = evidence.cluster_queue or local
-    pending, holding = (number_at(counts, "status", each) for each in ("pendingWorkloads", "reservingWorkloads"))
+    pending = number_at(counts, "status", "pendingWorkloads")
+    holding = number_at(counts, "status", "reservingWorkloads")
     scope = "" if evidence.cluster_queue else " in this LocalQueue"
-    priority = f"; this job's priority is {number_at(evidence.workload, 'spec', 'priority')}" * bool(evidence.workload)
+    priority = ""
+    if evidence.workload:
+        priority = f"; this job's priority is {number_at(evidence.workload, 'spec', 'priority')}"
     route = f"{evidence.wrapper.queue}, on ClusterQueue {text_at(local, 'spec', 'clusterQueue')}"
     return f"{route}: {pending} waiting and {holding} with quota{scope}{priority}"
 
 
 def _not_queued(evidence: Evidence) -> Diagnosis | None:
+    """Diagnoses a job that cannot be put into a queue, or that is suspended by hand."""
     wrapper = evidence.wrapper
     reserved = wrapper.status.conditions.get(ConditionType.QUOTA_RESERVED)
     if reserved and reserved.reason in (Reason.CANNOT_QUEUE, Reason.WAITING_FOR_WORKLOAD):
@@ -69,22 +89,25 @@ def _not_queued(evidence: Evidence) -> Diagnosis | None:
 
 
 def _abandoned(evidence: Evidence) -> Diagnosis | None:
-    if (finished := condition_of(evidence.workload, "Finished")).get("reason") != "FailedToStart":
+    """Diagnoses a job that Kueue failed to start."""
+    finished = condition_of(evidence.workload, "Finished")
+    if finished.get("reason") != "FailedToStart":
         return None
     advice = [f"Remove the cause, or ask {_ADMIN} to. Then delete the AppWrapper and create it again."]
     return Diagnosis("FailedToStart", f"Kueue could not start it: {text_at(finished, 'message')}", advice)
 
 
 def _deactivated(evidence: Evidence) -> Diagnosis | None:
+    """Diagnoses a job whose Workload is not active."""
     if dig(evidence.workload, "spec", "active") is not False:
         return None
-    name, reason = text_at(evidence.workload, "metadata", "name"), _deactivation_of(evidence.workload)
+    name = text_at(evidence.workload, "metadata", "name")
+    reason = _deactivation_of(evidence.workload)
     # Kueue's built-in integration never requeues one that Kueue deactivated, even if it is made active again.
-    cure = (
-        f"delete workload {name}"
-        if reason
-        else f"""patch workload {name} --type=merge -p '{{"spec":{{"active":true}}}}'"""
-    )
+    if reason:
+        cure = f"delete workload {name}"
+    else:
+        cure = f"""patch workload {name} --type=merge -p '{{"spec":{{"active":true}}}}'"""
     advice = [
         f"Queue it again: {evidence.kubectl(cure)}",
         "Without the right to do that, delete the AppWrapper and create it again.",
@@ -99,6 +122,7 @@ def _deactivated(evidence: Evidence) -> Diagnosis | None:
 
 
 def _no_queue(evidence: Evidence) -> Diagnosis | None:
+    """Diagnoses a job that names no LocalQueue, or one that does not exist."""
     wrapper = evidence.wrapper
     if not wrapper.queue:
         summary = "Kueue manages it, but it names no queue."
@@ -113,10 +137,13 @@ def _no_queue(evidence: Evidence) -> Diagnosis | None:
 
 
 def _stopped(evidence: Evidence) -> Diagnosis | None:
-    local, cluster = evidence.local_queue, evidence.cluster_queue
+    """Diagnoses a job whose queue is stopped, inactive or without its ClusterQueue."""
+    local = evidence.local_queue
+    cluster = evidence.cluster_queue
     name = text_at(local, "spec", "clusterQueue")
     for kind, queue in (("LocalQueue", local), ("ClusterQueue", cluster)):
-        if (policy := text_at(queue, "spec", "stopPolicy")) not in ("", "None"):
+        policy = text_at(queue, "spec", "stopPolicy")
+        if policy not in ("", "None"):
             summary = f"{kind} {text_at(queue, 'metadata', 'name')} is stopped ({policy}), and admits nothing."
             return Diagnosis(
                 "QueueStopped", summary, [f"Ask {_ADMIN} when it will be resumed. The job keeps its place."]
@@ -134,12 +161,14 @@ def _stopped(evidence: Evidence) -> Diagnosis | None:
 
 
 def _no_workload(evidence: Evidence) -> Diagnosis | None:
+    """Diagnoses a job whose Workload does not exist or could not be read."""
     if Source.WORKLOAD in evidence.unreadable:
         summary = f"It waits in queue {evidence.wrapper.queue}. The reason is in its Workload, which could not be read."
         return Diagnosis("Queued", summary, ["Ask an administrator for the role appwrapper-viewer-role here."])
     if evidence.workload is None:
         advice = [f"That takes a moment. If it lasts, ask {_ADMIN} whether it is up, and integrates AppWrappers."]
-        if (priority := evidence.wrapper.labels.get(names.PRIORITY_LABEL)) and not evidence.priority_class:
+        priority = evidence.wrapper.labels.get(names.PRIORITY_LABEL)
+        if priority and not evidence.priority_class:
             fix = f"Correct its label {names.PRIORITY_LABEL}, or ask {_ADMIN} to create the class."
             if Source.PRIORITY_CLASS not in evidence.unreadable:
                 return Diagnosis(Reason.CANNOT_QUEUE, f"There is no WorkloadPriorityClass {priority}.", [fix])
@@ -149,6 +178,7 @@ def _no_workload(evidence: Evidence) -> Diagnosis | None:
 
 
 def _checks(evidence: Evidence) -> Diagnosis | None:
+    """Diagnoses a job that has its quota, and may still wait for admission checks."""
     if condition_of(evidence.workload, "QuotaReserved").get("status") != "True":
         return None
     checks = mappings_at(evidence.workload, "status", "admissionChecks")
@@ -159,8 +189,10 @@ def _checks(evidence: Evidence) -> Diagnosis | None:
 
 
 def _backing_off(evidence: Evidence) -> Diagnosis | None:
+    """Diagnoses a job that was evicted and may not rejoin its queue yet."""
     moment = text_at(evidence.workload, "status", "requeueState", "requeueAt")
-    if (left := round(parse_time(moment) - evidence.now)) <= 0:
+    left = round(parse_time(moment) - evidence.now)
+    if left <= 0:
         return None
     return Diagnosis(
         "BackingOff", f"It was evicted, and rejoins its queue in {format_duration(left)}, at {moment}.", ["Wait."]
@@ -168,7 +200,10 @@ def _backing_off(evidence: Evidence) -> Diagnosis | None:
 
 
 def _is_hopeless(message: str) -> bool:
-    """Kueue gives reasons by pod set, resource and flavor. One pod set that no flavor could ever hold is enough."""
+    """Says whether Kueue's message shows a pod set that no flavor could ever hold.
+
+    Kueue gives reasons by pod set, resource and flavor. One such pod set is enough.
+    """
     for reasons in message.split("; "):
         passing = set(re.findall(r"insufficient unused quota for \S+ in flavor ([^\s,]+)", reasons))
         too_small = set(re.findall(r"insufficient quota for \S+ in flavor ([^\s,]+)", reasons))
@@ -178,13 +213,15 @@ def _is_hopeless(message: str) -> bool:
 
 
 def _no_quota(evidence: Evidence) -> Diagnosis:
+    """Diagnoses a job that is properly queued, by what Kueue says about its quota."""
     message = text_at(condition_of(evidence.workload, "QuotaReserved"), "message")
     lacks = "; ".join(beyond_reach(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
     if uncovered := re.search(r"resource (\S+) unavailable in", message):
         summary = f"Queue {evidence.wrapper.queue} has no quota for {uncovered[1]} at all."
         return Diagnosis("TooLarge", summary, [f"Do not ask for it, use another queue, or have {_ADMIN} add it."])
     if lacks or _is_hopeless(message):
-        summary = f"It can never fit into queue {evidence.wrapper.queue}{': ' * bool(lacks)}{lacks}."
+        detail = f": {lacks}" if lacks else ""
+        summary = f"It can never fit into queue {evidence.wrapper.queue}{detail}."
         return Diagnosis("TooLarge", summary, ["Ask for less, use another queue, or have the quota raised."])
     if "quota" in message or "preemption" in message:
         advice = ["Wait for other jobs to end. A smaller job, or a higher priority, may start sooner."]

@@ -1,4 +1,4 @@
-"""A job's demand against its queue's quota."""
+"""This module compares a job's demand with its queue's quota."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -12,15 +12,17 @@ from appwrapper.tools.diagnosis.evidence import Evidence
 
 
 class Quota(NamedTuple):
+    """A Quota is what a ClusterQueue has of one resource in one flavor."""
+
     resource: str
     flavor: str
     nominal: Decimal
     used: Decimal
-    borrowable: Decimal | None  # None for no limit but the cohort's.
+    borrowable: Decimal | None  # None means that only the cohort limits it.
 
 
 def demand_of(evidence: Evidence) -> Amounts:
-    """With the count of pods, as the resource `pods`."""
+    """Returns what the job asks for in all, with the count of its pods as the resource `pods`."""
     pod_sets = [
         (number_at(each, "count"), mapping_at(each, "template", "spec"))
         for each in mappings_at(evidence.workload, "spec", "podSets")
@@ -31,6 +33,7 @@ def demand_of(evidence: Evidence) -> Amounts:
 
 
 def quotas_of(cluster_queue: Json | None) -> Iterator[Quota]:
+    """Yields the ClusterQueue's quota for each resource and flavor."""
     used = {
         (flavor["name"], each["name"]): parse_quantity(each.get("total", 0))
         for flavor in mappings_at(cluster_queue, "status", "flavorsReservation")
@@ -51,7 +54,7 @@ def quotas_of(cluster_queue: Json | None) -> Iterator[Quota]:
 
 
 def beyond_reach(demand: Amounts, quotas: list[Quota]) -> Iterator[str]:
-    """What it would lack even in an empty queue."""
+    """Yields a clause for each resource that the job would lack even in an empty queue."""
     for name, amount in demand.items():
         own = [each for each in quotas if each.resource == name]
         most = sum((each.nominal + (each.borrowable or 0) for each in own), Decimal(0))
@@ -60,14 +63,15 @@ def beyond_reach(demand: Amounts, quotas: list[Quota]) -> Iterator[str]:
 
 
 def comparison(demand: Amounts, quotas: list[Quota]) -> Iterator[str]:
+    """Yields lines that set what the job needs of each resource beside what is free in each flavor."""
     for name, amount in sorted(demand.items()):
         needs = f"{name}: needs {format_quantity(name, amount)}"
         own = [each for each in quotas if each.resource == name]
         if not own:
-            yield needs if not quotas or name == "pods" else f"{needs}; the queue has no quota for it"
+            needs_quota = bool(quotas) and name != "pods"
+            yield f"{needs}; the queue has no quota for it" if needs_quota else needs
         for each in own:
-            free, nominal = (
-                format_quantity(name, it) for it in (max(Decimal(0), each.nominal - each.used), each.nominal)
-            )
+            free = format_quantity(name, max(Decimal(0), each.nominal - each.used))
+            nominal = format_quantity(name, each.nominal)
             borrowing = "" if each.borrowable == 0 else "; it may also borrow"
             yield f"{needs}; {free} of {nominal} free in flavor {each.flavor}{borrowing}"

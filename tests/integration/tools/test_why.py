@@ -1,6 +1,8 @@
 """`why` and `wait`, as a user who has one namespace."""
 
 import json
+import os
+import shlex
 import subprocess
 import sys
 
@@ -9,6 +11,7 @@ import pytest
 from appwrapper.api import names
 from tests.commands import run
 from tests.integration.harness import KUEUE, eventually
+from tests.kubeconfigs import credential, exec_plugin, token_in, with_user
 from tests.manifests import GPU, SCRIPTED, job, pod, typed
 
 
@@ -124,3 +127,50 @@ def test_wait_on_one_that_is_deleted_or_absent(team, user):
     with waiting(user) as process:
         team.delete("AppWrapper", "aw")
         assert process.wait(60) == 4
+
+
+def test_as_another_user(team, user, tmp_path):
+    admin, viewer = team.administrator(), f"system:serviceaccount:{team.namespace}:user"
+    team.submit(pod(), spec={"suspend": True})
+    team.grant("readers", [{"apiGroups": [names.GROUP], "resources": [names.PLURAL], "verbs": ["get"]}], kind="Group")
+    as_nobody = with_user(admin, tmp_path / "config", {"token": token_in(admin), "as": "nobody"})
+    for command in (["why", "aw"], ["wait", "aw", "--timeout=0"]):
+        refusal = 'User "nobody" cannot get resource'
+        assert refusal in run(*command, "--kubeconfig", as_nobody).stderr
+        assert refusal in run("--as", "nobody", *command, "--kubeconfig", admin).stderr
+        for flags in ([f"--as={viewer}"], ["--as-group", "readers", "--as-group", "others"]):
+            result = run(*flags, *command, "--kubeconfig", as_nobody)
+            assert result.exit_code == {"why": 0, "wait": 5}[command[0]], result.stderr
+    assert "or drop --as" in run("why", "aw", "--kubeconfig", user, "--as", "admin").stderr
+
+
+@pytest.mark.parametrize("through_kubectl", [False, True])
+def test_completion_as_another_user(team, user, through_kubectl):
+    team.submit(pod(), spec={"suspend": True})
+
+    def completions(who):
+        words = ["--as", who, "--kubeconfig", str(team.administrator()), "why", "a"]
+        if through_kubectl:
+            command, env = ["-c", "import appwrapper.cli as cli; cli.complete_for_kubectl()", *words], {}
+        else:
+            command = ["-m", "appwrapper"]
+            env = {"COMP_WORDS": shlex.join(["appwrapper", *words]), "COMP_CWORD": str(len(words))}
+            env["_APPWRAPPER_COMPLETE"] = "complete_bash"
+        return subprocess.check_output([sys.executable, *command], env=os.environ | env, text=True).split()
+
+    assert (completions(f"system:serviceaccount:{team.namespace}:user"), completions("nobody")) == (["aw"], [])
+
+
+def test_a_plugin_that_fails_at_once_or_during_a_wait(team, user, tmp_path):
+    team.submit(pod(), spec={"suspend": True})
+    why(user, "Suspended")
+    expired = credential(token=token_in(user), expirationTimestamp="2020-01-01T00:00:00Z")
+    script = f"if test -e {tmp_path}/revoked; then echo Log in first. >&2; exit 7; fi; {expired}"
+    path = with_user(user, tmp_path / "config", {"exec": exec_plugin(tmp_path, script)})
+    error = f"error: the credential plugin {tmp_path}/login failed with exit code 7; "
+    with waiting(path) as process:
+        (tmp_path / "revoked").touch()
+        assert process.wait(60) == 1
+        assert process.stderr.read().startswith(f"Log in first.\n{error}")
+    result = run("why", "aw", "--kubeconfig", path)
+    assert (result.exit_code, result.stderr.startswith(error)) == (1, True)

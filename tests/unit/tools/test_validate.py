@@ -121,6 +121,8 @@ def test_real_files_pass(folder):
         ("-n a --context=b why x", "why -n a --context=b x"),
         ("why x -n=a -o=json", "why x -na -ojson"),
         ("-A why", "why -A"),
+        ("--as why --as-group=a --as-group b wait x", "wait --as why --as-group=a --as-group b x"),
+        ("-nteam --as", "-nteam --as"),
         ("--help", "--help"),
     ],
 )
