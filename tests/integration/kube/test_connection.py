@@ -5,6 +5,7 @@ import json
 
 import pytest
 import yaml
+from kubernetes.aio.config import incluster_config
 
 from appwrapper.kube.client import ApiError, Client
 from appwrapper.kube.connection import Connection
@@ -125,3 +126,16 @@ def test_nothing_is_sent_while_a_renewal_fails(write, token, tmp_path):
         return await who_am_i(client)
 
     assert play(write({"exec": exec_plugin(tmp_path, expired)}), scenario)["username"] == "admin"
+
+
+def test_a_service_account_in_a_pod(sandbox, token, tmp_path, monkeypatch):
+    (tmp_path / "token").write_text(token)
+    monkeypatch.setattr(incluster_config, "SERVICE_TOKEN_FILENAME", str(tmp_path / "token"))
+    monkeypatch.setattr(incluster_config, "SERVICE_CERT_FILENAME", str(sandbox.site.state / "ca.crt"))
+    monkeypatch.delenv("KUBECONFIG", raising=False)
+    monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
+    monkeypatch.setenv("KUBERNETES_SERVICE_PORT", sandbox.access.server.rpartition(":")[2])
+    monkeypatch.setenv("POD_NAMESPACE", "team")
+    assert asyncio.run(Connection.open(None, None)).namespace == "team"
+    assert play(None, who_am_i)["username"] == "admin"
+    assert play(None, who_am_i, impersonation=Impersonation("jo"))["username"] == "jo"
