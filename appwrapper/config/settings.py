@@ -11,11 +11,14 @@ from appwrapper.formats.text import quoted
 
 
 class Address(NamedTuple):
+    """An Address is where a server listens."""
+
     host: str  # Empty for every interface.
     port: int
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Returns the address written as `host:port`, or raises ValueError with the fix."""
         match = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|([-\w.]*)):([0-9]{1,5})", text)
         if not match or int(match[3]) > 65535:
             raise ValueError(f'{quoted(text)} is not an address; write it like ":8081" or "127.0.0.1:8081"')
@@ -23,7 +26,7 @@ class Address(NamedTuple):
 
 
 class Taint(NamedTuple):
-    """Matched against node labels, not node taints."""
+    """A Taint is a flag that Autopilot puts on a node. It is matched against node labels, not node taints."""
 
     key: str
     value: str
@@ -40,6 +43,8 @@ _GPU_TAINTS = (
 
 @dataclass(frozen=True, slots=True)
 class Autopilot:
+    """An Autopilot says how the controller treats the nodes that Autopilot has flagged."""
+
     inject_anti_affinities: bool = True
     monitor_nodes: bool = True
     prefer_no_schedule_weight: int = 50
@@ -48,6 +53,8 @@ class Autopilot:
 
 @dataclass(frozen=True, slots=True)
 class Certificates:
+    """A Certificates names the objects that hold and use the webhooks' certificate."""
+
     namespace: str = ""  # Empty for the controller's own.
     authority_name: str = "appwrapper-ca"
     secret: str = "appwrapper-webhook-server-cert"
@@ -58,6 +65,8 @@ class Certificates:
 
 @dataclass(frozen=True, slots=True)
 class OwnWorkloads:
+    """An OwnWorkloads holds the settings for when the controller, and not Kueue, keeps the Workloads."""
+
     manage_unlabelled: bool = True
     namespaces: tuple[Requirement, ...] = (  # Where `manage_unlabelled` applies.
         Requirement("kubernetes.io/metadata.name", "NotIn", ("kube-system", "kueue-system", "appwrapper-system")),
@@ -68,6 +77,8 @@ class OwnWorkloads:
 
 @dataclass(frozen=True, slots=True)
 class Config:
+    """A Config is everything that `config.yaml` can set."""
+
     policy: Policy = field(default_factory=Policy)
     autopilot: Autopilot = field(default_factory=Autopilot)
     certificates: Certificates = field(default_factory=Certificates)

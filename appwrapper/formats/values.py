@@ -1,50 +1,24 @@
-"""Readers of single values, for a `Section`. Each raises ValueError with the fix."""
+"""The values that a schema's `format` can name, and that need more than a type to be read."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
 from appwrapper.formats.durations import parse_duration
 from appwrapper.formats.quantities import parse_quantity
 from appwrapper.formats.text import quoted
-from appwrapper.formats.trees import Json, is_integer
+from appwrapper.formats.trees import is_integer, mapping_at
 
 
-def as_boolean(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"must be true or false, without quotes, not {quoted(value)}")
+def as_name(value: object) -> object:
+    """Returns the value as it is, or raises ValueError if it is text that cannot name an object."""
+    if isinstance(value, str) and not re.fullmatch(r"[-a-z0-9.]{0,253}", value):
+        raise ValueError(f"{quoted(value)} cannot be a name; use lower-case letters, digits, dots and dashes")
     return value
-
-
-def as_text(value: object) -> str:
-    if not isinstance(value, str):
-        raise ValueError(f"must be a string, not {quoted(value)}; put it in quotes")
-    return value
-
-
-def as_texts(value: object) -> tuple[str, ...]:
-    if not isinstance(value, list):
-        raise ValueError(f"must be a list of strings, not {quoted(value)}")
-    return tuple(map(as_text, value))
-
-
-def as_name(value: object) -> str:
-    if not re.fullmatch(r"[-a-z0-9.]{0,253}", name := as_text(value)):
-        raise ValueError(f"{quoted(name)} cannot be a name; use lower-case letters, digits, dots and dashes")
-    return name
-
-
-def between(lowest: int, highest: int) -> Callable[[Any], int]:
-    def parse(value: Any) -> int:
-        if not is_integer(value) or not lowest <= value <= highest:
-            raise ValueError(f"must be a whole number from {lowest} to {highest}, not {quoted(value)}")
-        return int(value)
-
-    return parse
 
 
 def as_period(value: Any) -> float:
+    """Returns the seconds in a Go duration or in a number of nanoseconds, or raises ValueError with the fix."""
     if isinstance(value, str) and value.isascii() and value.isdecimal() and len(value) < 20:
         value = int(value)  # Nanoseconds that a template has put in quotes.
     if isinstance(value, str):
@@ -61,15 +35,10 @@ def as_period(value: Any) -> float:
     return seconds
 
 
-def as_mapping(value: object) -> Json:
-    if not isinstance(value, dict):
-        raise ValueError(f"must be a mapping, not {quoted(value)}")
-    return value
-
-
 def as_amounts(value: object) -> dict[str, Decimal]:
+    """Returns the amount of each resource in a mapping of quantities, or raises ValueError with the fix."""
     found = {}
-    for name, quantity in as_mapping(value).items():
+    for name, quantity in mapping_at(value).items():
         try:
             found[name] = parse_quantity(quantity or 0)
         except ValueError as error:

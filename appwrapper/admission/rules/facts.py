@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from appwrapper.api.policy import Policy
-from appwrapper.formats.trees import Json
+from appwrapper.formats.schemas import Schema
 
 VERBS = ("get", "list", "watch", "create", "delete")  # What the controller does with a wrapped kind.
 
 
 @dataclass(frozen=True, slots=True)
 class KindFacts:
+    """A KindFacts says whether the cluster has a wrapped kind, and who may act on it."""
+
     resource: str | None  # None if it is not installed.
     namespaced: bool = True
     caller_may_create: bool = False
@@ -19,9 +21,11 @@ class KindFacts:
 
 @dataclass(frozen=True, slots=True)
 class Facts:
+    """A Facts holds all that was looked up in the cluster to judge one new AppWrapper."""
+
     caller: str
     kinds: Mapping[tuple[str, str], KindFacts]  # By apiVersion and kind.
-    definitions: Json  # The OpenAPI definitions of a pod spec.
+    definitions: Mapping[str, Schema]  # The cluster's schemas of a pod spec and its parts, by name.
     queue_missing: bool = False
     own_workloads: bool = False
     defaults: Policy = field(default_factory=Policy)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from appwrapper.admission.rules.facts import Facts
-from appwrapper.admission.rules.schema import POD_SPEC, violations
+from appwrapper.admission.rules.schema import POD_SPEC, schema_for
 from appwrapper.api import names
 from appwrapper.api.policy import Policy
 from appwrapper.formats.durations import format_duration
@@ -14,19 +14,24 @@ from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
 from appwrapper.kueue.rules.topology import topology_problems
 from appwrapper.lifecycle.render import termination_grace_in
 
-_STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
+_STRINGS = schema_for({"type": "object", "additionalProperties": {"type": "string"}}, "ObjectMeta")
 _MOST_VIOLATIONS = 50
 
 
 def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
-    """Kueue silently skips a pod spec that it cannot parse, which would strand the job."""
-    spec, definitions = pod["spec"], facts.definitions
-    problems = list(islice(violations(spec, {"name": POD_SPEC}, f"{path}.spec", definitions), _MOST_VIOLATIONS))
+    """Returns what is wrong or doubtful in a pod template.
+
+    Its spec must fit the schema exactly: Kueue silently skips one that it cannot parse, which would strand the job.
+    """
+    spec = pod["spec"]
+    problems = list(islice(facts.definitions[POD_SPEC].violations(spec, f"{path}.spec"), _MOST_VIOLATIONS))
+    warnings: list[Problem] = []
     for field in ("labels", "annotations"):
-        problems += violations(dig(pod, "metadata", field), _STRINGS, f"{path}.metadata.{field}", definitions)
+        problems += _STRINGS.violations(dig(pod, "metadata", field), f"{path}.metadata.{field}")
     if facts.own_workloads:
         problems += topology_problems(mapping_at(pod, "metadata", "annotations"), f"{path}.metadata.annotations")
-    warnings = [] if facts.own_workloads else list(_unseen_demand(spec, f"{path}.spec"))
+    else:
+        warnings += _unseen_demand(spec, f"{path}.spec")
     if spec.get("resourceClaims"):
         unless = " unless its feature DynamicResourceAllocation is on" if facts.own_workloads else ""
         message = f"Kueue does not see resource claims{unless}, so no quota covers these devices"
@@ -39,7 +44,7 @@ def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
 
 
 def shortened_grace(pod: Json, path: str, policy: Policy) -> Iterator[Problem]:
-    """Warns if the pods will get less time to stop than their template asks for."""
+    """Yields a warning if the pods will get less time to stop than their template asks for."""
     wanted = termination_grace_in(pod["spec"])
     allowed = policy.termination_grace(wanted)
     if allowed >= wanted:
@@ -52,7 +57,7 @@ def shortened_grace(pod: Json, path: str, policy: Policy) -> Iterator[Problem]:
 
 
 def _omissions(container: Json, path: str) -> Iterator[Problem]:
-    """Only warnings: another webhook may fill these in."""
+    """Yields what a container lacks. These are only warnings, since another webhook may fill them in."""
     if not container.get("image"):
         yield Problem(f"{path}.image", "is missing, and no pod can be created without one")
     for name in amounts(container, "requests").keys() - amounts(container, "limits").keys():
@@ -77,7 +82,7 @@ def _impossible_amounts(container: Json, path: str) -> Iterator[Problem]:
 
 
 def _unseen_demand(spec: Json, path: str) -> Iterator[Problem]:
-    """Kueue's built-in integration copies only some fields of a pod spec into the Workload."""
+    """Yields the requests that Kueue's built-in integration misses, as it copies only some fields of a pod spec."""
     for index, container in enumerate(mappings_at(spec, "initContainers")):
         if container.get("restartPolicy") == "Always":
             message = (

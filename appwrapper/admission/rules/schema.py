@@ -1,39 +1,31 @@
-"""Checking a value against the API server's own OpenAPI definitions, as strictly as Kueue will parse it.
+"""The API server's OpenAPI definitions and a CRD's schema, as JSON Schemas that are as strict as Kueue's parser.
 
-A JSON Schema validator would not do: these definitions leave unknown fields open, say nothing of a quantity's syntax,
-and do not allow the nulls that the API server takes.
+As they are published, they leave unknown fields open, say nothing of a quantity's syntax or an integer's range, and do
+not allow the nulls and the empty choices that the API server takes.
 """
 
-from collections.abc import Iterator
-from typing import Any
-
-from appwrapper.formats.problems import Problem
-from appwrapper.formats.quantities import parse_quantity
-from appwrapper.formats.text import quoted, suggestion
-from appwrapper.formats.trees import Json, is_integer, mapping_at
+from appwrapper.formats.schemas import Schema, compile_definitions, compile_schema, whole_number
+from appwrapper.formats.trees import Json, mapping_at
 
 POD_SPEC = "io.k8s.api.core.v1.PodSpec"
 
-_SHAPES: dict[str, tuple[type, str]] = {
-    "object": (dict, "a mapping"),
-    "array": (list, "a list"),
-    "string": (str, "a string, in quotes"),
-    "boolean": (bool, "true or false, without quotes"),
-}
+
+def definitions_under(root: str, document: Json) -> dict[str, Schema]:
+    """Returns, by name, the schema of `root` in an OpenAPI document and those that it refers to."""
+    return schemas_for(trimmed_definitions(root, document))
 
 
-def definitions_under(root: str, document: Json) -> Json:
-    """Only what `root` refers to, and without the prose."""
+def trimmed_definitions(root: str, document: Json) -> Json:
+    """Returns the OpenAPI definitions that `root` needs, without their prose. A `$ref` in them is a bare name."""
     everything = mapping_at(document, "components", "schemas")
     kept: Json = {}
 
     def trimmed(schema: Json) -> Json:
-        if target := schema.get("$ref") or next((each.get("$ref") for each in schema.get("allOf", ())), None):
-            name = target.rpartition("/")[2]
+        if name := _referred_name(schema):
             if name not in kept:
                 kept[name] = {}  # Ends a cycle.
                 kept[name] = trimmed(everything[name])
-            return {"name": name}
+            return {"$ref": name}
         result: Json = {key: schema[key] for key in ("type", "format", "required", "enum") if key in schema}
         result.update({key: trimmed(schema[key]) for key in ("items", "additionalProperties") if key in schema})
         if "properties" in schema:
@@ -44,47 +36,65 @@ def definitions_under(root: str, document: Json) -> Json:
     return kept
 
 
-def violations(value: Any, schema: Json, path: str, definitions: Json) -> Iterator[Problem]:
-    name = schema.get("name", "")
-    schema = definitions[name] if name else schema
-    if value is None:
-        return
-    if complaint := _complaint(value, name, schema):
-        yield Problem(path, complaint)
-    elif "items" in schema:
-        for index, item in enumerate(value):
-            yield from violations(item, schema["items"], f"{path}[{index}]", definitions)
-    elif "additionalProperties" in schema:
-        for key, item in value.items():
-            yield from violations(item, schema["additionalProperties"], f"{path}[{key}]", definitions)
-    elif fields := schema.get("properties"):
-        for key, item in value.items():
-            if key in fields:
-                yield from violations(item, fields[key], f"{path}.{key}", definitions)
-            else:
-                fix = suggestion(key, fields) or "; remove it, or check its indentation"
-                yield Problem(f"{path}.{key}", f"is not a field of {name.rpartition('.')[2] or 'an AppWrapper'}{fix}")
-        for key in schema.get("required", ()):
-            if value.get(key) is None and key != "value":  # Which the API server takes as empty.
-                yield Problem(f"{path}.{key}", "is required; add it")
+def schemas_for(definitions: Json) -> dict[str, Schema]:
+    """Returns, by name, the strict schema for each of some trimmed definitions."""
+    return compile_definitions({name: _strict(each, name.rpartition(".")[2]) for name, each in definitions.items()})
 
 
-def _complaint(value: Any, name: str, schema: Json) -> str:
-    if name.endswith(".Quantity"):
-        try:
-            parse_quantity(value)
-        except ValueError as error:
-            return str(error)
-    elif schema.get("format") == "int-or-string" or schema.get("type") == "integer":
-        bits = 64 if schema.get("format") == "int64" else 32
-        fits = is_integer(value) and -(2 ** (bits - 1)) <= value < 2 ** (bits - 1)
-        if not fits and not (isinstance(value, str) and schema.get("format") == "int-or-string"):
-            return f"must be a whole number of at most {bits} bits, without quotes, not {quoted(value)}"
-    elif schema.get("type") in _SHAPES:
-        shape, words = _SHAPES[schema["type"]]
-        if not isinstance(value, shape):
-            return f"must be {words}, not {quoted(value)}"
-        if value and value not in schema.get("enum", [value]):
-            fix = suggestion(str(value), schema["enum"]) or f"; write one of {', '.join(schema['enum'])}"
-            return f"{quoted(value)} is not a choice{fix}"
+def schema_for(openapi: Json, title: str) -> Schema:
+    """Returns the strict schema for one that refers to no other, such as a CRD's. Messages call it by the title."""
+    return compile_schema(_strict(openapi, title))
+
+
+def _referred_name(schema: Json) -> str:
+    """Returns the name that a schema refers to, if any. A reference that has a description is wrapped in `allOf`."""
+    for each in (schema, *schema.get("allOf", ())):
+        if "$ref" in each:
+            return str(each["$ref"].rpartition("/")[2])
     return ""
+
+
+def _strict(openapi: Json, title: str) -> Json:
+    if "$ref" in openapi:
+        return openapi
+    if title == "Quantity":
+        return {"format": "quantity"}
+    if openapi.get("format") == "int-or-string":
+        return {**_integer(32), "type": ["integer", "string"]}
+    match openapi.get("type"):
+        case "integer":
+            return _integer(64 if openapi.get("format") == "int64" else 32)
+        case "string":
+            return _string(openapi)
+        case "boolean":
+            return {"type": "boolean"}
+        case "array":
+            return {"type": "array", "items": _strict(openapi.get("items", {}), title), "x-null-items": True}
+        case "object":
+            return _object(openapi, title)
+    return {}
+
+
+def _integer(bits: int) -> Json:
+    message = f"must be a whole number of at most {bits} bits, without quotes, not $value"
+    return {**whole_number(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1), "x-message": message}
+
+
+def _string(openapi: Json) -> Json:
+    schema: Json = {"type": "string", "x-message": "must be a string, in quotes, not $value"}
+    if "enum" in openapi:
+        schema["enum"] = [*openapi["enum"], ""]
+    return schema
+
+
+def _object(openapi: Json, title: str) -> Json:
+    schema: Json = {"type": "object", "title": title}
+    if "additionalProperties" in openapi:
+        schema["additionalProperties"] = _strict(openapi["additionalProperties"], title)
+        schema["x-subscript"] = True
+    elif openapi.get("properties"):
+        schema["properties"] = {key: _strict(each, title) for key, each in openapi["properties"].items()}
+        schema["additionalProperties"] = False
+        # The API server takes a missing `value` as an empty one.
+        schema["required"] = [key for key in openapi.get("required", ()) if key != "value"]
+    return schema

@@ -8,11 +8,10 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Self
 
-from appwrapper.api.policy import one_of
 from appwrapper.formats.problems import Problem
-from appwrapper.formats.sections import Section
-from appwrapper.formats.trees import Json, text_at
-from appwrapper.formats.values import as_amounts, as_mapping, as_name, as_period, as_text, between
+from appwrapper.formats.schemas import AMOUNTS, NAME, PERIOD, TEXT, compile_schema, whole_number
+from appwrapper.formats.trees import Json, mapping_at, text_at
+from appwrapper.formats.values import as_amounts, as_period
 from appwrapper.kueue.rules.charge import Amounts
 
 MOST_NODES = 2000  # The ledger must fit into one object.
@@ -22,6 +21,8 @@ _DEFAULT_PODS = Decimal(100)  # A kubelet's 110, less some for DaemonSets.
 
 
 class ProviderKind(StrEnum):
+    """A ProviderKind names the API through which machines are ordered."""
+
     MACHINE_SETS = "MachineSets"
     CLUSTER_API = "ClusterAPI"
     CLUSTER_MANAGER = "ClusterManager"
@@ -29,6 +30,8 @@ class ProviderKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ProviderSettings:
+    """A ProviderSettings says which provider a supply uses, and how to reach it."""
+
     kind: ProviderKind = ProviderKind.MACHINE_SETS
     namespace: str = ""
     secret: str = ""
@@ -37,6 +40,8 @@ class ProviderSettings:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """A Group is one kind of node that may be bought."""
+
     name: str
     flavor: str
     allocatable: Amounts
@@ -46,14 +51,17 @@ class Group:
 
     @property
     def revision(self) -> str:
-        """Machines from before an edit may be of another kind, and are not handed over."""
+        """Returns a digest of what decides the kind of machine.
+
+        Machines from before an edit may be of another kind, and are not handed over.
+        """
         shape = json.dumps([self.instance_type, self.template, self.overrides], sort_keys=True)
         return hashlib.sha256(shape.encode()).hexdigest()[:6]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Supply:
-    """Periods are in seconds."""
+    """A Supply is the spec of a NodeSupply. Its periods are in seconds."""
 
     name: str = ""
     uid: str = ""
@@ -70,75 +78,130 @@ class Supply:
 
     @property
     def reorder_pause(self) -> float:
-        """A cloud that refuses every machine is asked at most 20 times for each."""
+        """Returns the pause before a refused machine is ordered again, so that a cloud is asked at most 20 times."""
         return self.timeout / 20
 
     def back_off(self, retries: int) -> int:
+        """Returns the seconds to wait before a job is requeued, after so many retries."""
         longest = max(self.retry_pause, _LONGEST_RETRY_PAUSE)
         return int(min(self.retry_pause * 2.0 ** min(retries, 32), longest, 2**31 - 1))
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
-        default, spec = cls(), Section(raw.get("spec"), "spec", [])
-        provider = _provider(spec.section("provider"))
-        groups = [_group(each, provider.kind) for each in spec.sections("groups")]
-        if not groups:
-            spec.problems.append(Problem("spec.groups", "is empty; declare a node group"))
+        """Returns the record of a NodeSupply. A wrong value is listed in `problems`, and its default is used."""
+        default = cls()
+        spec, problems, _ = _SPEC.parse(raw.get("spec"), "spec")
+        groups = [_group(each or {}) for each in spec.get("groups", ())]
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
-            provider=provider,
+            provider=_provider(mapping_at(spec, "provider")),
             groups={each.name: each for each in groups},
-            max_nodes=spec.get("maxNodes", between(0, MOST_NODES), default.max_nodes),
-            timeout=spec.get("timeout", _positive_period, default.timeout),
-            idle_time=spec.get("idleTime", as_period, default.idle_time),
-            replace_after=spec.get("replaceAfter", _positive_period, default.replace_after),
-            retry_limit=spec.get("retryLimit", between(0, 2**31 - 1), default.retry_limit),
-            retry_pause=spec.get("retryPause", as_period, default.retry_pause),
+            max_nodes=spec.get("maxNodes", default.max_nodes),
+            timeout=spec.get("timeout", default.timeout),
+            idle_time=spec.get("idleTime", default.idle_time),
+            replace_after=spec.get("replaceAfter", default.replace_after),
+            retry_limit=spec.get("retryLimit", default.retry_limit),
+            retry_pause=spec.get("retryPause", default.retry_pause),
             deleting=bool(text_at(raw, "metadata", "deletionTimestamp")),
-            problems=tuple(spec.problems),
+            problems=tuple(problems),
         )
 
 
-def _provider(section: Section) -> ProviderSettings:
-    kind = section.get("kind", one_of(ProviderKind), ProviderKind.MACHINE_SETS)
-    namespace = section.get("namespace", as_name, "")
-    if kind is ProviderKind.CLUSTER_API:
-        _require(section, "namespace", "say where the templates are")
-    secret = section.get("secretName", as_name, "") or "appwrapper-cluster-manager"
-    return ProviderSettings(kind, namespace or "openshift-machine-api", secret, section.get("clusterID", as_text, ""))
-
-
-def _group(section: Section, kind: ProviderKind) -> Group:
-    group = Group(
-        name=section.get("name", as_text, ""),
-        flavor=section.get("flavor", as_text, ""),
-        allocatable={"pods": _DEFAULT_PODS, **section.get("allocatable", _allocatable, Amounts())},
-        instance_type=section.get("instanceType", as_text, ""),
-        template=section.get("template", as_name, ""),
-        overrides=section.get("overrides", as_mapping, Json()),
+def _provider(given: Json) -> ProviderSettings:
+    return ProviderSettings(
+        kind=ProviderKind(given.get("kind", ProviderKind.MACHINE_SETS)),
+        namespace=given.get("namespace") or "openshift-machine-api",
+        secret=given.get("secretName") or "appwrapper-cluster-manager",
+        cluster_id=given.get("clusterID", ""),
     )
-    if kind is ProviderKind.CLUSTER_MANAGER:
-        _require(section, "instanceType", "name one, such as g5.xlarge")
-    else:
-        copied = "MachineSet" if kind is ProviderKind.MACHINE_SETS else "MachineDeployment"
-        _require(section, "template", f"name the {copied} to copy")
-    return group
 
 
-def _require(section: Section, key: str, advice: str) -> None:
-    if not section.get(key, bool, False):
-        section.problems.append(Problem(section.field(key), f"is missing; {advice}"))
+def _group(given: Json) -> Group:
+    return Group(
+        name=given.get("name", ""),
+        flavor=given.get("flavor", ""),
+        allocatable={"pods": _DEFAULT_PODS, **given.get("allocatable", {})},
+        instance_type=given.get("instanceType", ""),
+        template=given.get("template", ""),
+        overrides=given.get("overrides", {}),
+    )
 
 
-def _allocatable(value: object) -> Amounts:
+def _parse_allocatable(value: object) -> Amounts:
     amounts = as_amounts(value)
     if not amounts.get("cpu") or not amounts.get("memory"):
         raise ValueError("needs cpu and memory; give what a node has left for jobs, after its DaemonSets")
     return amounts
 
 
-def _positive_period(value: object) -> float:
-    if (seconds := as_period(value)) < 1:
+def _parse_positive_period(value: object) -> float:
+    seconds = as_period(value)
+    if seconds < 1:
         raise ValueError('must be at least "1s"')
     return seconds
+
+
+def _having(key: str, schema: Json) -> Json:
+    """Returns the schema of a mapping that has the key, with a value that fits the given schema."""
+    return {"required": [key], "properties": {key: schema}}
+
+
+def _needing(key: str, advice: str) -> Json:
+    """Returns the schema of a mapping whose text under the key is not empty."""
+    return _having(key, {"minLength": 1, "x-missing": f"is missing; {advice}"})
+
+
+def _if_provider_is(kind: ProviderKind, then: Json, otherwise: Json) -> Json:
+    provider = {"type": "object", **_having("kind", {"enum": [kind], "x-ignore-case": True})}
+    return {"if": _having("provider", provider), "then": then, "else": otherwise}
+
+
+_PROVIDER = {
+    "kind": {"enum": list(ProviderKind), "x-ignore-case": True},
+    "namespace": NAME,
+    "secretName": NAME,
+    "clusterID": TEXT,
+}
+_GROUP = {
+    "name": TEXT,
+    "flavor": TEXT,
+    "allocatable": {**AMOUNTS, "format": "allocatable"},
+    "instanceType": TEXT,
+    "template": NAME,
+    "overrides": {"type": "object"},
+}
+_FIELDS = {
+    "provider": {"type": "object", "properties": _PROVIDER},
+    "groups": {
+        "type": "array",
+        "minItems": 1,
+        "x-missing": "is empty; declare a node group",
+        "items": {"type": "object", "properties": _GROUP},
+    },
+    "maxNodes": whole_number(0, MOST_NODES),
+    "timeout": {"format": "positive-duration"},
+    "idleTime": PERIOD,
+    "replaceAfter": {"format": "positive-duration"},
+    "retryLimit": whole_number(0, 2**31 - 1),
+    "retryPause": PERIOD,
+}
+_FOR_MACHINE_SETS = {"groups": {"items": _needing("template", "name the MachineSet to copy")}}
+_FOR_CLUSTER_MANAGER = {"groups": {"items": _needing("instanceType", "name one, such as g5.xlarge")}}
+_FOR_CLUSTER_API = {
+    "provider": _needing("namespace", "say where the templates are"),
+    "groups": {"items": _needing("template", "name the MachineDeployment to copy")},
+}
+_BY_PROVIDER = _if_provider_is(
+    ProviderKind.CLUSTER_API,
+    then={"properties": _FOR_CLUSTER_API},
+    otherwise=_if_provider_is(
+        ProviderKind.CLUSTER_MANAGER,
+        then={"properties": _FOR_CLUSTER_MANAGER},
+        otherwise={"properties": _FOR_MACHINE_SETS},
+    ),
+)
+_SPEC = compile_schema(
+    {"type": "object", "properties": _FIELDS, "required": ["groups"], **_BY_PROVIDER},
+    formats={"allocatable": _parse_allocatable, "positive-duration": _parse_positive_period},
+)

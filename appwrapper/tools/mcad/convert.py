@@ -11,6 +11,7 @@ from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.tools.mcad import queues
 from appwrapper.tools.mcad.report import Reading, Report
+from appwrapper.tools.mcad.schemas import OLD_WRAPPER
 from appwrapper.tools.mcad.trees import Tree, read_trees
 from appwrapper.tools.mcad.wrappers import Queueing, convert_wrapper, has_finished
 from appwrapper.tools.offline.metadata import repeated, title_of
@@ -54,7 +55,7 @@ def convert(objects: list[Json], choices: Choices, report: Report) -> list[Json]
         if choices.skip_finished and has_finished(raw):
             report.notes.append(_about(raw, "had finished, and is left out"))
             continue
-        reading = Reading(raw, report)
+        reading = Reading(raw, OLD_WRAPPER, report)
         wrapper, priority = convert_wrapper(reading, queueing)
         if choices.namespace and not wrapper["metadata"].get("namespace"):
             wrapper["metadata"]["namespace"] = choices.namespace

@@ -8,21 +8,16 @@ from functools import cached_property
 from appwrapper.admission.rules.limits import MAX_POD_SETS
 from appwrapper.api.resource import Component
 from appwrapper.formats.paths import pod_template_at
-from appwrapper.formats.sections import Section
 from appwrapper.formats.text import counted, quoted
 from appwrapper.formats.trees import Json, mapping_at, text_at
-from appwrapper.formats.values import as_amounts, as_mapping, as_text, between
 from appwrapper.kinds import kind_of
-from appwrapper.kinds.base import MAX_COUNT
 from appwrapper.kinds.podsets import resolve
 from appwrapper.kueue.rules.charge import Amounts, charged_requests, listed, total
 from appwrapper.tools.mcad.queues import COUNTED_BY_MCAD
-from appwrapper.tools.mcad.report import Reading
+from appwrapper.tools.mcad.report import Reading, Section
+from appwrapper.tools.mcad.schemas import INERT_ITEM_FIELDS
 from appwrapper.tools.offline.guesses import Guess, guess_pod_sets
 
-COUNT = between(0, MAX_COUNT)
-
-_INERT = ("metadata", "minavailable", "allocated", "priority", "priorityslope")
 _API_VERSIONS = {
     **dict.fromkeys(["Deployment", "StatefulSet", "ReplicaSet"], "apps/v1"),
     **dict.fromkeys(["Service", "Secret", "ConfigMap", "PersistentVolumeClaim", "PersistentVolume", "Namespace"], "v1"),
@@ -77,29 +72,27 @@ def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[
 
 
 def _template(reading: Reading, section: Section, key: str) -> Json:
-    reading.drop(section, *_INERT)
-    if section.values.get(key) in (None, {}):
-        reading.refuse(section.field(key), "is missing; give the object to create, or remove the item")
-    return section.get(key, as_mapping, {})
+    reading.drop(section, *INERT_ITEM_FIELDS)
+    return mapping_at(section.values, key)
 
 
 def _expect_one(reading: Reading, section: Section) -> None:
-    if (replicas := section.get("replicas", COUNT, 1)) > 1:
+    if (replicas := section.values.get("replicas", 1)) > 1:
         reading.lose(section.field("replicas"), f"{replicas} is dropped; one object is created, as MCAD did")
 
 
 def _generic(reading: Reading, section: Section, position: int) -> Item:
     item = Item(section.path, _template(reading, section, "generictemplate"), position)
-    item.completion = section.get("completionstatus", as_text, "")
+    item.completion = section.values.get("completionstatus", "")
     _expect_one(reading, section)
     for entry in section.sections("custompodresources"):
-        requests, limits = (entry.get(bound, as_amounts, Amounts()) for bound in ("requests", "limits"))
-        item.declared.append((entry.get("replicas", COUNT, 0), limits | {k: v for k, v in requests.items() if v}))
+        requests = {name: amount for name, amount in entry.values.get("requests", {}).items() if amount}
+        item.declared.append((entry.values.get("replicas", 0), entry.values.get("limits", {}) | requests))
     return item
 
 
 def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
-    template, kind = _template(reading, section, "template"), section.get("type", as_text, "")
+    template, kind = _template(reading, section, "template"), section.values.get("type", "")
     if kind != "Pod":
         _expect_one(reading, section)
         if kind in _API_VERSIONS:
@@ -107,7 +100,7 @@ def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
             template.setdefault("kind", kind)
         yield Item(section.path, template)
         return
-    pod, replicas = mapping_at(template, "template") or template, section.get("replicas", COUNT, 1)
+    pod, replicas = mapping_at(template, "template") or template, section.values.get("replicas", 1)
     if replicas > MAX_POD_SETS:
         reading.refuse(section.field("replicas"), f"at most {MAX_POD_SETS} single Pods can be wrapped; make them a Job")
         return

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from appwrapper.formats.places import placed
 from appwrapper.formats.problems import Findings, Problem
-from appwrapper.formats.sections import Section
-from appwrapper.formats.trees import Json
+from appwrapper.formats.schemas import Schema
+from appwrapper.formats.trees import Json, mapping_at
 
 
 @dataclass(slots=True)
@@ -14,17 +14,38 @@ class Report(Findings):
     notes: list[Problem] = field(default_factory=list)  # What is carried over, but works differently.
 
 
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A Section is a mapping in an old object, with its path. It holds only values that fit the schema."""
+
+    values: Json
+    path: str = ""
+
+    def field(self, key: str) -> str:
+        """Returns the path of one of its keys."""
+        return f"{self.path}.{key}" if self.path else key
+
+    def section(self, key: str) -> "Section":
+        """Returns the mapping under a key, which is empty if the key is absent."""
+        return Section(mapping_at(self.values, key), self.field(key))
+
+    def sections(self, key: str) -> list["Section"]:
+        """Returns the mappings in the list under a key."""
+        items = self.values.get(key, ())
+        return [Section(item or {}, f"{self.field(key)}[{index}]") for index, item in enumerate(items)]
+
+
 class Reading:
     """One old object while it is being converted. Whatever is not asked for ends up in the report."""
 
-    def __init__(self, raw: Json, report: Report) -> None:
+    def __init__(self, raw: Json, schema: Schema, report: Report) -> None:
         self.raw = raw
         self.report = report
-        self.root = Section(raw, "", [])
-        self.root.accept("apiVersion", "kind", "metadata", "status")
+        values, self._problems, self._unknown_keys = schema.parse(raw)
+        self.root = Section(values)
 
     def refuse(self, field: str, message: str) -> None:
-        self.root.problems.append(Problem(field, message))
+        self._problems.append(Problem(field, message))
 
     def lose(self, field: str, message: str) -> None:
         self.report.lost.append(placed(Problem(field, message), self.raw))
@@ -33,17 +54,16 @@ class Reading:
         self.report.notes.append(placed(Problem(field, message), self.raw))
 
     def drop(self, section: Section, *keys: str, consequence: str = "nothing changes, as MCAD ignored it") -> None:
-        section.accept(*keys)
         for key in keys:
             if _says_something(section.values.get(key)):
                 self.lose(section.field(key), f"is dropped; {consequence}")
 
     def finish(self) -> bool:
         """Whether it could be read."""
-        for each in self.root.warnings():
+        for each in self._unknown_keys:
             self.lose(each.field, each.message)
-        self.report.problems += (placed(each, self.raw) for each in self.root.problems)
-        return not self.root.problems
+        self.report.problems += (placed(each, self.raw) for each in self._problems)
+        return not self._problems
 
 
 def _says_something(value: object) -> bool:

@@ -10,9 +10,9 @@ from appwrapper.formats.problems import Problem
 from appwrapper.formats.quantities import is_bytes
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, text_at
-from appwrapper.formats.values import as_amounts, as_boolean, as_text
 from appwrapper.kueue.rules.charge import Amounts, total
 from appwrapper.tools.mcad.report import Reading, Report
+from appwrapper.tools.mcad.schemas import QUOTA_SUBTREE
 
 
 @dataclass(slots=True, eq=False)
@@ -43,7 +43,7 @@ class Tree:
 def read_trees(subtrees: Iterable[Json], report: Report) -> dict[str, Tree]:
     found: dict[str, list[Node]] = {}
     for raw in subtrees:
-        reading = Reading(raw, report)
+        reading = Reading(raw, QUOTA_SUBTREE, report)
         nodes = _nodes(reading)
         if name := text_at(raw, "metadata", "labels", "tree"):
             found.setdefault(name, []).extend(nodes)
@@ -54,19 +54,18 @@ def read_trees(subtrees: Iterable[Json], report: Report) -> dict[str, Tree]:
 
 
 def _nodes(reading: Reading) -> list[Node]:
-    spec, nodes = reading.root.section("spec"), []
-    parent = spec.get("parent", as_text, "")
+    spec = reading.root.section("spec")
+    nodes = []
+    parent = spec.values.get("parent", "")
     reading.drop(spec, "parentNamespace")
     for child in spec.sections("children"):
         quotas = child.section("quotas")
         reading.drop(child, "namespace", "path")
         reading.drop(quotas, "disabled")
-        quota, hard = quotas.get("requests", as_amounts, Amounts()), quotas.get("hardLimit", as_boolean, False)
-        if name := child.get("name", as_text, ""):
+        quota, hard = quotas.values.get("requests", {}), quotas.values.get("hardLimit", False)
+        if name := child.values.get("name", ""):
             place = placed(Problem(child.path, ""), reading.raw).place
             nodes.append(Node(name, "" if parent == "nil" else parent, quota, hard, place))
-        else:
-            reading.refuse(child.field("name"), "is missing; name the node")
     return nodes
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from appwrapper.api import names
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, dig, mapping_at, text_at
-from appwrapper.formats.values import between
 from appwrapper.tools.mcad.completion import carry_completion
 from appwrapper.tools.mcad.instances import carry_instances
 from appwrapper.tools.mcad.items import read_items
@@ -48,7 +47,7 @@ def convert_wrapper(reading: Reading, queueing: Queueing) -> Converted:
     reading.drop(spec, "priorityslope", consequence="the priority no longer grows while the job waits")
     if queue := _queue(reading, labels, queueing):
         labels[names.QUEUE_LABEL] = queue
-    priority: int | None = spec.get("priority", between(-(2**31), 2**31 - 1), 0)
+    priority: int | None = spec.values.get("priority", 0)
     # Without the label, Kueue would go by the pods' PriorityClass, which MCAD did not.
     if priority or any(pod.get("priorityClassName") for each in items for _, pod in each.pods):
         labels[names.PRIORITY_LABEL] = priority_class_name(priority or 0)
@@ -64,9 +63,6 @@ def convert_wrapper(reading: Reading, queueing: Queueing) -> Converted:
 
 def _metadata(reading: Reading) -> Json:
     raw, metadata = reading.raw, reading.raw.get("metadata") or {}
-    for group in ("labels", "annotations"):
-        if not isinstance(metadata.get(group), dict | None):
-            reading.refuse(f"metadata.{group}", f"must be a mapping, not {quoted(metadata[group])}")
     if has_finished(raw):
         message = (
             f"is {dig(raw, 'status', 'state')}, but the new one will run again; --skip-finished leaves such jobs out"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from appwrapper.admission.rules.components import is_typed
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.facts import Facts, KindFacts
-from appwrapper.admission.rules.schema import POD_SPEC, violations
+from appwrapper.admission.rules.schema import POD_SPEC, schema_for, schemas_for
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import PodSet
@@ -19,8 +19,9 @@ from appwrapper.config.settings import Config
 from appwrapper.formats.paths import pod_template_at
 from appwrapper.formats.places import placed
 from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.schemas import Schema
 from appwrapper.formats.text import quoted, suggestion
-from appwrapper.formats.trees import Json, mapping_at, mappings_at, text_at
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
 from appwrapper.kinds import KINDS
 from appwrapper.kinds.podsets import resolve
 from appwrapper.kueue.rules.charge import Amounts, charged_requests, total
@@ -89,42 +90,46 @@ def _schema_problems(raw: Json) -> Iterator[Problem]:
     for field_name, wanted in (("apiVersion", names.API_VERSION), ("kind", names.KIND)):
         if raw.get(field_name) != wanted:
             yield Problem(field_name, f"is {quoted(raw.get(field_name))}; write {wanted}")
-    for problem in violations(raw, _crd_schema(), "", _definitions()):
-        yield Problem(problem.field.removeprefix("."), problem.message)
-    templates = (mapping_at(each, "template") for each in mappings_at(raw, "spec", "components"))
-    for where, each in (("", raw), *((f"spec.components[{i}].template.", it) for i, it in enumerate(templates))):
-        yield from violations(each.get("metadata"), {"name": OBJECT_META}, f"{where}metadata", _definitions())
+    yield from _crd_schema().violations(raw)
+    object_meta = _schemas()[OBJECT_META]
+    yield from object_meta.violations(raw.get("metadata"), "metadata")
+    for index, component in enumerate(mappings_at(raw, "spec", "components")):
+        where = f"spec.components[{index}].template.metadata"
+        yield from object_meta.violations(dig(component, "template", "metadata"), where)
 
 
 def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) -> None:
     metadata, sources = mapping_at(raw, "metadata"), mappings_at(raw, "spec", "components")
-    prefix = text_at(metadata, "generateName")
-    name = text_at(metadata, "name") or (prefix and f"{prefix[:58]}xxxxx")
+    name, prefix = text_at(metadata, "name"), text_at(metadata, "generateName")
+    if prefix and not name:
+        name = f"{prefix[:58]}xxxxx"  # As long as the one that the API server will make up.
     checked.problems += name_problems(metadata)
     checked.problems += label_problems(metadata, "metadata")
     for index, source in enumerate(sources):
         where = f"spec.components[{index}].template.metadata"
         checked.problems += label_problems(mapping_at(source, "template", "metadata"), where)
-    settled = {"name": name, "namespace": _namespace(raw, namespace, checked), "resourceVersion": ""}
+    settled = {"name": name, "namespace": _settle_namespace(raw, namespace, checked), "resourceVersion": ""}
     wrapper = AppWrapper.parse({"metadata": metadata | settled, "spec": raw.get("spec")})
     wrapper = replace(wrapper, queue=wrapper.queue or config.default_queue)
     own_workloads = bool(config.own_workloads) and wrapper.is_ours
     kinds = {
         each: KindFacts("*", not is_cluster_scoped(*each), caller_may_create=True) for each in wrapped_kinds(wrapper)
     }
-    facts = Facts("", kinds, _definitions(), own_workloads=own_workloads, defaults=config.policy)
+    facts = Facts("", kinds, _schemas(), own_workloads=own_workloads, defaults=config.policy)
     checked.add(check_create(raw, wrapper, facts))
     checked.warnings += _unusual_kinds(wrapper)
-    checked.warnings += islice(_slips(wrapper), _MOST_VIOLATIONS)
+    checked.warnings += islice(_built_in_spec_problems(wrapper), _MOST_VIOLATIONS)
     checked.queue = wrapper.queue
-    for component in () if checked.problems else wrapper.components:
+    if checked.problems:
+        return
+    for component in wrapper.components:
         template = component.template()
         for pod_set in resolve(component).pod_sets:
             per_pod = charged_requests(pod_template_at(template, pod_set.path)["spec"], own_workloads=own_workloads)
             checked.charges.append(Charge(title_of(template), pod_set, per_pod))
 
 
-def _namespace(raw: Json, applied_in: str, checked: Checked) -> str:
+def _settle_namespace(raw: Json, applied_in: str, checked: Checked) -> str:
     own = text_at(raw, "metadata", "namespace")
     if own and applied_in and own != applied_in:
         message = f"is {quoted(own)}, but -n says {quoted(applied_in)}; drop one of them"
@@ -132,20 +137,20 @@ def _namespace(raw: Json, applied_in: str, checked: Checked) -> str:
     of_templates = (
         text_at(each, "template", "metadata", "namespace") for each in mappings_at(raw, "spec", "components")
     )
-    if not own and not applied_in and (needed := next(filter(None, of_templates), "")):
+    needed = next(filter(None, of_templates), "")
+    if needed and not own and not applied_in:
         message = f"is missing, but a component has one: it can be applied only in namespace {quoted(needed)}"
         checked.warnings.append(Problem("metadata.namespace", message))
         return needed
     return own or applied_in
 
 
-def _slips(wrapper: AppWrapper) -> Iterator[Problem]:
+def _built_in_spec_problems(wrapper: AppWrapper) -> Iterator[Problem]:
     """Around the pod spec of a built-in kind. No webhook sees these, and the API server drops an unknown field."""
-    definitions = {**_definitions(), POD_SPEC: {}}
     for index, each in enumerate(wrapper.components):
         if name := SPECS.get((each.api_version, each.kind)):
             where = f"spec.components[{index}].template.spec"
-            yield from violations(each.template().get("spec"), {"name": name}, where, definitions)
+            yield from _schemas_around_pods()[name].violations(each.template().get("spec"), where)
 
 
 def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
@@ -154,21 +159,26 @@ def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
         is_allowed = (group, f"{each.kind.lower()}s") in _wrappable() and each.kind[0].isupper()
         if is_typed(each) and not is_allowed and not is_cluster_scoped(each.api_version, each.kind):
             alike = [name for known, name in KINDS if known == group and abs(len(name) - len(each.kind)) < 3]
-            fix = suggestion(each.kind, alike)
-            fix = fix or "; an administrator must have given it that right"
+            fix = suggestion(each.kind, alike) or "; an administrator must have given it that right"
             message = f"the controller as it is shipped may not create a {each.kind} of {each.api_version}{fix}"
             yield Problem(f"spec.components[{index}].template.kind", message)
 
 
 @cache
-def _crd_schema() -> Json:
+def _crd_schema() -> Schema:
     crd = parse_objects((SHIPPED / "crds" / "appwrappers.yaml").read_text())[0]
-    return mapping_at(crd["spec"]["versions"][0], "schema", "openAPIV3Schema")
+    return schema_for(mapping_at(crd["spec"]["versions"][0], "schema", "openAPIV3Schema"), "an AppWrapper")
 
 
 @cache
-def _definitions() -> Json:
-    return dict(json.loads(DEFINITIONS.read_text()))
+def _schemas() -> dict[str, Schema]:
+    return schemas_for(json.loads(DEFINITIONS.read_text()))
+
+
+@cache
+def _schemas_around_pods() -> dict[str, Schema]:
+    """Returns the same schemas with any pod spec allowed, since the webhook's rules have checked those."""
+    return schemas_for({**json.loads(DEFINITIONS.read_text()), POD_SPEC: {}})
 
 
 @cache

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from appwrapper.admission.rules.schema import POD_SPEC, definitions_under
+from appwrapper.admission.rules.schema import POD_SPEC, trimmed_definitions
 from appwrapper.formats.documents import load_documents
 from appwrapper.formats.dumping import to_yaml
 from appwrapper.formats.quantities import parse_quantity
@@ -19,9 +19,9 @@ from tests.unit.tools.test_validate import REFUSED, refused
 
 def test_the_shipped_definitions_are_the_api_servers(sandbox):
     document = sandbox.access.get("/openapi/v3/api/v1")
-    live = definitions_under(POD_SPEC, document) | definitions_under(OBJECT_META, document)
+    live = trimmed_definitions(POD_SPEC, document) | trimmed_definitions(OBJECT_META, document)
     for (version, _), name in SPECS.items():
-        live |= definitions_under(
+        live |= trimmed_definitions(
             name, document if version == "v1" else sandbox.access.get(f"/openapi/v3/apis/{version}")
         )
     if os.environ.get("UPDATE_DEFINITIONS"):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.defaults import create_defaults, label_value, update_defaults
 from appwrapper.admission.rules.facts import Facts, KindFacts
-from appwrapper.admission.rules.schema import POD_SPEC
+from appwrapper.admission.rules.schema import POD_SPEC, schemas_for
 from appwrapper.admission.rules.update import check_update
 from appwrapper.api import names
 from appwrapper.api.policy import Policy
@@ -38,7 +38,9 @@ ALLOWED = KindFacts("things", caller_may_create=True)
 def findings(raw, facts=ALLOWED):
     """With a schema that allows any pod spec. The integration tests use the real one."""
     wrapper = stored(raw)
-    return check_create(raw, wrapper, Facts("ann", dict.fromkeys(wrapped_kinds(wrapper), facts), {POD_SPEC: {}}))
+    return check_create(
+        raw, wrapper, Facts("ann", dict.fromkeys(wrapped_kinds(wrapper), facts), schemas_for({POD_SPEC: {}}))
+    )
 
 
 @pytest.mark.parametrize(

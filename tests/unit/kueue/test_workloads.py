@@ -4,7 +4,7 @@ import pytest
 
 from appwrapper.admission.rules.facts import Facts
 from appwrapper.admission.rules.pods import check_pod_template
-from appwrapper.admission.rules.schema import POD_SPEC
+from appwrapper.admission.rules.schema import POD_SPEC, schemas_for
 from appwrapper.api import names
 from appwrapper.config.settings import Config, OwnWorkloads
 from appwrapper.formats.durations import format_time
@@ -382,7 +382,7 @@ def test_relabelling(change, if_waiting, if_started):
 )
 def test_topology_annotations_are_checked_on_create(annotations, refused):
     given = {f"kueue.x-k8s.io/podset-{key}": value for key, value in annotations.items()}
-    facts = Facts("ann", {}, {POD_SPEC: {}}, own_workloads=True)
+    facts = Facts("ann", {}, schemas_for({POD_SPEC: {}}), own_workloads=True)
     found = check_pod_template({**pod(), "metadata": {"annotations": given}}, "t", facts).problems
     assert [each.field for each in found] == [f"t.metadata.annotations[kueue.x-k8s.io/podset-{key}]" for key in refused]
 

@@ -131,7 +131,7 @@ def test_flags_as_kubectl_takes_them(typed_in, read):
 def test_help_loads_nothing_heavy():
     script = "import sys, appwrapper.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"aiohttp", "asyncio", "kopf", "kubernetes", "requests", "yaml"} & set(loaded)
+    assert not {"aiohttp", "asyncio", "jsonschema", "kopf", "kubernetes", "requests", "yaml"} & set(loaded)
 
 
 def test_completion():
