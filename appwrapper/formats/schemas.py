@@ -83,12 +83,12 @@ class Schema(dict[str, Any]):
         validator: Validator = _Dialect(self, format_checker=_format_checker(self._formats))
         return validator
 
-    def violations(self, value: object, path: str = "") -> Iterator[Problem]:
+    def violations(self, value: Any, path: str = "") -> Iterator[Problem]:
         """Yields what is wrong with an object, unknown fields included. It looks only as far as the caller reads."""
         if value is not None:
             yield from _problems(self.validator.iter_errors(value), path)
 
-    def parse(self, value: object, path: str = "") -> Parsed:
+    def parse(self, value: Any, path: str = "") -> Parsed:
         """Returns the settings in a mapping, without the null and the wrong ones. An unknown key is only a warning.
 
         A value that has a `format` is replaced by what its parser returns. The given mapping is not changed.
@@ -199,7 +199,7 @@ def _properties(_: Validator, fields: Mapping[str, Schema], value: object, schem
     for key, item in value.items():
         if key not in fields:
             if schema.get("additionalProperties") is False:
-                yield ValidationError("is unknown", validator=_UNKNOWN, path=[key])  # type: ignore[arg-type]
+                yield ValidationError("is unknown", validator=_UNKNOWN, path=[key])
         elif item is not None:
             for error in fields[key].validator.iter_errors(item):
                 yield _under(key, error)
@@ -234,13 +234,15 @@ def _required(_: Validator, keys: list[str], value: object, schema: Json) -> Ite
             yield ValidationError("is absent", path=[key], schema=schema.get("properties", {}).get(key, schema))
 
 
-def _enum(validator: Any, choices: list[Any], value: object, schema: Json) -> Iterable[ValidationError]:
+def _enum(validator: Validator, choices: list[Any], value: object, schema: Json) -> Iterator[ValidationError]:
+    """Checks a choice as jsonschema does, unless it matches in another case and the schema allows that."""
     if "x-ignore-case" in schema and isinstance(value, str) and value.lower() in map(str.lower, choices):
-        return ()
-    return Draft202012Validator.VALIDATORS["enum"](validator, choices, value, schema)
+        return
+    yield from Draft202012Validator.VALIDATORS["enum"](validator, choices, value, schema)
 
 
 def _no_effect(_: Validator, why: str, value: object, schema: Json) -> Iterator[ValidationError]:
+    """Finds a key that is set although it does nothing, which `parse` turns into a warning."""
     if value:
         yield ValidationError(f"has no effect {why}")
 

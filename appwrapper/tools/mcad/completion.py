@@ -12,6 +12,7 @@ _FAILURES = ("Failed", "Failure", "Error")
 
 
 def carry_completion(reading: Reading, items: list[Item]) -> None:
+    """Annotates the items so that the job ends when their `completionstatus` said that it would."""
     words = [[word.strip() for word in each.completion.split(",") if word.strip()] for each in items]
     for item, own in zip(items, words, strict=True):
         if own:
@@ -32,7 +33,8 @@ def _matches(word: str, types: tuple[str, ...]) -> list[str]:
 
 
 def _carry(reading: Reading, item: Item, words: list[str]) -> None:
-    field, name = f"{item.path}.completionstatus", item.type[1]
+    field = f"{item.path}.completionstatus"
+    name = item.type[1]
     failures = [word for word in words if _matches(word, _FAILURES) or "fail" in word.lower()]
     successes = [word for word in words if word not in failures]
     if never_finishes(*item.type):

@@ -22,6 +22,8 @@ _OLD_VERSIONS = ("mcad.ibm.com/v1beta1", f"{names.GROUP}/v1beta1")
 
 @dataclass(frozen=True, slots=True)
 class Choices:
+    """A Choices holds what the flags of `migrate` ask for."""
+
     tree: str = ""
     queue: str = ""
     namespace: str = ""  # For jobs that name none.
@@ -31,16 +33,19 @@ class Choices:
 
 
 def is_old_wrapper(raw: Json) -> bool:
+    """Says whether an object is a v1beta1 AppWrapper."""
     return raw["kind"] == names.KIND and raw["apiVersion"] in _OLD_VERSIONS
 
 
 def is_subtree(raw: Json) -> bool:
+    """Says whether an object is a QuotaSubtree."""
     return text_at(raw, "kind") == "QuotaSubtree"
 
 
 def convert(objects: list[Json], choices: Choices, report: Report) -> list[Json]:
-    """In the order in which they can be applied. Objects of other kinds are passed on as they are."""
-    trees, old = read_trees(filter(is_subtree, objects), report), list(filter(is_old_wrapper, objects))
+    """Returns the new objects, in the order in which they can be applied. Those of other kinds are passed on."""
+    trees = read_trees(filter(is_subtree, objects), report)
+    old = list(filter(is_old_wrapper, objects))
     others = [each for each in objects if not is_old_wrapper(each) and not is_subtree(each)]
     for each in others:
         if _is_misspelt(each):
@@ -50,7 +55,9 @@ def convert(objects: list[Json], choices: Choices, report: Report) -> list[Json]
         else:
             report.notes.append(_about(each, "is not MCAD's, and is passed on unchanged"))
     queueing = Queueing(trees, _choose_tree(trees, old, choices.tree, report), choices.queue)
-    wrappers, priorities, requested = [], set(), set[str]()
+    wrappers: list[Json] = []
+    priorities: set[int | None] = set()
+    requested: set[str] = set()
     for raw in old:
         if choices.skip_finished and has_finished(raw):
             report.notes.append(_about(raw, "had finished, and is left out"))
@@ -60,17 +67,21 @@ def convert(objects: list[Json], choices: Choices, report: Report) -> list[Json]
         if choices.namespace and not wrapper["metadata"].get("namespace"):
             wrapper["metadata"]["namespace"] = choices.namespace
         if reading.finish():
-            report.add(checked := check(wrapper, Config()))
+            checked = check(wrapper, Config())
+            report.add(checked)
             requested.update(checked.resources)
             wrappers.append(wrapper)
             priorities.add(priority)
     report.problems += repeated(wrappers)
     shared = [queues.priority_class(value) for value in sorted(each for each in priorities if each is not None)]
     local: list[Json] = []
-    if (tree := trees.get(queueing.chosen)) and tree.nodes:
+    tree = trees.get(queueing.chosen)
+    if tree and tree.nodes:
         shared += queues.cluster_objects(tree, requested, report, preemption=choices.preemption)
         used = {text_at(each, "metadata", "namespace") for each in wrappers}
-        used |= {*choices.queue_namespaces, *filter(None, [choices.namespace])}
+        used.update(choices.queue_namespaces)
+        if choices.namespace:
+            used.add(choices.namespace)
         local = [queue for namespace in sorted(used or [""]) for queue in queues.local_queues(tree, namespace)]
     namespaces = [each for each in others if each["kind"] == "Namespace"]
     return [*namespaces, *shared, *local, *(each for each in others if each["kind"] != "Namespace"), *wrappers]
@@ -86,7 +97,7 @@ def _about(raw: Json, message: str) -> Problem:
 
 
 def _choose_tree(trees: dict[str, Tree], wrappers: list[Json], asked: str, report: Report) -> str:
-    """A Workload is charged to one queue, so only one tree can be kept."""
+    """Returns the name of the tree to keep, and reports the others. A Workload is charged to only one queue."""
     if asked and trees and asked not in trees:
         fix = suggestion(asked, trees) or f"; choose from {', '.join(trees)}"
         report.problems.append(Problem("--tree", f"the input has no tree {quoted(asked)}{fix}"))

@@ -11,15 +11,21 @@ _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
 
 def carry_instances(reading: Reading, items: list[Item], labels: Json) -> None:
-    """InstaScale gave entry j of item i the type at i + j. We give pod set k the type at k."""
-    if not (given := text_at(labels, names.INSTANCES_LABEL)):
+    """Reorders the types in InstaScale's label, and removes the node affinity that went with it.
+
+    InstaScale gave entry j of item i the type at i + j. We give pod set k the type at k.
+    """
+    given = text_at(labels, names.INSTANCES_LABEL)
+    if not given:
         return
     types = dict(enumerate(given.split("_")))
-    by_pod_set = [
-        types.get(item.position + entry, "") if item.position is not None and entry < len(item.declared) else ""
-        for item in items
-        for entry in range(len(item.pods))
-    ]
+    by_pod_set = []
+    for item in items:
+        for entry in range(len(item.pods)):
+            if item.position is not None and entry < len(item.declared):
+                by_pod_set.append(types.get(item.position + entry, ""))
+            else:
+                by_pod_set.append("")
     # Without declared demand InstaScale bought nothing, so the label can only mean what it now means.
     wanted = "_".join(by_pod_set).rstrip("_") if any(each.declared for each in items) else given
     if wanted.startswith("_") or len(wanted) > 63:
@@ -31,12 +37,15 @@ def carry_instances(reading: Reading, items: list[Item], labels: Json) -> None:
     name = text_at(reading.raw, "metadata", "name")
     for item in items:
         specs = [mapping_at(item.template, "spec"), *(spec for _, spec in item.pods)]  # Samples had it in the Job's.
-        if sum(_remove_affinity(spec, name) for spec in specs):
+        removed = [_remove_affinity(spec, name) for spec in specs]
+        if any(removed):
             reading.note(item.path, f"its affinity for nodes labelled {name} is removed; no node gets that label now")
 
 
 def _remove_affinity(spec: Json, name: str) -> bool:
-    affinity, own = mapping_at(spec, "affinity"), {"key": name, "operator": "In", "values": [name]}
+    """Removes the requirement for nodes labelled with the job's name, and says whether there was one."""
+    affinity = mapping_at(spec, "affinity")
+    own = {"key": name, "operator": "In", "values": [name]}
     terms = mappings_at(affinity, "nodeAffinity", _REQUIRED, "nodeSelectorTerms")
     touched = [term for term in terms if own in mappings_at(term, "matchExpressions")]
     for term in touched:

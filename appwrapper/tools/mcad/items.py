@@ -27,6 +27,8 @@ _API_VERSIONS = {
 
 @dataclass
 class Item:
+    """An Item is one object that an old AppWrapper creates, on its way to becoming a component."""
+
     path: str  # In the old object.
     template: Json
     position: int | None = None  # Among the GenericItems.
@@ -37,22 +39,25 @@ class Item:
 
     @property
     def type(self) -> tuple[str, str]:
+        """Returns the template's apiVersion and kind."""
         return text_at(self.template, "apiVersion"), text_at(self.template, "kind")
 
     @property
     def component(self) -> Json:
+        """Returns the item as a v1beta2 component."""
         extras = {"annotations": self.annotations, "podSets": self.pod_sets}
         return {**{key: value for key, value in extras.items() if value}, "template": self.template}
 
     @cached_property
     def pods(self) -> list[tuple[int, Json]]:
-        """Each pod set's count and pod spec. Empty if they cannot be told, which validation then explains."""
+        """Returns each pod set's count and pod spec, or none if they cannot be told, which validation then explains."""
         resolved = resolve(Component.parse(self.component))
         pod_sets = () if resolved.problems else resolved.pod_sets
         return [(each.replicas, pod_template_at(self.template, each.path)["spec"]) for each in pod_sets]
 
 
 def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[Item]:
+    """Returns the items under `spec.resources`: first the legacy Items, then the GenericItems."""
     reading.drop(resources, "metadata")
     items = [
         item
@@ -63,7 +68,8 @@ def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[
     if not items:
         reading.refuse(resources.path, "has no item; list the objects under GenericItems")
     for item in items:
-        if len(name := text_at(item.template, "metadata", "name")) > 63:
+        name = text_at(item.template, "metadata", "name")
+        if len(name) > 63:
             item.template["metadata"]["name"] = name[:63]
             reading.note(item.path, f"its name is cut to {quoted(name[:63])}, as MCAD cut it")
         _declare_pod_sets(reading, item)
@@ -77,7 +83,8 @@ def _template(reading: Reading, section: Section, key: str) -> Json:
 
 
 def _expect_one(reading: Reading, section: Section) -> None:
-    if (replicas := section.values.get("replicas", 1)) > 1:
+    replicas = section.values.get("replicas", 1)
+    if replicas > 1:
         reading.lose(section.field("replicas"), f"{replicas} is dropped; one object is created, as MCAD did")
 
 
@@ -92,7 +99,8 @@ def _generic(reading: Reading, section: Section, position: int) -> Item:
 
 
 def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
-    template, kind = _template(reading, section, "template"), section.values.get("type", "")
+    template = _template(reading, section, "template")
+    kind = section.values.get("type", "")
     if kind != "Pod":
         _expect_one(reading, section)
         if kind in _API_VERSIONS:
@@ -100,7 +108,8 @@ def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
             template.setdefault("kind", kind)
         yield Item(section.path, template)
         return
-    pod, replicas = mapping_at(template, "template") or template, section.values.get("replicas", 1)
+    pod = mapping_at(template, "template") or template
+    replicas = section.values.get("replicas", 1)
     if replicas > MAX_POD_SETS:
         reading.refuse(section.field("replicas"), f"at most {MAX_POD_SETS} single Pods can be wrapped; make them a Job")
         return
@@ -126,24 +135,30 @@ def _declare_pod_sets(reading: Reading, item: Item) -> None:
                 item.path, f"no pod set can name the containers at {path}; their pods are not charged or watched"
             )
             continue
-        if not guess.fields and index in entries and (declared := item.declared[entries[index]][0]):
+        declared = item.declared[entries[index]][0] if index in entries else 0
+        if declared and not guess.fields:
             replicas, basis = declared, f"from custompodresources[{entries[index]}]"
         item.pod_sets.append({"path": path, "replicas": replicas})
         reading.note(item.path, f"assumed {counted(replicas, 'pod')} at {path}, {basis}")
 
 
 def _entries_for(item: Item, guesses: list[Guess]) -> dict[int, int]:
-    """Which of the custompodresources describes each pod template. MCAD only added them up, so order comes last."""
+    """Returns, for each guess, the index of the entry in custompodresources that describes it.
+
+    MCAD only added the entries up, so they are matched by their requests first, and by their order last.
+    """
     if len(item.declared) != len(guesses):
         return {}
-    found, unused = {}, list(range(len(guesses)))
+    found = {}
+    unused = list(range(len(guesses)))
     for index, guess in enumerate(guesses):
         spec = pod_template_at(item.template, guess.pod_set.path)["spec"] if guess.declarable else {}
         requests = _counted(charged_requests(spec, own_workloads=False))
         if alike := [each for each in unused if _counted(item.declared[each][1]) == requests]:
             found[index] = alike[0]
             unused.remove(alike[0])
-    return found | dict(zip((each for each in range(len(guesses)) if each not in found), unused, strict=True))
+    unmatched = [index for index in range(len(guesses)) if index not in found]
+    return found | dict(zip(unmatched, unused, strict=True))
 
 
 def _counted(amounts: Amounts) -> Amounts:

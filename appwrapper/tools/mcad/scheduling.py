@@ -12,6 +12,7 @@ _BACKOFF = "20s"
 
 
 def settings_from(reading: Reading, scheduling: Section, pods: int) -> dict[str, str]:
+    """Returns the settings that make a job of so many pods behave as its `schedulingSpec` did."""
     reading.drop(
         scheduling, "nodeSelector", consequence="MCAD never passed it to a pod; put it in the templates if you want it"
     )
@@ -44,8 +45,8 @@ def _requeuing(reading: Reading, scheduling: Section) -> dict[str, str]:
         "retryPausePeriodDuration": _BACKOFF,
     }
     # Older releases wrote the grown period back, and kept the first one beside it.
-    current, initial = section.values.get("timeInSeconds", 0), section.values.get("initialTimeInSeconds", 0)
-    grace = _period(reading, section.field("timeInSeconds"), initial or current or _DEFAULT_GRACE)
+    seconds = section.values.get("initialTimeInSeconds") or section.values.get("timeInSeconds") or _DEFAULT_GRACE
+    grace = _period(reading, section.field("timeInSeconds"), seconds)
     settings |= {"admissionGracePeriodDuration": grace, "warmupGracePeriodDuration": grace}
     default_growth = Growth.EXPONENTIAL if "requeuing" in scheduling.values else Growth.NONE
     growth = section.values.get("growthType", default_growth.value)
@@ -76,6 +77,7 @@ def _period(reading: Reading, field: str, seconds: int) -> str:
 
 
 def time_limit_from(reading: Reading, duration: Section) -> int:
+    """Returns the seconds that `dispatchDuration` allows, or 0 if it sets no limit."""
     reading.drop(duration, "expected", "overrun")
     limit: int = duration.values.get("limit", 0)
     if limit:

@@ -17,6 +17,8 @@ from appwrapper.tools.mcad.schemas import QUOTA_SUBTREE
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A Node is one entry of a quota tree."""
+
     name: str
     parent: str
     quota: Amounts  # Of itself and everything below it.
@@ -28,19 +30,24 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Tree:
+    """A Tree is a quota tree, joined from all the QuotaSubtrees that carry its name."""
+
     name: str
     nodes: list[Node]  # Parents first.
 
     @property
     def leaves(self) -> list[Node]:
+        """Returns the nodes that have no children, which are those that a job can name."""
         return [each for each in self.nodes if not each.children]
 
     @property
     def resources(self) -> list[str]:
+        """Returns the sorted names of the resources for which any node has a quota."""
         return sorted({name for each in self.nodes for name in each.quota})
 
 
 def read_trees(subtrees: Iterable[Json], report: Report) -> dict[str, Tree]:
+    """Returns, by name, the trees that some QuotaSubtrees describe."""
     found: dict[str, list[Node]] = {}
     for raw in subtrees:
         reading = Reading(raw, QUOTA_SUBTREE, report)
@@ -62,7 +69,8 @@ def _nodes(reading: Reading) -> list[Node]:
         quotas = child.section("quotas")
         reading.drop(child, "namespace", "path")
         reading.drop(quotas, "disabled")
-        quota, hard = quotas.values.get("requests", {}), quotas.values.get("hardLimit", False)
+        quota = quotas.values.get("requests", {})
+        hard = quotas.values.get("hardLimit", False)
         if name := child.values.get("name", ""):
             place = placed(Problem(child.path, ""), reading.raw).place
             nodes.append(Node(name, "" if parent == "nil" else parent, quota, hard, place))
@@ -70,12 +78,15 @@ def _nodes(reading: Reading) -> list[Node]:
 
 
 def assemble(name: str, nodes: list[Node], report: Report) -> Tree:
+    """Links the nodes into a tree, gives each its share, and reports those that do not fit in."""
+
     def refuse(node: Node, message: str) -> None:
         report.problems.append(Problem(f"node {quoted(node.name)} of tree {quoted(name)}", message, node.place))
 
     by_name: dict[str, Node] = {}
     for node in nodes:
-        if (first := by_name.setdefault(node.name, node)) is not node:
+        first = by_name.setdefault(node.name, node)
+        if first is not node:
             refuse(node, f"repeats the one at {first.place}; remove or rename one")
     ordered = [each for each in by_name.values() if not each.parent]
     for extra in ordered[1:]:
@@ -89,21 +100,26 @@ def assemble(name: str, nodes: list[Node], report: Report) -> Tree:
     for node in ordered:
         ordered += node.children
     reached = set(ordered)
-    if all(each.parent in by_name for each in by_name.values() if each.parent):
-        for node in [each for each in by_name.values() if each not in reached][:1]:
-            refuse(node, "never leads to a root; correct the circle of parents above it")
+    unreached = [each for each in by_name.values() if each not in reached]
+    has_every_parent = all(each.parent in by_name for each in by_name.values() if each.parent)
+    if unreached and has_every_parent:
+        refuse(unreached[0], "never leads to a root; correct the circle of parents above it")
     tree = Tree(name, ordered)
     _share_out(tree)
     return tree
 
 
 def _share_out(tree: Tree) -> None:
-    """Children may promise more than their parent has. Kueue adds them up, so they are scaled to fit."""
+    """Sets each node's share.
+
+    Children may promise more than their parent has. Kueue adds them up, so they are scaled to fit.
+    """
     resources = tree.resources
     for node in tree.nodes:
         node.quota = {name: node.quota.get(name, Decimal(0)) for name in resources}
     for node in tree.nodes:
-        node.share = node.share if node.parent else dict(node.quota)
+        if not node.parent:
+            node.share = dict(node.quota)
         promised = total((1, each.quota) for each in node.children)
         for child in node.children:
             child.share = {
@@ -112,7 +128,13 @@ def _share_out(tree: Tree) -> None:
 
 
 def _scaled(resource: str, quota: Decimal, available: Decimal, promised: Decimal) -> Decimal:
+    """Returns a child's part of what is available, rounded down to the resource's unit."""
     if promised <= available:
         return quota
-    unit = Decimal("0.001") if resource == "cpu" else Decimal(2**20 if is_bytes(resource) else 1)
+    if resource == "cpu":
+        unit = Decimal("0.001")
+    elif is_bytes(resource):
+        unit = Decimal(2**20)
+    else:
+        unit = Decimal(1)
     return Fraction(quota) * Fraction(available) / Fraction(promised) // Fraction(unit) * unit

@@ -19,27 +19,33 @@ _INSTASCALE_FINALIZER = "instascale.codeflare.dev/finalizer"
 
 
 class Queueing(NamedTuple):
+    """A Queueing holds what decides the queue of each converted job."""
+
     trees: Mapping[str, Tree]  # All that the input has.
     chosen: str  # It need not be among them.
     fallback: str  # The queue for a job that names no leaf.
 
 
 class Converted(NamedTuple):
+    """A Converted is a new AppWrapper, with the priority that it needs a class for."""
+
     wrapper: Json
     priority: int | None  # Of the class that it names.
 
 
 def has_finished(raw: Json) -> bool:
+    """Says whether MCAD was done with an old AppWrapper."""
     return text_at(raw, "status", "state") in ("Completed", "Failed", "Deleted")
 
 
 def convert_wrapper(reading: Reading, queueing: Queueing) -> Converted:
-    """It takes the old object's parts, and changes them."""
-    metadata, spec = _metadata(reading), reading.root.section("spec")
-    labels, scheduling = dict(mapping_at(metadata, "labels")), spec.section("schedulingSpec")
-    items = read_items(
-        reading, spec.section("resources"), text_at(metadata, "name") or text_at(metadata, "generateName")
-    )
+    """Returns the v1beta2 form of an old AppWrapper, whose parts it takes and changes."""
+    metadata = _metadata(reading)
+    labels = dict(mapping_at(metadata, "labels"))
+    spec = reading.root.section("spec")
+    scheduling = spec.section("schedulingSpec")
+    name = text_at(metadata, "name") or text_at(metadata, "generateName")
+    items = read_items(reading, spec.section("resources"), name)
     carry_completion(reading, items)
     carry_instances(reading, items, labels)
     settings = settings_from(reading, scheduling, sum(count for each in items for count, _ in each.pods))
@@ -56,13 +62,16 @@ def convert_wrapper(reading: Reading, queueing: Queueing) -> Converted:
     if limit := time_limit_from(reading, scheduling.section("dispatchDuration")):
         labels[names.TIME_LIMIT_LABEL] = str(limit)
     ours = {names.ANNOTATION_PREFIX + key: value for key, value in settings.items()}
-    metadata.update({"labels": labels} if labels else {}, annotations=ours | mapping_at(metadata, "annotations"))
+    if labels:
+        metadata["labels"] = labels
+    metadata["annotations"] = ours | mapping_at(metadata, "annotations")
     body = {"metadata": metadata, "spec": {"components": [each.component for each in items]}}
     return Converted({"apiVersion": names.API_VERSION, "kind": names.KIND, **body}, priority)
 
 
 def _metadata(reading: Reading) -> Json:
-    raw, metadata = reading.raw, reading.raw.get("metadata") or {}
+    raw = reading.raw
+    metadata = mapping_at(raw, "metadata")
     if has_finished(raw):
         message = (
             f"is {dig(raw, 'status', 'state')}, but the new one will run again; --skip-finished leaves such jobs out"
@@ -79,7 +88,7 @@ def _metadata(reading: Reading) -> Json:
 
 
 def _queue(reading: Reading, labels: Json, queueing: Queueing) -> str:
-    """The queue to label it with, if any."""
+    """Returns the queue to label the job with, if any."""
     if labels.get(names.QUEUE_LABEL):
         if queueing.chosen in labels:
             reading.lose(f"metadata.labels[{queueing.chosen}]", f"no longer limits the job; {names.QUEUE_LABEL} does")
@@ -87,7 +96,8 @@ def _queue(reading: Reading, labels: Json, queueing: Queueing) -> str:
     for other in labels:
         if other != queueing.chosen and (other in queueing.trees or other.startswith("quota")):
             reading.lose(f"metadata.labels[{other}]", f"no longer limits the job; only the tree {queueing.chosen} does")
-    tree, leaf = queueing.trees.get(queueing.chosen), text_at(labels, queueing.chosen)
+    tree = queueing.trees.get(queueing.chosen)
+    leaf = text_at(labels, queueing.chosen)
     if not leaf and (queueing.fallback or tree is None):
         if not queueing.fallback:
             message = (
@@ -95,14 +105,15 @@ def _queue(reading: Reading, labels: Json, queueing: Queueing) -> str:
             )
             reading.lose("metadata.labels", message)
         return queueing.fallback
-    field, leaf = f"metadata.labels[{queueing.chosen}]", leaf or "default"
+    field = f"metadata.labels[{queueing.chosen}]"
+    leaf = leaf or "default"
+    queue = queue_name(leaf)
     if tree is None:
-        reading.note(field, f"needs a LocalQueue named {queue_name(leaf)}; convert the quota tree too, to get one")
-    elif leaf not in (leaves := [each.name for each in tree.leaves]):
-        if queue_name(leaf) in map(queue_name, leaves):
-            reading.note(field, f"{quoted(leaf)} was not a leaf, but now names the queue {queue_name(leaf)}")
-        else:
-            reading.note(
-                field, f"{quoted(leaf)} is not a leaf, so the job will wait, as it did{suggestion(leaf, leaves)}"
-            )
-    return queue_name(leaf)
+        reading.note(field, f"needs a LocalQueue named {queue}; convert the quota tree too, to get one")
+        return queue
+    leaves = [each.name for each in tree.leaves]
+    if queue not in map(queue_name, leaves):
+        reading.note(field, f"{quoted(leaf)} is not a leaf, so the job will wait, as it did{suggestion(leaf, leaves)}")
+    elif leaf not in leaves:
+        reading.note(field, f"{quoted(leaf)} was not a leaf, but now names the queue {queue}")
+    return queue

@@ -16,30 +16,31 @@ _SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def read_objects(given: Iterable[str], findings: Findings, *, recursive: bool = False) -> Iterator[Json]:
-    """A file that cannot be read is a finding, and does not stop the others."""
-    for source in dict.fromkeys(file for name in given for file in _files(name, findings, recursive=recursive)):
+    """Yields the objects in the named files. One that cannot be read is a finding, and does not stop the others."""
+    files = [file for each in given for file in _list_files(each, findings, recursive=recursive)]
+    for name in dict.fromkeys(files):
+        source = "stdin" if name == "-" else name
         try:
-            content = sys.stdin.buffer.read(FILE_LIMIT + 1) if source == "-" else read_file(Path(source), FILE_LIMIT)
-            source = "stdin" if source == "-" else source
+            content = sys.stdin.buffer.read(FILE_LIMIT + 1) if name == "-" else read_file(Path(name), FILE_LIMIT)
             documents = load_documents(content, source, FILE_LIMIT, lambda it: findings.warnings.append(_of_file(it)))
         except InvalidError as error:
             findings.problems += map(_of_file, error.problems)
             continue
         for document in documents:
             if problem := _not_an_object(document):
-                findings.problems.append(
-                    Problem(problem.field, problem.message, placed(problem, document).place or source)
-                )
+                place = placed(problem, document).place or source
+                findings.problems.append(Problem(problem.field, problem.message, place))
             else:
                 yield document
 
 
-def _files(name: str, findings: Findings, *, recursive: bool) -> list[str]:
+def _list_files(name: str, findings: Findings, *, recursive: bool) -> list[str]:
+    """Returns the files that one argument names, and adds a problem if it can name none."""
     if "://" in name:
         findings.problems.append(Problem("", "is a URL; download it, or pipe it to -f -", name))
         return []
     if "," in name and not Path(name).exists():  # As for kubectl, a list.
-        return [file for each in name.split(",") if each for file in _files(each, findings, recursive=recursive)]
+        return [file for each in name.split(",") if each for file in _list_files(each, findings, recursive=recursive)]
     if name == "-" or not Path(name).is_dir():
         return [name]
     entries = Path(name).rglob("*") if recursive else Path(name).glob("*")
@@ -51,6 +52,7 @@ def _files(name: str, findings: Findings, *, recursive: bool) -> list[str]:
 
 
 def _of_file(problem: Problem) -> Problem:
+    """Returns a reader's problem, whose field is a file and line, with that as its place."""
     return Problem("", problem.message, problem.field)
 
 

@@ -30,17 +30,23 @@ _SERVER_ANNOTATIONS = ("kubectl.kubernetes.io/last-applied-configuration", "depl
 
 
 def is_namespace(text: str) -> bool:
+    """Says whether the text can name a namespace."""
     return len(text) <= 63 and bool(re.fullmatch(_DNS_LABEL, text))
 
 
 def title_of(raw: Json) -> str:
+    """Returns an object's `Kind/name`, for messages."""
     name = text_at(raw, "metadata", "name") or text_at(raw, "metadata", "generateName")
     return f"{text_at(raw, 'kind')}/{name}"
 
 
 def name_problems(metadata: Json) -> Iterator[Problem]:
-    prefix, namespace = text_at(metadata, "generateName"), text_at(metadata, "namespace")
-    name, queue = text_at(metadata, "name") or (prefix and f"{prefix}x"), text_at(metadata, "labels", names.QUEUE_LABEL)
+    """Yields what is wrong with an object's name, its namespace and its queue's name."""
+    name, prefix = text_at(metadata, "name"), text_at(metadata, "generateName")
+    if prefix and not name:
+        name = f"{prefix}x"  # The API server will add letters, so the prefix may end in a dash.
+    namespace = text_at(metadata, "namespace")
+    queue = text_at(metadata, "labels", names.QUEUE_LABEL)
     if queue and not re.fullmatch(_SUBDOMAIN, queue):
         message = f"{quoted(queue)} cannot be a queue's name; use lower-case letters, digits and dashes"
         yield Problem(f"metadata.labels[{names.QUEUE_LABEL}]", message)
@@ -54,19 +60,18 @@ def name_problems(metadata: Json) -> Iterator[Problem]:
 
 
 def repeated(objects: Iterable[Json]) -> Iterator[Problem]:
-    """Of two with one name, only one could exist."""
+    """Yields a problem for each object that has an earlier one's name, since only one of them could exist."""
     first: dict[tuple[str, str], Json] = {}
     for raw in objects:
-        key = text_at(raw, "metadata", "namespace"), text_at(raw, "metadata", "name")
-        if key[1] and first.setdefault(key, raw) is not raw:
-            message = (
-                f"{quoted(key[1])} is also the name at {place_of(first[key], 'metadata.name')}; remove or rename one"
-            )
+        namespace, name = text_at(raw, "metadata", "namespace"), text_at(raw, "metadata", "name")
+        earlier = first.setdefault((namespace, name), raw)
+        if name and earlier is not raw:
+            message = f"{quoted(name)} is also the name at {place_of(earlier, 'metadata.name')}; remove or rename one"
             yield placed(Problem("metadata.name", message), raw)
 
 
 def label_problems(metadata: Json, where: str) -> Iterator[Problem]:
-    """And those of annotations. The types are checked elsewhere."""
+    """Yields what is wrong with the keys and values of labels and annotations. Their types are checked elsewhere."""
     labels, annotations = mapping_at(metadata, "labels"), mapping_at(metadata, "annotations")
     for group, entries in (("labels", labels), ("annotations", annotations)):
         for key, value in entries.items():
@@ -79,7 +84,7 @@ def label_problems(metadata: Json, where: str) -> Iterator[Problem]:
 
 
 def strip_server_fields(raw: Json) -> bool:
-    """In place. Returns whether there were any."""
+    """Removes the status and what else the cluster added to an object, and says whether there was anything."""
     found = [mapping_at(raw, "metadata").pop(field, None) for field in _SERVER_FIELDS]
     found += (mapping_at(raw, "metadata", "annotations").pop(key, None) for key in _SERVER_ANNOTATIONS)
     if dig(raw, "metadata", "annotations") == {}:

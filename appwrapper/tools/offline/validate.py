@@ -53,6 +53,8 @@ _CLUSTER_SCOPED = {
 
 
 class Charge(NamedTuple):
+    """A Charge is what Kueue will count for one pod set."""
+
     component: str
     pod_set: PodSet
     per_pod: Amounts
@@ -60,24 +62,32 @@ class Charge(NamedTuple):
 
 @dataclass(slots=True)
 class Checked(Findings):
+    """A Checked holds the findings on one AppWrapper, and what its queue will be charged."""
+
     queue: str = ""
     charges: list[Charge] = field(default_factory=list)  # Empty if there are problems.
 
     @property
     def pods(self) -> int:
+        """Returns the number of pods in all pod sets."""
         return sum(each.pod_set.replicas for each in self.charges)
 
     @property
     def resources(self) -> Amounts:
+        """Returns the sum of all pods' requests."""
         return total((each.pod_set.replicas, each.per_pod) for each in self.charges)
 
 
 def is_cluster_scoped(api_version: str, kind: str) -> bool:
+    """Says whether a kind is known to have no namespace."""
     return kind in _CLUSTER_SCOPED.get(names.group_of(api_version), ())
 
 
 def check(raw: Json, config: Config, namespace: str = "") -> Checked:
-    """`namespace` is where it will be applied, if that is known. Findings carry their file and line."""
+    """Returns the findings on a new AppWrapper, each with its file and line.
+
+    `namespace` is where it will be applied, if that is known.
+    """
     checked = Checked(list(islice(_schema_problems(raw), _MOST_VIOLATIONS)))
     if not checked.problems:  # As with the API server, the webhook sees only what fits the schema.
         _apply_rules(raw, config, namespace, checked)
@@ -130,6 +140,7 @@ def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) ->
 
 
 def _settle_namespace(raw: Json, applied_in: str, checked: Checked) -> str:
+    """Returns the namespace that the AppWrapper will be in, and adds a finding if the input disagrees on it."""
     own = text_at(raw, "metadata", "namespace")
     if own and applied_in and own != applied_in:
         message = f"is {quoted(own)}, but -n says {quoted(applied_in)}; drop one of them"
@@ -146,7 +157,10 @@ def _settle_namespace(raw: Json, applied_in: str, checked: Checked) -> str:
 
 
 def _built_in_spec_problems(wrapper: AppWrapper) -> Iterator[Problem]:
-    """Around the pod spec of a built-in kind. No webhook sees these, and the API server drops an unknown field."""
+    """Yields the mistakes around the pod spec of a built-in kind.
+
+    No webhook sees these, and the API server drops an unknown field.
+    """
     for index, each in enumerate(wrapper.components):
         if name := SPECS.get((each.api_version, each.kind)):
             where = f"spec.components[{index}].template.spec"
@@ -154,6 +168,7 @@ def _built_in_spec_problems(wrapper: AppWrapper) -> Iterator[Problem]:
 
 
 def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
+    """Yields a warning for each kind that the shipped RBAC rules do not let the controller create."""
     for index, each in enumerate(wrapper.components):
         group = names.group_of(each.api_version)
         is_allowed = (group, f"{each.kind.lower()}s") in _wrappable() and each.kind[0].isupper()
@@ -183,6 +198,7 @@ def _schemas_around_pods() -> dict[str, Schema]:
 
 @cache
 def _wrappable() -> set[tuple[str, str]]:
+    """Returns the group and resource of all that the shipped RBAC rules let the controller create and delete."""
     roles = parse_objects((SHIPPED / "deploy" / "controller-rbac.yaml").read_text())
     rules = (
         rule for role in roles for rule in mappings_at(role, "rules") if {"create", "delete"} <= set(rule["verbs"])

@@ -25,6 +25,8 @@ _JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid
 
 @dataclass(frozen=True, slots=True)
 class Wishes:
+    """A Wishes holds what the flags of `wrap` ask for."""
+
     name: str = ""
     namespace: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -36,20 +38,24 @@ class Wishes:
 
 @dataclass(slots=True)
 class Wrapped(Findings):
+    """A Wrapped is the new AppWrapper, with the findings and notes on it."""
+
     wrapper: Json = field(default_factory=dict)
     notes: list[Problem] = field(default_factory=list)  # What was assumed or changed.
 
     def note(self, source: Json, where: str, message: str) -> None:
+        """Adds a note about a field of one of the given objects."""
         self.notes.append(_about(source, where, message))
 
 
 def wrap(objects: list[Json], wishes: Wishes) -> Wrapped:
-    """The objects are changed, and become the templates."""
+    """Returns an AppWrapper around the objects, which are changed and become its templates."""
     result = Wrapped([*_unmatched("--helper", wishes.helpers, objects), *_unmatched("--skip", wishes.skipped, objects)])
-    kept = [each for each in objects if not _is_among(each, wishes.skipped) and _belongs(each, result)]
+    kept = _select([each for each in objects if not _is_among(each, wishes.skipped)], result)
     if not kept:
         result.problems.append(Problem("", "there is no object to wrap"))
-    namespace, labels = _namespace(kept, wishes, result), _labels(kept, wishes, result)
+    namespace = _lift_namespace(kept, wishes, result)
+    labels = _lift_labels(kept, wishes, result)
     components = [_component(each, wishes, result) for each in kept]
     _note_servers(components, result)
     metadata = {
@@ -84,20 +90,25 @@ def _unmatched(flag: str, chosen: Sequence[str], objects: list[Json]) -> Iterato
             yield Problem(flag, f"no object is {quoted(each)}{fix}")
 
 
-def _belongs(raw: Json, result: Wrapped) -> bool:
-    if is_cluster_scoped(raw["apiVersion"], raw["kind"]):
-        message = f"is cluster-scoped; apply it by itself, and add --skip {raw['kind']}"
-        result.problems.append(_about(raw, "kind", message))
-    hooks = {each.strip() for each in text_at(raw, "metadata", "annotations", _HOOK).split(",")} - {""}
-    if hooks and not hooks & {"pre-install", "post-install"}:
-        result.note(raw, "metadata.annotations", f"left out: Helm runs it only for {', '.join(sorted(hooks))}")
-        return False
-    if hooks:
-        result.note(raw, "metadata.annotations", "is a Helm hook, and will start together with the rest")
-    return True
+def _select(objects: list[Json], result: Wrapped) -> list[Json]:
+    """Returns the objects that an installation would create, and reports the hooks and the cluster-scoped ones."""
+    kept = []
+    for raw in objects:
+        if is_cluster_scoped(raw["apiVersion"], raw["kind"]):
+            message = f"is cluster-scoped; apply it by itself, and add --skip {raw['kind']}"
+            result.problems.append(_about(raw, "kind", message))
+        hooks = {each.strip() for each in text_at(raw, "metadata", "annotations", _HOOK).split(",")} - {""}
+        if hooks and not hooks & {"pre-install", "post-install"}:
+            result.note(raw, "metadata.annotations", f"left out: Helm runs it only for {', '.join(sorted(hooks))}")
+            continue
+        if hooks:
+            result.note(raw, "metadata.annotations", "is a Helm hook, and will start together with the rest")
+        kept.append(raw)
+    return kept
 
 
-def _namespace(objects: list[Json], wishes: Wishes, result: Wrapped) -> str:
+def _lift_namespace(objects: list[Json], wishes: Wishes, result: Wrapped) -> str:
+    """Removes the objects' namespaces, and returns the one that the AppWrapper gets."""
     chosen = wishes.namespace
     for each in objects:
         if own := text_at(each, "metadata", "namespace"):
@@ -109,8 +120,8 @@ def _namespace(objects: list[Json], wishes: Wishes, result: Wrapped) -> str:
     return chosen
 
 
-def _labels(objects: list[Json], wishes: Wishes, result: Wrapped) -> dict[str, str]:
-    """Kueue reads these on the AppWrapper only."""
+def _lift_labels(objects: list[Json], wishes: Wishes, result: Wrapped) -> dict[str, str]:
+    """Moves Kueue's labels off the objects, since it reads them only on the AppWrapper, and returns its labels."""
     labels = dict(wishes.labels)
     for each in objects:
         own = mapping_at(each, "metadata", "labels")
@@ -146,7 +157,7 @@ def _component(raw: Json, wishes: Wishes, result: Wrapped) -> Json:
 
 
 def _strip_assignments(raw: Json) -> None:
-    """What ties an exported object to its earlier life, and would be refused or misplace it."""
+    """Removes what ties an exported object to its earlier life, and would be refused or misplace it."""
     spec = mapping_at(raw, "spec")
     for key in ("ownerReferences", "finalizers"):
         raw["metadata"].pop(key, None)
@@ -164,7 +175,8 @@ def _strip_assignments(raw: Json) -> None:
 
 def _pod_sets(raw: Json, result: Wrapped) -> Iterator[Json]:
     for guess in guess_pod_sets(raw):
-        path, where = guess.pod_set.path, guess.pod_set.path.removeprefix("template").removeprefix(".")
+        path = guess.pod_set.path
+        where = path.removeprefix("template").removeprefix(".")
         if guess.declarable:
             pods = counted(guess.pod_set.replicas, "pod")
             result.note(raw, where, f"assumed {pods} at {path}, {guess.basis}; if that is wrong, correct its podSets")
@@ -180,9 +192,12 @@ def _runs_pods(component: Json) -> bool:
 
 
 def _note_servers(components: list[Json], result: Wrapped) -> None:
+    """Notes each component that never finishes, if it stands beside one that does."""
     work = [each["template"] for each in components if _runs_pods(each) and "annotations" not in each]
     servers = [each for each in work if never_finishes(each["apiVersion"], each["kind"])]
-    for each in servers if len(servers) < len(work) else ():
+    if len(servers) == len(work):
+        return
+    for each in servers:
         message = (
             f"never finishes, so neither will the AppWrapper; if it only serves the rest, add --helper {title_of(each)}"
         )
@@ -190,7 +205,7 @@ def _note_servers(components: list[Json], result: Wrapped) -> None:
 
 
 def _name(components: list[Json]) -> Json:
-    """After the first thing that does the work."""
+    """Returns the AppWrapper's name or generateName, after the first component that does the work."""
 
     def rank(component: Json) -> tuple[bool, bool, bool]:
         is_hook = bool(text_at(component, "template", "metadata", "annotations", _HOOK))
