@@ -1,76 +1,17 @@
-"""Durations, annotations and the configuration file."""
+"""The configuration file and its schema."""
 
-from dataclasses import replace
+import json
 
 import pytest
 import yaml
-from hypothesis import given
-from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
 
 from appwrapper.api.policy import HOUR, Policy, policy_for
-from appwrapper.config.loading import load_config, text_in
-from appwrapper.config.settings import Address, Config, Taint
-from appwrapper.formats.durations import format_duration, parse_duration
+from appwrapper.config.loading import SCHEMA_FILE, load_config, text_in
+from appwrapper.config.settings import Address, Config, OwnWorkloads, Taint
 from appwrapper.formats.problems import InvalidError
+from appwrapper.formats.schemas import compile_schema
 from appwrapper.formats.selectors import selects
-
-
-@pytest.mark.parametrize(
-    ("text", "seconds"),
-    [("0", 0), ("0s", 0), ("90s", 90), ("1h30m", 5400), ("1.5h", 5400), (".5m", 30), ("250ms", 0.25), ("-1m", -60)],
-)
-def test_durations(text, seconds):
-    assert parse_duration(text) == seconds
-
-
-@pytest.mark.parametrize("text", ["", "30", "1d", "30 minutes!", "1h 30m", "s", "1s\n", "1e3s", "\u0661s", "9999999h"])
-def test_not_durations(text):
-    with pytest.raises(ValueError, match="duration"):
-        parse_duration(text)
-
-
-@given(st.integers(0, 10**9))
-def test_a_formatted_duration_reads_back(milliseconds):
-    assert parse_duration(format_duration(milliseconds / 1000)) == pytest.approx(milliseconds / 1000)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "field", "value"),
-    [
-        ("admissionGracePeriodDuration", "2m", "admission_grace", 120),
-        ("warmupGracePeriodDuration", "0s", "warmup_grace", 0),
-        ("warmupGracePeriodDuration", "100h", "warmup_grace", 24 * HOUR),
-        ("warmupGracePeriodDuration", "soon", "warmup_grace", 300),
-        ("failureGracePeriodDuration", "-5s", "failure_grace", 0),
-        ("retryPausePeriodDuration", "100h", "retry_pause", 24 * HOUR),
-        ("retryLimit", "0", "retry_limit", 0),
-        ("retryLimit", "-1", "retry_limit", 3),
-        ("forcefulDeletionGracePeriodDuration", "1s", "forceful_deletion_grace", 1),
-        ("deletionOnFailureGracePeriodDuration", "100h", "deletion_on_failure_grace", 24 * HOUR),
-        ("successTTLDuration", "48h", "success_ttl", 48 * HOUR),
-        ("successTTLDuration", "200h", "success_ttl", 168 * HOUR),
-        ("successTTLDuration", "0", "success_ttl", 168 * HOUR),
-        ("terminalExitCodes", "1, 42", "terminal_exit_codes", {1, 42}),
-        ("retryableExitCodes", "", "retryable_exit_codes", set()),
-    ],
-)
-def test_annotations(name, text, field, value):
-    assert policy_for({name: text}, Policy()) == replace(Policy(), **{field: value})
-
-
-@pytest.mark.parametrize(
-    ("settings", "warmups", "pauses"),
-    [
-        ({}, [300, 300, 300, 300], [90, 90, 90]),
-        ({"retryGrowth": "linear"}, [300, 600, 900, 1200], [90, 180, 270]),
-        ({"retryGrowth": "exponential"}, [300, 600, 1200, 2400], [90, 180, 360]),
-        ({"retryGrowth": "exponential", "retryGrowthCeilingDuration": "200s"}, [300] * 4, [90, 180, 200]),
-    ],
-)
-def test_growth(settings, warmups, pauses):
-    policy = policy_for(settings, Policy())
-    assert ([policy.warmup(n) for n in range(4)], [policy.pause(n) for n in (1, 2, 3)]) == (warmups, pauses)
-    assert policy.pause(10**6) <= 24 * HOUR
 
 
 def test_cluster_defaults_for_the_opt_ins_can_be_overridden():
@@ -79,10 +20,6 @@ def test_cluster_defaults_for_the_opt_ins_can_be_overridden():
     assert defaults == Policy(growth="linear", delete_after_finished=HOUR, ready_when="Running")
     opt_out = {"retryGrowth": "none", "deleteAfterFinishedDuration": "never", "podsReadyWhen": "Ready"}
     assert policy_for(opt_out, defaults) == Policy()
-
-
-def test_the_ceiling_caps_configured_periods_too():
-    assert policy_for({}, Policy(ceiling=70)) == Policy(60, 70, 60, 70, forceful_deletion_grace=70, ceiling=70)
 
 
 TEXT = """\
@@ -211,3 +148,83 @@ def test_a_config_map_may_call_its_only_key_anything():
     assert text_in({"data": {"operator.yaml": "a"}}, "map") == text_in({"data": {"config.yaml": "a", "b": ""}}, "map")
     with pytest.raises(InvalidError, match="has 2 keys; name the one to read config"):
         text_in({"data": {"a": "", "b": ""}}, "map")
+
+
+def loaded(document):
+    return load_config(json.dumps(document).encode(), "file")
+
+
+def test_the_go_controllers_other_keys_are_only_warnings():
+    text = OWN % "waitForPodsReady: {timeout: 5m}" + "\ncontrollerManager: {enableHTTP2: true, leaderElection: false}"
+    assert [str(each) for each in load_config(text.encode(), "file").warnings] == [
+        "appwrapper.kueueJobReconciller.waitForPodsReady.timeout: has no effect here; "
+        "set it in Kueue's own configuration",
+        "controllerManager.enableHTTP2: has no effect in this release",
+        "controllerManager.leaderElection: is ignored, or both replicas would lead; see --no-leader-election",
+    ]
+
+
+def test_keys_beside_the_nested_ones_are_ignored():
+    config, warnings = loaded({"appwrapper": {"enabled": True, "schedulerName": 5, "Config": None}})
+    assert (config, [each.field for each in warnings]) == (Config(), ["appwrapper.schedulerName"])
+
+
+@pytest.mark.parametrize("off", ["", "0", 0, False])
+def test_a_server_can_be_turned_off(off):
+    assert loaded({"controllerManager": {"metrics": {"bindAddress": off}}}) == (Config(metrics_address=None), [])
+
+
+def test_a_choice_may_be_in_any_case():
+    assert loaded({"appwrapper": {"faultTolerance": {"retryGrowth": "LINEAR"}}}).config.policy.growth == "linear"
+
+
+@pytest.mark.parametrize("nothing", [None, []])
+def test_the_default_taints_can_be_removed(nothing):
+    config, _ = loaded({"appwrapper": {"autopilot": {"resourceTaints": {"nvidia.com/gpu": nothing}}}})
+    assert config.autopilot.resource_taints == {"nvidia.com/gpu": ()}
+
+
+SCHEMA = json.loads(SCHEMA_FILE.read_text())
+
+
+def keys_in(schema, path=()):
+    """Yields the path and schema of each key, in the spelling that is not nested."""
+    for key, child in schema.get("properties", {}).items():
+        yield (*path, key), child
+        yield from keys_in(child, (*path, key))
+    if "then" in schema:
+        yield from keys_in(schema["then"], path)
+
+
+KEYS = dict(keys_in(compile_schema(SCHEMA)))
+DEFAULTS = {path: schema["default"] for path, schema in KEYS.items() if "default" in schema}
+WITH_OWN_WORKLOADS = {("appwrapper", "enableKueueIntegrations"): True}
+
+
+def document_of(values):
+    document = {}
+    for (*parents, key), value in values.items():
+        owner = document
+        for parent in parents:
+            owner = owner.setdefault(parent, {})
+        owner[key] = value
+    return document
+
+
+def test_the_schemas_defaults_are_the_controllers():
+    assert loaded(document_of(DEFAULTS)).config == Config()
+    assert loaded(document_of(DEFAULTS | WITH_OWN_WORKLOADS)) == (Config(own_workloads=OwnWorkloads()), [])
+
+
+def test_every_key_has_a_description_and_every_setting_a_default():
+    assert [path for path, schema in KEYS.items() if not schema.get("description")] == []
+    settings = {path for path, schema in KEYS.items() if not schema.keys() & {"properties", "then", "deprecated"}}
+    assert settings - DEFAULTS.keys() == {("appwrapper", "faultTolerance", "retryGrowthCeiling")}  # It has no limit.
+
+
+def test_an_editor_can_use_the_schema():
+    Draft202012Validator.check_schema(SCHEMA)
+    editor = Draft202012Validator(SCHEMA)
+    for document in (document_of(DEFAULTS | WITH_OWN_WORKLOADS), yaml.safe_load(TEXT), NESTED):
+        editor.validate(document)
+    assert not editor.is_valid({"appwrapper": {"faultTolerance": {"retrylimit": 1}}})
