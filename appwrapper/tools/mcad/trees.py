@@ -10,13 +10,15 @@ from appwrapper.formats.problems import Problem
 from appwrapper.formats.quantities import is_bytes
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, text_at
-from appwrapper.formats.values import as_amounts, as_boolean, as_text
 from appwrapper.kueue.rules.charge import Amounts, total
 from appwrapper.tools.mcad.report import Reading, Report
+from appwrapper.tools.mcad.schemas import QUOTA_SUBTREE
 
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A Node is one entry of a quota tree."""
+
     name: str
     parent: str
     quota: Amounts  # Of itself and everything below it.
@@ -28,22 +30,27 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Tree:
+    """A Tree is a quota tree, joined from all the QuotaSubtrees that carry its name."""
+
     name: str
     nodes: list[Node]  # Parents first.
 
     @property
     def leaves(self) -> list[Node]:
+        """Returns the nodes that have no children, which are those that a job can name."""
         return [each for each in self.nodes if not each.children]
 
     @property
     def resources(self) -> list[str]:
+        """Returns the sorted names of the resources for which any node has a quota."""
         return sorted({name for each in self.nodes for name in each.quota})
 
 
 def read_trees(subtrees: Iterable[Json], report: Report) -> dict[str, Tree]:
+    """Returns, by name, the trees that some QuotaSubtrees describe."""
     found: dict[str, list[Node]] = {}
     for raw in subtrees:
-        reading = Reading(raw, report)
+        reading = Reading(raw, QUOTA_SUBTREE, report)
         nodes = _nodes(reading)
         if name := text_at(raw, "metadata", "labels", "tree"):
             found.setdefault(name, []).extend(nodes)
@@ -54,29 +61,32 @@ def read_trees(subtrees: Iterable[Json], report: Report) -> dict[str, Tree]:
 
 
 def _nodes(reading: Reading) -> list[Node]:
-    spec, nodes = reading.root.section("spec"), []
-    parent = spec.get("parent", as_text, "")
+    spec = reading.root.section("spec")
+    nodes = []
+    parent = spec.values.get("parent", "")
     reading.drop(spec, "parentNamespace")
     for child in spec.sections("children"):
         quotas = child.section("quotas")
         reading.drop(child, "namespace", "path")
         reading.drop(quotas, "disabled")
-        quota, hard = quotas.get("requests", as_amounts, Amounts()), quotas.get("hardLimit", as_boolean, False)
-        if name := child.get("name", as_text, ""):
+        quota = quotas.values.get("requests", {})
+        hard = quotas.values.get("hardLimit", False)
+        if name := child.values.get("name", ""):
             place = placed(Problem(child.path, ""), reading.raw).place
             nodes.append(Node(name, "" if parent == "nil" else parent, quota, hard, place))
-        else:
-            reading.refuse(child.field("name"), "is missing; name the node")
     return nodes
 
 
 def assemble(name: str, nodes: list[Node], report: Report) -> Tree:
+    """Links the nodes into a tree, gives each its share, and reports those that do not fit in."""
+
     def refuse(node: Node, message: str) -> None:
         report.problems.append(Problem(f"node {quoted(node.name)} of tree {quoted(name)}", message, node.place))
 
     by_name: dict[str, Node] = {}
     for node in nodes:
-        if (first := by_name.setdefault(node.name, node)) is not node:
+        first = by_name.setdefault(node.name, node)
+        if first is not node:
             refuse(node, f"repeats the one at {first.place}; remove or rename one")
     ordered = [each for each in by_name.values() if not each.parent]
     for extra in ordered[1:]:
@@ -90,21 +100,26 @@ def assemble(name: str, nodes: list[Node], report: Report) -> Tree:
     for node in ordered:
         ordered += node.children
     reached = set(ordered)
-    if all(each.parent in by_name for each in by_name.values() if each.parent):
-        for node in [each for each in by_name.values() if each not in reached][:1]:
-            refuse(node, "never leads to a root; correct the circle of parents above it")
+    unreached = [each for each in by_name.values() if each not in reached]
+    has_every_parent = all(each.parent in by_name for each in by_name.values() if each.parent)
+    if unreached and has_every_parent:
+        refuse(unreached[0], "never leads to a root; correct the circle of parents above it")
     tree = Tree(name, ordered)
     _share_out(tree)
     return tree
 
 
 def _share_out(tree: Tree) -> None:
-    """Children may promise more than their parent has. Kueue adds them up, so they are scaled to fit."""
+    """Sets each node's share.
+
+    Children may promise more than their parent has. Kueue adds them up, so they are scaled to fit.
+    """
     resources = tree.resources
     for node in tree.nodes:
         node.quota = {name: node.quota.get(name, Decimal(0)) for name in resources}
     for node in tree.nodes:
-        node.share = node.share if node.parent else dict(node.quota)
+        if not node.parent:
+            node.share = dict(node.quota)
         promised = total((1, each.quota) for each in node.children)
         for child in node.children:
             child.share = {
@@ -113,7 +128,13 @@ def _share_out(tree: Tree) -> None:
 
 
 def _scaled(resource: str, quota: Decimal, available: Decimal, promised: Decimal) -> Decimal:
+    """Returns a child's part of what is available, rounded down to the resource's unit."""
     if promised <= available:
         return quota
-    unit = Decimal("0.001") if resource == "cpu" else Decimal(2**20 if is_bytes(resource) else 1)
+    if resource == "cpu":
+        unit = Decimal("0.001")
+    elif is_bytes(resource):
+        unit = Decimal(2**20)
+    else:
+        unit = Decimal(1)
     return Fraction(quota) * Fraction(available) / Fraction(promised) // Fraction(unit) * unit
