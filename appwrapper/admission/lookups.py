@@ -7,6 +7,7 @@ import time
 from appwrapper.admission.rules.facts import VERBS, KindFacts
 from appwrapper.admission.rules.schema import POD_SPEC, definitions_under
 from appwrapper.config.settings import Config
+from appwrapper.formats.schemas import Schema
 from appwrapper.formats.trees import Json
 from appwrapper.kube.access import is_allowed
 from appwrapper.kube.client import ApiError, Client, Resource
@@ -24,7 +25,7 @@ class Lookups:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._granted_until: dict[Resource, float] = {}
-        self._definitions: Json = {}
+        self._definitions: dict[str, Schema] = {}
         self._definitions_until = 0.0
         self._fetching = asyncio.Lock()
 
@@ -52,7 +53,7 @@ class Lookups:
         """Says whether AppWrappers without a queue label are held in this namespace."""
         return await is_selected(self._client, config, namespace)
 
-    async def pod_definitions(self) -> Json:
+    async def pod_definitions(self) -> dict[str, Schema]:
         """Returns the cluster's own schema of a pod spec."""
         async with self._fetching:
             if time.monotonic() >= self._definitions_until:

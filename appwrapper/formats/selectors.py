@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
-
 
 class Requirement(NamedTuple):
-    """A Requirement is one expression of a selector. Its operator is among OPERATORS."""
+    """A Requirement is one expression of a selector. Its operator is In, NotIn, Exists or DoesNotExist."""
 
     key: str
     operator: str
