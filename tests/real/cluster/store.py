@@ -19,7 +19,11 @@ _IMPORT = """
 mount -t tmpfs tmpfs /run
 containerd --config="$1" --root="$2" --log-level=error &
 until [ -S /run/containerd/containerd.sock ]; do kill -0 $!; sleep 0.05; done
-ctr --namespace=k8s.io images import "$3"
+export CONTAINERD_NAMESPACE=k8s.io
+# Without a name, the image that is being replaced would lose its layers to the collector while they are needed.
+if ctr images list --quiet | grep -qxF "$4"; then ctr images tag "$4" "$4-replaced"; fi
+ctr images import "$3"
+ctr images remove --sync "$4-replaced"
 kill $!
 wait
 """
@@ -54,7 +58,7 @@ def _import(name, archive, manifests, search_paths):
     config.write_text(_CONFIG)
     present = {layer["digest"].removeprefix("sha256:") for each in manifests.values() for layer in each["layers"]}
     archive.write(packed, name, omitted=present)
-    run(*UNSHARE, "--net", "sh", "-euc", _IMPORT, "sh", config, root, packed, env=os.environ | search_paths)
+    run(*UNSHARE, "--net", "sh", "-euc", _IMPORT, "sh", config, root, packed, name, env=os.environ | search_paths)
     (root / _CONTENTS).write_text(json.dumps(manifests | {name: json.loads(archive.manifest)}))
     if _STORE.exists():
         _STORE.rename(work / "old")
