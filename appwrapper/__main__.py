@@ -1,3 +1,5 @@
+"""Runs the command line, as `python -m appwrapper`."""
+
 from appwrapper.cli import main
 
 main()

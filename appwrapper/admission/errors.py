@@ -3,9 +3,8 @@
 import logging
 
 import kopf
-from jsonschema import Draft202012Validator
 
-from appwrapper.formats.text import printable
+from appwrapper.formats.schemas import compile_schema
 from appwrapper.formats.trees import Json
 from appwrapper.kube.client import ApiError
 
@@ -17,7 +16,7 @@ _METADATA = {
     "labels": _STRINGS,
     "annotations": _STRINGS,
     "finalizers": {"type": "array", "items": {"type": "string"}},
-    "resourceVersion": {"type": "string", "pattern": "^[0-9]*$"},
+    "resourceVersion": {"type": "string", "pattern": "^[0-9]*$", "x-message": "must be a number, in quotes"},
 }
 _COMPONENT = {
     "type": "object",
@@ -25,7 +24,7 @@ _COMPONENT = {
     "properties": {"template": {"type": "object"}, "podSets": _MAPPINGS, "podSetInfos": _MAPPINGS},
 }
 # The rules take this much for granted. The API server checks the CRD only after it has called the mutating webhook.
-_OUTLINE = Draft202012Validator(
+_OUTLINE = compile_schema(
     {
         "type": "object",
         "required": ["spec"],
@@ -48,9 +47,8 @@ def refusal_for(error: Exception, new: Json, old: object) -> kopf.AdmissionError
         log.warning("Cannot finish an admission review: %s", reason)
         return kopf.AdmissionError(f"cannot check this AppWrapper just now ({reason}); try again", code=503)
     for raw in (new,) if old is None else (new, old):
-        if misfit := next(_OUTLINE.iter_errors(raw), None):
-            where = printable(misfit.json_path.removeprefix("$").removeprefix(".") or "the AppWrapper", 300)
-            return kopf.AdmissionError(f"{where}: does not have the shape that the CRD describes", code=400)
+        if misfit := next(_OUTLINE.violations(raw), None):
+            return kopf.AdmissionError(str(misfit), code=400)
     log.error("An admission review failed", exc_info=error)
     message = (
         f"the AppWrapper controller failed while checking this ({type(error).__name__}). That is a bug in the "
