@@ -1,4 +1,4 @@
-"""`appwrapper bench`"""
+"""This module is the command `appwrapper bench`."""
 
 import json
 import os
@@ -9,12 +9,14 @@ from typing import Annotated
 import typer
 
 from appwrapper.cli.errors import reported
+from appwrapper.cli.options import Impersonate, ImpersonateGroups
 from appwrapper.formats.problems import SetupError
 from appwrapper.formats.text import quoted, suggestion
+from appwrapper.kube.impersonation import Impersonation
 
 
 def _writable(path: Path | None) -> Path | None:
-    """Checked first, so that a typo does not cost an hour's results."""
+    """Returns the path if it can be written. That is checked first, so that a typo does not cost an hour's results."""
     if path and not os.access(path if path.exists() else path.parent, os.W_OK):
         raise typer.BadParameter(f"cannot write {path}; check that its folder exists and is yours")
     return path
@@ -47,6 +49,8 @@ def bench(
         Path | None, typer.Option(help="Load this existing test cluster, in place of a sandbox.")
     ] = None,
     context: Annotated[str | None, typer.Option(help="The context to use in that kubeconfig.")] = None,
+    impersonate: Impersonate = None,
+    impersonate_groups: ImpersonateGroups = None,
     json_file: Annotated[Path | None, Output("--json", help="Also write the report here, as JSON.")] = None,
     chart: Annotated[Path | None, Output("--chart", help="Also write the charts here, as SVG.")] = None,
 ) -> None:
@@ -57,6 +61,8 @@ def bench(
         )
     if context and not kubeconfig:
         raise typer.BadParameter("name its file with --kubeconfig", param_hint="--context")
+    if (impersonate or impersonate_groups) and not kubeconfig:
+        raise typer.BadParameter("it needs an existing cluster; name one with --kubeconfig", param_hint="--as")
     for program in peer or ():
         if not os.access(program, os.X_OK):
             raise typer.BadParameter(
@@ -72,13 +78,17 @@ def bench(
         from appwrapper.tools.bench.scenarios import SCENARIOS
         from appwrapper.tools.bench.sizing import Sizing
 
-        chosen = list(SCENARIOS if scenario == "all" else dict.fromkeys(map(str.strip, scenario.split(","))))
+        if scenario == "all":
+            chosen = list(SCENARIOS)
+        else:
+            chosen = list(dict.fromkeys(name.strip() for name in scenario.split(",")))
         for name in chosen:
             if name not in SCENARIOS:
                 fix = suggestion(name, SCENARIOS) or f"; choose from {', '.join(SCENARIOS)}"
                 raise typer.BadParameter(f"there is no scenario {quoted(name)}{fix}", param_hint="--scenario")
         sizing = Sizing(nodes, gpus_per_node, pods_per_node, appwrappers, pods_per_appwrapper, scale)
-        plan = Bench(sizing, runs, peer or [], kubeconfig, context, partial(typer.echo, err=True))
+        impersonation = Impersonation(impersonate or "", tuple(impersonate_groups or ()))
+        plan = Bench(sizing, runs, peer or [], kubeconfig, context, impersonation, partial(typer.echo, err=True))
         found = []
         for result in plan.results([SCENARIOS[name] for name in chosen]):
             found.append(result)

@@ -17,6 +17,7 @@ from appwrapper.formats.quantities import parse_quantity
 from appwrapper.formats.trees import Json, dig, mappings_at, text_at
 from appwrapper.kube.client import APPWRAPPERS, NAMESPACES, NODES, PODS, ApiError, Client, Resource
 from appwrapper.kube.connection import Connection
+from appwrapper.kube.impersonation import Impersonation
 from appwrapper.tools.bench.load import GPU, GROUP_LABEL, KWOK_TAINT, Work, pod_status
 from appwrapper.tools.bench.timeline import GONE, Timeline
 from appwrapper.tools.sandbox.install import Say
@@ -42,9 +43,11 @@ class Driver:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, kubeconfig: Path, context: str | None, namespace: str, say: Say) -> AsyncIterator[Self]:
+    async def open(
+        cls, kubeconfig: Path, context: str | None, impersonation: Impersonation, namespace: str, say: Say
+    ) -> AsyncIterator[Self]:
         """Yields a connected driver, and closes it with its watches. An ApiError in the block becomes a SetupError."""
-        driver = cls(await Connection.open(kubeconfig, context), namespace, say)
+        driver = cls(await Connection.open(kubeconfig, context, impersonation=impersonation), namespace, say)
         try:
             yield driver
         except ApiError as error:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appwrapper.formats.problems import SetupError
+from appwrapper.kube.impersonation import Impersonation
 from appwrapper.tools.bench.driver import Driver
 from appwrapper.tools.bench.load import Load
 from appwrapper.tools.bench.meter import CONTROLLER, Meter
@@ -32,6 +33,7 @@ class Bench:
     peers: Sequence[Path]
     kubeconfig: Path | None
     context: str | None
+    impersonation: Impersonation
     say: Say
 
     def results(self, scenarios: Sequence[Scenario]) -> Iterator[Result]:
@@ -105,11 +107,11 @@ class Bench:
         namespace = f"appwrapper-bench-{secrets.token_hex(3)}"
 
         async def check() -> None:
-            async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
+            async with Driver.open(kubeconfig, self.context, self.impersonation, namespace, self.say) as driver:
                 await driver.pod_capacity(0)
 
         async def clean_up() -> None:
-            async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
+            async with Driver.open(kubeconfig, self.context, self.impersonation, namespace, self.say) as driver:
                 await driver.delete_namespace(load.pods)
 
         asyncio.run(check())  # A cluster that cannot be used needs no cleaning up.
@@ -123,7 +125,7 @@ class Bench:
                 self.say(f"warning: {error}; delete the namespace and the Kueue objects named {namespace} yourself")
 
     async def _play(self, scenario: Scenario, load: Load, kubeconfig: Path, namespace: str, meter: Meter | None) -> Run:
-        async with Driver.open(kubeconfig, self.context, namespace, self.say) as driver:
+        async with Driver.open(kubeconfig, self.context, self.impersonation, namespace, self.say) as driver:
             await driver.create_namespace()
             timeline = await driver.follow("load")
             if meter:

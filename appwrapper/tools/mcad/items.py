@@ -8,21 +8,16 @@ from functools import cached_property
 from appwrapper.admission.rules.limits import MAX_POD_SETS
 from appwrapper.api.resource import Component
 from appwrapper.formats.paths import pod_template_at
-from appwrapper.formats.sections import Section
 from appwrapper.formats.text import counted, quoted
 from appwrapper.formats.trees import Json, mapping_at, text_at
-from appwrapper.formats.values import as_amounts, as_mapping, as_text, between
 from appwrapper.kinds import kind_of
-from appwrapper.kinds.base import MAX_COUNT
 from appwrapper.kinds.podsets import resolve
 from appwrapper.kueue.rules.charge import Amounts, charged_requests, listed, total
 from appwrapper.tools.mcad.queues import COUNTED_BY_MCAD
-from appwrapper.tools.mcad.report import Reading
+from appwrapper.tools.mcad.report import Reading, Section
+from appwrapper.tools.mcad.schemas import INERT_ITEM_FIELDS
 from appwrapper.tools.offline.guesses import Guess, guess_pod_sets
 
-COUNT = between(0, MAX_COUNT)
-
-_INERT = ("metadata", "minavailable", "allocated", "priority", "priorityslope")
 _API_VERSIONS = {
     **dict.fromkeys(["Deployment", "StatefulSet", "ReplicaSet"], "apps/v1"),
     **dict.fromkeys(["Service", "Secret", "ConfigMap", "PersistentVolumeClaim", "PersistentVolume", "Namespace"], "v1"),
@@ -32,6 +27,8 @@ _API_VERSIONS = {
 
 @dataclass
 class Item:
+    """An Item is one object that an old AppWrapper creates, on its way to becoming a component."""
+
     path: str  # In the old object.
     template: Json
     position: int | None = None  # Among the GenericItems.
@@ -42,22 +39,25 @@ class Item:
 
     @property
     def type(self) -> tuple[str, str]:
+        """Returns the template's apiVersion and kind."""
         return text_at(self.template, "apiVersion"), text_at(self.template, "kind")
 
     @property
     def component(self) -> Json:
+        """Returns the item as a v1beta2 component."""
         extras = {"annotations": self.annotations, "podSets": self.pod_sets}
         return {**{key: value for key, value in extras.items() if value}, "template": self.template}
 
     @cached_property
     def pods(self) -> list[tuple[int, Json]]:
-        """Each pod set's count and pod spec. Empty if they cannot be told, which validation then explains."""
+        """Returns each pod set's count and pod spec, or none if they cannot be told, which validation then explains."""
         resolved = resolve(Component.parse(self.component))
         pod_sets = () if resolved.problems else resolved.pod_sets
         return [(each.replicas, pod_template_at(self.template, each.path)["spec"]) for each in pod_sets]
 
 
 def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[Item]:
+    """Returns the items under `spec.resources`: first the legacy Items, then the GenericItems."""
     reading.drop(resources, "metadata")
     items = [
         item
@@ -68,7 +68,8 @@ def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[
     if not items:
         reading.refuse(resources.path, "has no item; list the objects under GenericItems")
     for item in items:
-        if len(name := text_at(item.template, "metadata", "name")) > 63:
+        name = text_at(item.template, "metadata", "name")
+        if len(name) > 63:
             item.template["metadata"]["name"] = name[:63]
             reading.note(item.path, f"its name is cut to {quoted(name[:63])}, as MCAD cut it")
         _declare_pod_sets(reading, item)
@@ -77,29 +78,29 @@ def read_items(reading: Reading, resources: Section, wrapper_name: str) -> list[
 
 
 def _template(reading: Reading, section: Section, key: str) -> Json:
-    reading.drop(section, *_INERT)
-    if section.values.get(key) in (None, {}):
-        reading.refuse(section.field(key), "is missing; give the object to create, or remove the item")
-    return section.get(key, as_mapping, {})
+    reading.drop(section, *INERT_ITEM_FIELDS)
+    return mapping_at(section.values, key)
 
 
 def _expect_one(reading: Reading, section: Section) -> None:
-    if (replicas := section.get("replicas", COUNT, 1)) > 1:
+    replicas = section.values.get("replicas", 1)
+    if replicas > 1:
         reading.lose(section.field("replicas"), f"{replicas} is dropped; one object is created, as MCAD did")
 
 
 def _generic(reading: Reading, section: Section, position: int) -> Item:
     item = Item(section.path, _template(reading, section, "generictemplate"), position)
-    item.completion = section.get("completionstatus", as_text, "")
+    item.completion = section.values.get("completionstatus", "")
     _expect_one(reading, section)
     for entry in section.sections("custompodresources"):
-        requests, limits = (entry.get(bound, as_amounts, Amounts()) for bound in ("requests", "limits"))
-        item.declared.append((entry.get("replicas", COUNT, 0), limits | {k: v for k, v in requests.items() if v}))
+        requests = {name: amount for name, amount in entry.values.get("requests", {}).items() if amount}
+        item.declared.append((entry.values.get("replicas", 0), entry.values.get("limits", {}) | requests))
     return item
 
 
 def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
-    template, kind = _template(reading, section, "template"), section.get("type", as_text, "")
+    template = _template(reading, section, "template")
+    kind = section.values.get("type", "")
     if kind != "Pod":
         _expect_one(reading, section)
         if kind in _API_VERSIONS:
@@ -107,7 +108,8 @@ def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
             template.setdefault("kind", kind)
         yield Item(section.path, template)
         return
-    pod, replicas = mapping_at(template, "template") or template, section.get("replicas", COUNT, 1)
+    pod = mapping_at(template, "template") or template
+    replicas = section.values.get("replicas", 1)
     if replicas > MAX_POD_SETS:
         reading.refuse(section.field("replicas"), f"at most {MAX_POD_SETS} single Pods can be wrapped; make them a Job")
         return
@@ -133,24 +135,30 @@ def _declare_pod_sets(reading: Reading, item: Item) -> None:
                 item.path, f"no pod set can name the containers at {path}; their pods are not charged or watched"
             )
             continue
-        if not guess.fields and index in entries and (declared := item.declared[entries[index]][0]):
+        declared = item.declared[entries[index]][0] if index in entries else 0
+        if declared and not guess.fields:
             replicas, basis = declared, f"from custompodresources[{entries[index]}]"
         item.pod_sets.append({"path": path, "replicas": replicas})
         reading.note(item.path, f"assumed {counted(replicas, 'pod')} at {path}, {basis}")
 
 
 def _entries_for(item: Item, guesses: list[Guess]) -> dict[int, int]:
-    """Which of the custompodresources describes each pod template. MCAD only added them up, so order comes last."""
+    """Returns, for each guess, the index of the entry in custompodresources that describes it.
+
+    MCAD only added the entries up, so they are matched by their requests first, and by their order last.
+    """
     if len(item.declared) != len(guesses):
         return {}
-    found, unused = {}, list(range(len(guesses)))
+    found = {}
+    unused = list(range(len(guesses)))
     for index, guess in enumerate(guesses):
         spec = pod_template_at(item.template, guess.pod_set.path)["spec"] if guess.declarable else {}
         requests = _counted(charged_requests(spec, own_workloads=False))
         if alike := [each for each in unused if _counted(item.declared[each][1]) == requests]:
             found[index] = alike[0]
             unused.remove(alike[0])
-    return found | dict(zip((each for each in range(len(guesses)) if each not in found), unused, strict=True))
+    unmatched = [index for index in range(len(guesses)) if index not in found]
+    return found | dict(zip(unmatched, unused, strict=True))
 
 
 def _counted(amounts: Amounts) -> Amounts:

@@ -121,6 +121,8 @@ def test_real_files_pass(folder):
         ("-n a --context=b why x", "why -n a --context=b x"),
         ("why x -n=a -o=json", "why x -na -ojson"),
         ("-A why", "why -A"),
+        ("--as why --as-group=a --as-group b wait x", "wait --as why --as-group=a --as-group b x"),
+        ("-nteam --as", "-nteam --as"),
         ("--help", "--help"),
     ],
 )
@@ -131,7 +133,7 @@ def test_flags_as_kubectl_takes_them(typed_in, read):
 def test_help_loads_nothing_heavy():
     script = "import sys, appwrapper.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"aiohttp", "asyncio", "kopf", "kubernetes", "requests", "yaml"} & set(loaded)
+    assert not {"aiohttp", "asyncio", "jsonschema", "kopf", "kubernetes", "requests", "yaml"} & set(loaded)
 
 
 def test_completion():
