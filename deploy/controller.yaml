@@ -12,7 +12,7 @@ metadata:
   name: appwrapper-controller-manager
   namespace: appwrapper-system
 ---
-# The ConfigMap appwrapper-operator-config is the administrator's, and optional: see docs/configuration.md.
+# The ConfigMap appwrapper-operator-config is the administrator's, and optional: see docs/reference/configuration.md.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -1,4 +1,4 @@
-# Apart from the installation, because these rights can spend money. See docs/nodes.md.
+# Apart from the installation, because these rights can spend money. See docs/administrators/nodes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

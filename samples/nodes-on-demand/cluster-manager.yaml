@@ -1,4 +1,4 @@
-# For ROSA and OpenShift Dedicated. It needs the Secret appwrapper-cluster-manager: see docs/nodes.md.
+# For ROSA and OpenShift Dedicated. It needs the Secret appwrapper-cluster-manager: see docs/administrators/nodes.md.
 apiVersion: workload.codeflare.dev/v1alpha1
 kind: NodeSupply
 metadata:

@@ -1,4 +1,4 @@
-"""Where the Go controller is wrong: docs/differences.md, row by row, and the relatives of each."""
+"""Where the Go controller is wrong: docs/reference/differences.md, row by row, and the relatives of each."""
 
 import pytest
 

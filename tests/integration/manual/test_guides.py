@@ -13,7 +13,7 @@ from appwrapper.cli import app
 from appwrapper.tools.manifests import SHIPPED
 
 
-@pytest.mark.parametrize("page", ["cli.md", "migrating.md"])
+@pytest.mark.parametrize("page", ["reference/cli.md", "administrators/migrating.md"])
 def test_guide(team, tmp_path, page):
     team.add_queue(name="default-queue")
     (tmp_path / "samples").symlink_to(SHIPPED / "samples")
@@ -27,7 +27,7 @@ def test_guide(team, tmp_path, page):
 
 
 def test_the_reference_has_every_flag():
-    text, commands = (SHIPPED / "docs" / "cli.md").read_text(), typer.main.get_command(app).commands
+    text, commands = (SHIPPED / "docs/reference/cli.md").read_text(), typer.main.get_command(app).commands
     flags = {
         flag
         for name in ("wrap", "validate", "why", "wait", "migrate")

@@ -214,7 +214,7 @@ class World(RuleBasedStateMachine):
         elif target:
             self.change(target, deletion_grace=30)
 
-    # The invariants, by their numbers in docs/architecture.md.
+    # The invariants, by their numbers in docs/design/architecture.md.
 
     def check_transition(self, old, new):
         step = (old.phase, new.phase)
