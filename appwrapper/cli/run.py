@@ -1,4 +1,4 @@
-"""`appwrapper run`"""
+"""The command `appwrapper run`."""
 
 import logging
 from enum import StrEnum
@@ -12,6 +12,8 @@ from appwrapper.config.settings import Address
 
 
 class LogLevel(StrEnum):
+    """A LogLevel is a choice of --log-level."""
+
     DEBUG = "debug"
     INFO = "info"
     WARNING = "warning"
@@ -19,6 +21,8 @@ class LogLevel(StrEnum):
 
 
 class LogFormat(StrEnum):
+    """A LogFormat is a choice of --log-format."""
+
     TEXT = "text"
     JSON = "json"
 
@@ -61,10 +65,10 @@ def run(
     """Run the controller and its webhooks."""
     import uvloop
 
-    from appwrapper import operator as controller
+    from appwrapper import operator
     from appwrapper.cli.logs import configure_logging
 
-    options = controller.Options(
+    options = operator.Options(
         kubeconfig=kubeconfig,
         context=context,
         namespace=namespace,
@@ -78,4 +82,4 @@ def run(
     )
     configure_logging(log_level, as_json=log_format is LogFormat.JSON)
     with reported(logging.getLogger("appwrapper").error) if log_format is LogFormat.JSON else reported():
-        uvloop.run(controller.run(options))
+        uvloop.run(operator.run(options))

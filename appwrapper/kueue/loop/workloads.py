@@ -1,15 +1,16 @@
 """The reads and writes that concern Workloads."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.config.settings import Config
-from appwrapper.controller.cache import Cache
-from appwrapper.controller.watches import Watches
 from appwrapper.formats.selectors import selects
 from appwrapper.formats.trees import Json, mapping_at, mappings_at
 from appwrapper.kube.client import NAMESPACES, ApiError, Client, Resource
+from appwrapper.kube.reflector import Reflector
+from appwrapper.kube.store import Store
 from appwrapper.kueue.rules.demand import priority_class_of
 from appwrapper.kueue.rules.placement import flavors_in, placement_of
 from appwrapper.kueue.workload import Workload
@@ -19,7 +20,7 @@ _PRIORITY_CLASSES = Resource("scheduling.k8s.io/v1", "priorityclasses", "Priorit
 
 
 async def is_selected(client: Client, config: Config, namespace: str) -> bool:
-    """Whether AppWrappers without a queue label are held in this namespace."""
+    """Says whether AppWrappers without a queue label are held in this namespace."""
     if not config.own_workloads or not config.own_workloads.manage_unlabelled:
         return False
     labels = mapping_at(await client.get(NAMESPACES.path(name=namespace)), "metadata", "labels")
@@ -27,17 +28,28 @@ async def is_selected(client: Client, config: Config, namespace: str) -> bool:
 
 
 class Workloads:
-    def __init__(self, client: Client, writer: Client, cache: Cache, watches: Watches) -> None:
+    """Workloads reads and writes them, and puts what each write returns into the store."""
+
+    def __init__(
+        self,
+        client: Client,
+        writer: Client,
+        store: Store[str, Workload],
+        watch: Callable[[], Awaitable[Reflector | None]],
+    ) -> None:
+        """`store` is grouped by the AppWrapper's UID. `watch` starts its reflector, if Kueue is installed."""
         self._client = client
         self._writer = writer
-        self._cache = cache
-        self._watches = watches
+        self._store = store
+        self._watch = watch
 
     def cached(self, wrapper: AppWrapper) -> Workload | None:
-        return _current(self._cache.workloads.group(wrapper.uid))
+        """Returns the AppWrapper's Workload from the store."""
+        return _current(self._store.group(wrapper.uid))
 
     async def read(self, wrapper: AppWrapper, observed: Observed) -> Observed:
-        watch = await self._watches.workloads()
+        """Returns the facts with the AppWrapper's Workload as the API server has it now."""
+        watch = await self._watch()
         if watch is None:
             return replace(observed, workload=None, kueue_installed=False)
         known, resource = observed.workload, watch.resource
@@ -49,6 +61,7 @@ class Workloads:
         return replace(observed, workload=workload, workload_api=resource.api_version)
 
     async def placement(self, workload: Workload | None) -> Placement | None:
+        """Returns what the Workload's admission means for the pods, or None if it is not admitted."""
         if workload is None or not workload.admitted:
             return None
         resource = await self._resource("ResourceFlavor")
@@ -56,7 +69,7 @@ class Workloads:
         return placement_of(workload.raw, flavors)
 
     async def priority(self, wrapper: AppWrapper) -> Priority | None:
-        """None if the class that it names does not exist."""
+        """Returns the AppWrapper's priority, or None if the class that it names does not exist."""
         kind, name = priority_class_of(wrapper)
         if name:
             resource = _PRIORITY_CLASSES if kind == _PRIORITY_CLASSES.kind else await self._resource(kind)
@@ -67,25 +80,28 @@ class Workloads:
         return min(defaults, key=lambda each: each.value, default=Priority(kind, "", 0))
 
     async def create(self, namespace: str, body: Json) -> str:
-        """Why the API server refused it, if it did."""
+        """Creates a Workload, and returns why the API server refused it, if it did."""
         try:
             raw = await self._writer.call("POST", (await self._resource("Workload")).path(namespace), body)
         except ApiError as error:
             if error.code in (0, 401, 429):
                 raise
             return str(error)
-        self._cache.workloads.put(raw)
+        self._store.put(raw)
         return ""
 
     async def patch(self, workload: Workload, patch: Json) -> Workload:
-        """Of its status, or of the rest. It fails if the Workload has changed since it was read."""
+        """Patches a Workload's status, or the rest of it. That fails if it has changed since it was read."""
         path = (await self._resource("Workload")).path(workload.namespace, workload.name)
         metadata = {**mapping_at(patch, "metadata"), "uid": workload.uid, "resourceVersion": str(workload.version)}
-        raw = await self._writer.merge(path + "/status" * ("status" in patch), {**patch, "metadata": metadata})
-        self._cache.workloads.refresh(changed := Workload.parse(raw))
+        if "status" in patch:
+            path += "/status"
+        changed = Workload.parse(await self._writer.merge(path, {**patch, "metadata": metadata}))
+        self._store.refresh(changed)
         return changed
 
     async def release(self, workload: Workload) -> None:
+        """Takes our finalizer off a Workload."""
         others = [each for each in workload.finalizers if each != names.WORKLOAD_FINALIZER]
         try:
             await self.patch(workload, {"metadata": {"finalizers": others}})
@@ -93,12 +109,7 @@ class Workloads:
             if error.code != 404:
                 raise
         if workload.deleting and not others:  # The answer is the object as it was before.
-            self._cache.workloads.discard(workload.uid)
-
-    async def release_strays(self, job_uid: str) -> None:
-        """Those whose AppWrapper went without waiting for us, because someone took our finalizer off it."""
-        for workload in self._cache.strays(job_uid):
-            await self.release(workload)
+            self._store.discard(workload.uid)
 
     async def _resource(self, kind: str) -> Resource:
         if resource := await self._client.discover_kueue(kind):
@@ -107,5 +118,5 @@ class Workloads:
 
 
 def _current(workloads: list[Workload]) -> Workload | None:
-    """Kueue keeps one. While it replaces it there can be two."""
+    """Returns the one Workload that counts. While Kueue replaces it there can be two."""
     return max(workloads, key=lambda each: (not each.deleting, each.version), default=None)

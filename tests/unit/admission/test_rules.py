@@ -1,5 +1,6 @@
 import json
 
+import kopf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.defaults import create_defaults, label_value, update_defaults
 from appwrapper.admission.rules.facts import Facts, KindFacts
-from appwrapper.admission.rules.schema import POD_SPEC
+from appwrapper.admission.rules.schema import POD_SPEC, schemas_for
 from appwrapper.admission.rules.update import check_update
 from appwrapper.api import names
 from appwrapper.api.policy import Policy
@@ -38,7 +39,9 @@ ALLOWED = KindFacts("things", caller_may_create=True)
 def findings(raw, facts=ALLOWED):
     """With a schema that allows any pod spec. The integration tests use the real one."""
     wrapper = stored(raw)
-    return check_create(raw, wrapper, Facts("ann", dict.fromkeys(wrapped_kinds(wrapper), facts), {POD_SPEC: {}}))
+    return check_create(
+        raw, wrapper, Facts("ann", dict.fromkeys(wrapped_kinds(wrapper), facts), schemas_for({POD_SPEC: {}}))
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,9 +63,9 @@ def test_label_values(text, value):
 )
 def test_defaults(given_queue, default, queue):
     raw = appwrapper(pod(), queue=given_queue, labels={names.USER_LABEL: "forged"})
-    patch, _ = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
+    patch = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
     expected = {names.USER_LABEL: "ann", names.USER_ID_LABEL: "7", **({names.QUEUE_LABEL: queue} if queue else {})}
-    assert patch["value"] == expected
+    assert raw["metadata"]["labels"] | patch["metadata"]["labels"] == expected
 
 
 def nested(depth):
@@ -253,7 +256,8 @@ INFOS, APPLY = "/spec/components/0/podSetInfos", "kubectl-client-side-apply"
     ],
 )
 def test_applying_a_file_again_keeps_what_kueue_wrote(old, new, manager, restored):
-    assert [each["path"] for each in update_defaults(old, new, manager)] == restored
+    operations = kopf.Patch(update_defaults(old, new, manager)).as_json_patch(new)
+    assert sorted(each["path"] for each in operations) == sorted(restored)
 
 
 FIELDS = (
@@ -285,4 +289,4 @@ def test_junk_is_refused_in_printable_words(kind, spec, metadata):
 )
 def test_our_own_get_the_finalizer_as_they_are_created(managed_by, given, result):
     raw = {"metadata": {"finalizers": given}, "spec": {"managedBy": managed_by}}
-    assert create_defaults(raw, {}, Config())[1] == {"op": "add", "path": "/metadata/finalizers", "value": result}
+    assert create_defaults(raw, {}, Config())["metadata"]["finalizers"] == result
