@@ -1,1 +1,1 @@
-"""A Kubernetes controller for AppWrapper v1beta2. The modules are internal; docs/api.md says what is public."""
+"""A Kubernetes controller for AppWrapper v1beta2. The modules are internal; docs/reference/api.md says what is public."""

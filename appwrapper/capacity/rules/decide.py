@@ -1,4 +1,4 @@
-"""This module makes one decision for a whole NodeSupply. docs/nodes.md has the rules in words."""
+"""This module makes one decision for a whole NodeSupply. docs/administrators/nodes.md has the rules in words."""
 
 from collections.abc import Iterator
 

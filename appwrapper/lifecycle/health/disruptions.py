@@ -87,7 +87,8 @@ def _is_open(draft: Draft, disrupted: Disrupted, last_failure: float) -> bool:
     if last_failure > ended_at + AFTERMATH or (disrupted.pod.gone and draft.now > ended_at + AFTERMATH):
         return False
     if attempt.trouble:  # Other trouble came first, unless the node was slow to report this.
-        lag = REPORT_LAG if disrupted.disruption.reported_late else 0
+        was_replaced = any(ended_at < pod.created <= attempt.trouble.started_at for pod in draft.owned.pods)
+        lag = REPORT_LAG if disrupted.disruption.reported_late and not was_replaced else 0
         return ended_at > attempt.trouble.started_at - lag
     # The node's clock may be behind, but the API server has stamped the pod's creation.
     return max(ended_at, disrupted.pod.created) >= attempt.started_at

@@ -1,4 +1,4 @@
-"""These are the scenarios. docs/performance.md describes each for users."""
+"""These are the scenarios. docs/reference/performance.md describes each for users."""
 
 import asyncio
 import math

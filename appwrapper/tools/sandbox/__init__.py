@@ -1,1 +1,1 @@
-"""The sandbox is a real cluster on loopback, without containers or root. See docs/sandbox.md."""
+"""The sandbox is a real cluster on loopback, without containers or root. See docs/reference/sandbox.md."""
