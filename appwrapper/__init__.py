@@ -1,1 +1,4 @@
-"""A Kubernetes controller for AppWrapper v1beta2. The modules are internal; docs/reference/api.md says what is public."""
+"""A Kubernetes controller for AppWrapper v1beta2.
+
+The modules are internal; docs/reference/api.md says what is public.
+"""
