@@ -1,4 +1,4 @@
-"""Everything that is watched, and which AppWrapper each change wakes."""
+"""The cache holds everything that is watched, and knows which AppWrapper each change wakes."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -24,10 +24,12 @@ _DEPARTED_PODS_KEPT = 20
 
 
 class Cache:
+    """A Cache has one store for each watched resource, and wakes the AppWrapper that a change concerns."""
+
     def __init__(
         self, autopilot: Autopilot, wake: Callable[[Key, bool], None], labels_to_copy: Iterable[str] = ()
     ) -> None:
-        """`wake` also hears whether running work is waiting for the answer."""
+        """Makes empty stores. `wake` hears an AppWrapper's key, and whether running work waits for the answer."""
         self._wake = wake
         self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
         self.on_capacity: Callable[[], None] = lambda: None  # A node or the slack queue has changed.
@@ -38,7 +40,7 @@ class Cache:
         self.pods = Store[Key, Pod](
             Pod.parse,
             lambda each: each.wrapper,
-            lambda each: self._changed(each.wrapper, alarming=bool(each.exits or each.disruption)),
+            lambda each: self._changed(each.wrapper, alarming=_has_failed(each)),
             tombstone=_departed_pod,
             inherit=lambda old, new: new.following(old),
         )
@@ -61,6 +63,7 @@ class Cache:
         self.troubled_nodes: dict[str, Node] = {}
 
     def components(self, group_kind: GroupKind) -> Store[Key, Deployed]:
+        """Returns the store of one wrapped kind, which is made on its first use."""
         if group_kind not in self._components:
             self._components[group_kind] = Store(
                 _component,
@@ -68,37 +71,48 @@ class Cache:
                 lambda each: self._changed(each.wrapper),
                 # A Job can finish and delete itself between two decisions. Its verdict must not go with it.
                 tombstone=lambda each: replace(each, gone=True),
-                inherit=lambda old, new: replace(new, verdict=old.verdict) if new.leaving and old.verdict else new,
+                inherit=_keep_verdict,
             )
         return self._components[group_kind]
 
     def wrapper(self, key: Key) -> AppWrapper | None:
+        """Returns the AppWrapper of that name: the newer, if a deleted one of the same name is still cached."""
         return max(self.wrappers.group(key), key=lambda each: each.version, default=None)
 
     def components_of(self, key: Key) -> list[Deployed]:
+        """Returns the objects of every wrapped kind that carry the AppWrapper's name, tombstones included."""
         return [record for store in self._components.values() for record in store.group(key)]
 
     def store_of(self, record: Deployed) -> Store[Key, Deployed]:
+        """Returns the store in which a component belongs."""
         return self.components(record.slot[:2])
 
     def strays(self, job_uid: str) -> list[Workload]:
-        """Workloads whose deletion waits for an AppWrapper that is gone."""
-        workloads = [] if self.wrappers.get(job_uid) else self.workloads.group(job_uid)
-        return [each for each in workloads if each.deleting and each.is_held]
+        """Returns the Workloads whose deletion waits for an AppWrapper that is gone."""
+        if self.wrappers.get(job_uid):
+            return []
+        return [each for each in self.workloads.group(job_uid) if each.deleting and each.is_held]
 
     def drop_tombstones(self, key: Key, *, attempt_over: bool) -> None:
-        """During an attempt, only the older of its departed pods, and first those that did not fail."""
-        departed = [pod for pod in self.pods.group(key) if pod.gone]
-        departed.sort(key=lambda pod: (not pod.exits and not pod.disruption, -pod.version))
-        for pod in departed[0 if attempt_over else _DEPARTED_PODS_KEPT :]:
-            self.pods.discard(pod.uid, quietly=True)
-        for record in self.components_of(key) if attempt_over else ():
-            if record.gone:
-                self.store_of(record).discard(record.uid, quietly=True)
+        """Forgets an AppWrapper's deleted objects once its attempt is over.
 
-    async def until(self, key: Key, condition: Callable[[], bool], patience: float) -> None:
+        During an attempt it forgets only the older of its departed pods, and first those that did not fail.
+        """
+        departed = [pod for pod in self.pods.group(key) if pod.gone]
+        if attempt_over:
+            for component in self.components_of(key):
+                if component.gone:
+                    self.store_of(component).discard(component.uid, quietly=True)
+        else:
+            departed.sort(key=lambda pod: (not _has_failed(pod), -pod.version))
+            departed = departed[_DEPARTED_PODS_KEPT:]
+        for pod in departed:
+            self.pods.discard(pod.uid, quietly=True)
+
+    async def wait_until(self, key: Key, condition: Callable[[], bool], patience: float) -> None:
         """Waits for the watches to make a condition about one AppWrapper's objects true, or gives up."""
-        changed = self._waiters[key] = asyncio.Event()
+        changed = asyncio.Event()
+        self._waiters[key] = changed
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(patience):
@@ -115,7 +129,7 @@ class Cache:
         self._wake(key, wrapper is not None and is_urgent(wrapper, alarming))
 
     def _pod_warning(self, raw: Json) -> PodWarning | None:
-        """Events carry no labels, so the watch brings those of everyone's pods."""
+        """Parses an Event if it is about a cached pod. Events carry no labels, so the watch brings everyone's."""
         pod = self.pods.get(text_at(raw, "involvedObject", "uid"))
         return PodWarning.parse(raw, pod.wrapper) if pod else None
 
@@ -141,41 +155,69 @@ class Cache:
         self.on_capacity()
         name = changed.name
         node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
-        was_troubled = self.troubled_nodes.pop(name, None)
+        was_troubled = name in self.troubled_nodes
         if node and node.troubled:
             self.troubled_nodes[name] = node
-        elif not was_troubled:
+        elif was_troubled:
+            del self.troubled_nodes[name]
+        else:
             return
         living = [pod for pod in self.pods if not pod.gone]
         for key in {pod.wrapper for pod in living if pod.node == name}:
             self._changed(key, alarming=True)
-        # A deleted node is remembered only for the pods that still name it.
-        in_use = {pod.node for pod in living}
-        for unused in [each for each in self.nodes if each.gone and each.name not in in_use]:
-            self.nodes.discard(unused.uid, quietly=True)
-            if self.troubled_nodes.get(unused.name) is unused:
-                del self.troubled_nodes[unused.name]
+        self._drop_deleted_nodes(in_use={pod.node for pod in living})
+
+    def _drop_deleted_nodes(self, in_use: set[str]) -> None:
+        """Forgets the deleted nodes that no pod names any more."""
+        for node in self.nodes:
+            if node.gone and node.name not in in_use:
+                self.nodes.discard(node.uid, quietly=True)
+                if self.troubled_nodes.get(node.name) is node:
+                    del self.troubled_nodes[node.name]
 
 
 def is_urgent(wrapper: AppWrapper, alarming: bool = False) -> bool:
-    """Whether it holds quota and is past starting, or in trouble. Floods of starts and deletions must not delay it."""
+    """Says whether the AppWrapper holds quota and is past starting, or in trouble.
+
+    Floods of starts and deletions must not delay such a one.
+    """
     status = wrapper.status
-    starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not (status.is_warm or wrapper.suspend or alarming)
-    return status.conditions.holds(ConditionType.QUOTA_RESERVED) and not starting and not wrapper.deleting
+    if wrapper.deleting or not status.conditions.holds(ConditionType.QUOTA_RESERVED):
+        return False
+    is_starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not status.is_warm
+    return not is_starting or wrapper.suspend or alarming
+
+
+def _has_failed(pod: Pod) -> bool:
+    return bool(pod.exits or pod.disruption)
+
+
+def _keep_verdict(old: Deployed, new: Deployed) -> Deployed:
+    """Returns the new state, with the old verdict if the component is being deleted."""
+    if new.leaving and old.verdict:
+        return replace(new, verdict=old.verdict)
+    return new
 
 
 def _departed_pod(pod: Pod) -> Pod | None:
-    """An evicted, crashed or deleted pod can be gone before the next decision, which must still know why."""
-    return replace(pod, gone=True) if pod.disruption or pod.exits or pod.interruption else None
+    """Returns the tombstone of an evicted, crashed or deleted pod.
+
+    Such a pod can be gone before the next decision, which must still know why.
+    """
+    return replace(pod, gone=True) if _has_failed(pod) or pod.interruption else None
 
 
 def _component(raw: Json) -> Deployed | None:
-    """Operators hand our labels down to their own objects, which are not components."""
+    """Parses an object unless it has another controller: operators hand our labels down to their own objects."""
     controller = controller_of(raw)
-    return Deployed.parse(raw) if not controller or controller.get("kind") == names.KIND else None
+    if controller and controller.get("kind") != names.KIND:
+        return None
+    return Deployed.parse(raw)
 
 
 def _workload(raw: Json) -> Workload | None:
-    """One without an owner may be left from an AppWrapper's orphan deletion."""
+    """Parses a Workload unless it is another kind's. One without an owner may be left from an orphan deletion."""
     kinds = [text_at(owner, "kind") for owner in mappings_at(raw, "metadata", "ownerReferences")]
-    return Workload.parse(raw) if names.KIND in kinds or not kinds else None
+    if kinds and names.KIND not in kinds:
+        return None
+    return Workload.parse(raw)

@@ -1,9 +1,9 @@
-"""The writes that a plan asks for."""
+"""The executor makes the writes that a plan asks for."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
@@ -20,11 +20,11 @@ from appwrapper.lifecycle.plan import Create, Delete, Refusal, SetFinalizers, St
 
 _UNWRAPPABLE = ((names.GROUP, names.KIND), (names.KUEUE_GROUP, "Workload"))
 _DELETIONS_IN_FLIGHT = 8
-_SOME_GRACE = 1  # Stands in until the watch brings the real period.
+_PLACEHOLDER_GRACE = 1  # Stands in until the watch brings the real period.
 
 
 class Executor:
-    """Puts what each write returns into the cache, so that the next decision does not repeat it."""
+    """An Executor puts what each write returns into the cache, so that the next decision does not repeat it."""
 
     def __init__(self, client: Client, writer: Client, cache: Cache, watches: Watches) -> None:
         self._client = client
@@ -33,10 +33,12 @@ class Executor:
         self._watches = watches
 
     async def write_status(self, wrapper: AppWrapper, status: Status) -> AppWrapper:
+        """Writes the status, and returns the AppWrapper as stored. It fails if the AppWrapper has changed."""
         patch = {"metadata": _preconditions(wrapper), "status": status.to_json()}
         return self._remember(await self._writer.merge(f"{APPWRAPPERS.path(*wrapper.key)}/status", patch))
 
     async def set_finalizers(self, wrapper: AppWrapper, action: SetFinalizers) -> None:
+        """Replaces the finalizers. It fails if the AppWrapper has changed."""
         patch = {"metadata": {**_preconditions(wrapper), "finalizers": action.finalizers}}
         raw = await self._writer.merge(APPWRAPPERS.path(*wrapper.key), patch)
         if wrapper.deleting and not action.finalizers:  # The answer is the object as it was before.
@@ -45,23 +47,29 @@ class Executor:
             self._remember(raw)
 
     async def suspend_wrapper(self, wrapper: AppWrapper) -> None:
-        await self._set_suspend(wrapper, True, [()] * len(wrapper.components))
+        """Sets `suspend` and removes the podSetInfos, as Kueue does when it stops a job."""
+        await self._set_suspend(wrapper, suspend=True, assignments=[() for _ in wrapper.components])
 
     async def start_wrapper(self, wrapper: AppWrapper, action: StartSelf) -> None:
-        await self._set_suspend(wrapper, False, action.assignments)
+        """Clears `suspend` and writes the podSetInfos, as Kueue does when it starts a job."""
+        await self._set_suspend(wrapper, suspend=False, assignments=action.assignments)
 
     async def delete_wrapper(self, wrapper: AppWrapper) -> None:
+        """Deletes the AppWrapper. It fails if the AppWrapper has changed."""
         options = {"propagationPolicy": "Background", "preconditions": _preconditions(wrapper)}
         self._remember(await self._writer.call("DELETE", APPWRAPPERS.path(*wrapper.key), options))
 
     async def reread(self, wrapper: AppWrapper) -> None:
+        """Brings the cached AppWrapper up to date from the API server, or drops it if it is gone."""
         raw = await self._client.get(APPWRAPPERS.path(*wrapper.key))
-        if raw is None or self._remember(raw).uid != wrapper.uid:
+        current = None if raw is None else self._remember(raw)
+        if current is None or current.uid != wrapper.uid:
             self._cache.wrappers.discard(wrapper.uid)
 
     async def create(self, wrapper: AppWrapper, action: Create) -> Deployed | Refusal:
-        """What now stands under the component's name, whoever made it, or why nothing does."""
-        api_version, kind = action.body.get("apiVersion", ""), action.body.get("kind", "")
+        """Creates a component, and returns what now stands under its name, whoever made it, or why nothing does."""
+        api_version = action.body.get("apiVersion", "")
+        kind = action.body.get("kind", "")
         unknown = Refusal(
             f"the cluster has no kind {kind} in {api_version}; correct the template, or install its CRD", permanent=True
         )
@@ -87,29 +95,29 @@ class Executor:
         return record
 
     async def delete(self, wrapper: AppWrapper, actions: Sequence[Delete]) -> None:
-        """Tries every one before raising the first error."""
-        turns = asyncio.Semaphore(_DELETIONS_IN_FLIGHT)
+        """Makes the deletions side by side, and tries every one before raising the first error."""
+        in_flight = asyncio.Semaphore(_DELETIONS_IN_FLIGHT)
 
         async def in_turn(action: Delete) -> None:
-            async with turns:
+            async with in_flight:
                 await self._delete(wrapper.namespace, action)
 
         for result in await asyncio.gather(*map(in_turn, actions), return_exceptions=True):
             if result is not None:
                 raise result
 
-    async def _set_suspend(self, wrapper: AppWrapper, suspend: bool, assignments: Sequence[Sequence[Json]]) -> None:
+    async def _set_suspend(self, wrapper: AppWrapper, *, suspend: bool, assignments: Sequence[Sequence[Json]]) -> None:
         patch: list[Json] = [
             {"op": "add", "path": "/metadata/resourceVersion", "value": str(wrapper.version)},
             {"op": "add", "path": "/spec/suspend", "value": suspend},
         ]
-        patch += (  # Null removes the field, whether or not it is there.
-            {"op": "add", "path": f"/spec/components/{index}/podSetInfos", "value": list(infos) or None}
-            for index, infos in enumerate(assignments)
-        )
+        for index, infos in enumerate(assignments):
+            value = list(infos) or None  # Null removes the field, whether or not it is there.
+            patch.append({"op": "add", "path": f"/spec/components/{index}/podSetInfos", "value": value})
         self._remember(await self._writer.json_patch(APPWRAPPERS.path(*wrapper.key), patch))
 
     async def _create_or_find(self, resource: Resource, namespace: str, body: Json) -> Json:
+        """Returns the new object, or the one that already has its name."""
         try:
             return await self._writer.call("POST", resource.path(namespace), body)
         except ApiError as refusal:
@@ -125,40 +133,51 @@ class Executor:
     async def _delete(self, namespace: str, action: Delete) -> None:
         target = action.target
         resource = await self._resource_of(target)
+        if resource is None:  # Its kind has been uninstalled, and it went with that.
+            self._note_deletion(action, gone=True)
+            return
         options: Json = {"propagationPolicy": "Background", "preconditions": {"uid": target.uid}}
         if action.force:
             options["gracePeriodSeconds"] = 0
         try:
-            if resource:
-                await self._writer.call("DELETE", resource.path(namespace, target.name), options)
+            await self._writer.call("DELETE", resource.path(namespace, target.name), options)
         except ApiError as error:
             if error.code not in (404, 409):  # 409: another object has the name by now.
                 raise
-            resource = None
-        self._note_deletion(action, gone=resource is None)
+            self._note_deletion(action, gone=True)
+        else:
+            self._note_deletion(action, gone=False)
 
     async def _resource_of(self, target: Pod | Deployed | Workload) -> Resource | None:
-        if isinstance(target, Pod):
-            return PODS
-        if isinstance(target, Deployed):
-            return await self._client.discover(target.api_version, target.kind)
-        watch = await self._watches.workloads()
-        return watch.resource if watch else None
+        match target:
+            case Pod():
+                return PODS
+            case Deployed():
+                return await self._client.discover(target.api_version, target.kind)
+            case Workload():
+                watch = await self._watches.workloads()
+                return watch.resource if watch else None
+            case _:
+                assert_never(target)
 
     def _note_deletion(self, action: Delete, *, gone: bool) -> None:
-        target, cache = action.target, self._cache
+        """Marks the target in the cache as leaving or gone, until the watch says more."""
+        target = action.target
         if isinstance(target, Workload):
-            if workload := cache.workloads.get(target.uid):
-                cache.workloads.replace(replace(workload, deleting=True))
+            if workload := self._cache.workloads.get(target.uid):
+                self._cache.workloads.replace(replace(workload, deleting=True))
             return
-        store: Store[Key, Any] = cache.pods if isinstance(target, Pod) else cache.store_of(target)
+        store: Store[Key, Any] = self._cache.pods if isinstance(target, Pod) else self._cache.store_of(target)
         known = store.get(target.uid)
         if gone:
             store.mark_deleted(target.uid)
-        elif known and (action.force or not known.leaving):
-            store.replace(replace(known, deletion_grace=0 if action.force else _SOME_GRACE))
+        elif known and action.force:
+            store.replace(replace(known, deletion_grace=0))
+        elif known and not known.leaving:
+            store.replace(replace(known, deletion_grace=_PLACEHOLDER_GRACE))
 
     def _remember(self, raw: Json) -> AppWrapper:
+        """Puts the API server's answer into the cache, and returns it as a record."""
         wrapper = self._cache.parse_wrapper(raw)
         self._cache.wrappers.refresh(wrapper)
         return wrapper
@@ -169,5 +188,8 @@ def _preconditions(wrapper: AppWrapper) -> Json:
 
 
 def _is_invalid(error: ApiError) -> bool:
-    """A webhook's denial is also a 400, but what it objects to may pass."""
+    """Says whether the API server will never accept the object.
+
+    A webhook's denial is also a 400, but what it objects to may pass.
+    """
     return error.code in (405, 413, 422) or (error.code == 400 and "admission webhook" not in str(error))

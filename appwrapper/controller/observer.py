@@ -1,12 +1,11 @@
-"""Gathering the facts for a decision, from the cache or from the API server."""
+"""The observer gathers the facts for a decision, from the cache or from the API server."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ComponentStatus
 from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache
 from appwrapper.controller.watches import Watches
@@ -14,7 +13,7 @@ from appwrapper.formats.trees import Json
 from appwrapper.kube.client import PODS, ApiError, Client
 from appwrapper.kube.reflector import Watch
 from appwrapper.kueue.loop.workloads import Workloads, is_selected
-from appwrapper.lifecycle.facts.records import Deployed, Labelled, Pod
+from appwrapper.lifecycle.facts.records import Deployed, Pod
 from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, slot_of
 from appwrapper.lifecycle.plan import Live, Observed
 
@@ -23,6 +22,8 @@ _PARENTS_AT_A_TIME = 8
 
 
 class Observer:
+    """An Observer answers from the cache, and reads from the API server what a decision wants confirmed."""
+
     def __init__(self, config: Config, client: Client, cache: Cache, watches: Watches, workloads: Workloads) -> None:
         self._config = config
         self._workloads = workloads
@@ -30,10 +31,14 @@ class Observer:
         self._cache = cache
         self._watches = watches
 
-    async def watches_for(self, wrapper: AppWrapper) -> list[Watch | None]:
-        """Starts watching the kinds that it has deployed. None stands for a kind that cannot be looked up."""
+    async def ensure_watches(self, wrapper: AppWrapper) -> list[Watch | None]:
+        """Starts watching the kinds that the AppWrapper has deployed, and returns the watches.
+
+        None stands for a kind that cannot be looked up.
+        """
         watches: list[Watch | None] = []
-        for api_version, kind in {(each.api_version, each.kind) for each in wrapper.status.components if each.created}:
+        kinds = {(each.api_version, each.kind) for each in wrapper.status.components if each.created}
+        for api_version, kind in sorted(kinds):
             try:
                 resource = await self._client.discover(api_version, kind)
             except ApiError:
@@ -42,6 +47,7 @@ class Observer:
         return watches
 
     def cached(self, wrapper: AppWrapper) -> Observed:
+        """Returns what the cache knows about the AppWrapper's objects."""
         return Observed(
             pods=self._cache.pods.group(wrapper.key),
             components=self._cache.components_of(wrapper.key),
@@ -52,6 +58,7 @@ class Observer:
         )
 
     async def confirm(self, wrapper: AppWrapper, observed: Observed, what: Live) -> Observed:
+        """Returns the facts with the parts that `what` names read from the API server."""
         if Live.OBJECTS in what:
             observed = await self._read_objects(wrapper, observed)
         if Live.PARENTS in what:
@@ -68,81 +75,105 @@ class Observer:
         return replace(observed, live=observed.live | what)
 
     def is_unwatched(self, observed: Observed) -> bool:
-        """Whether a live read found something of which no watch will tell, as when our label was removed."""
-        cache = self._cache
-        return Live.OBJECTS in observed.live and (
-            bool(observed.unreadable)
-            or any(
-                not each.gone and not _is_alive(cache.store_of(each).get(each.uid))
-                for each in observed.components
-                if each.controller or each.stamp
-            )
-        )
+        """Says whether a live read found something of which no watch will tell, as when our label was removed."""
+        if Live.OBJECTS not in observed.live:
+            return False
+        if observed.unreadable:
+            return True
+        claimed = [each for each in observed.components if not each.gone and (each.controller or each.stamp)]
+        return not all(self._is_cached(each) for each in claimed)
+
+    def _is_cached(self, record: Pod | Deployed) -> bool:
+        """Says whether the cache has the object as one that still exists."""
+        store = self._cache.pods if isinstance(record, Pod) else self._cache.store_of(record)
+        known = store.get(record.uid)
+        return known is not None and not known.gone
 
     async def _read_objects(self, wrapper: AppWrapper, observed: Observed) -> Observed:
-        named = {index: each for index, each in enumerate(wrapper.status.components) if each.name}
-        slots = {slot_of(each) for each in named.values()}
-        known_pods = [pod for pod in self._cache.pods.group(wrapper.key) if not pod.gone]
-        known = [each for each in self._cache.components_of(wrapper.key) if not each.gone]
-        # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
-        results = await asyncio.gather(*(self._read_component(wrapper, each) for each in named.values()))
-        by_name = inherited(wrapper)
-        label, value = (names.NAME_LABEL, wrapper.name) if by_name else (names.UID_LABEL, wrapper.uid)
-        pods = [Pod.parse(raw) for raw in await self._client.select(PODS, wrapper.namespace, label, value)]
+        """Returns the facts with live components and pods, beside the tombstones of those that are gone."""
+        cache = self._cache
+        known_pods = [pod for pod in cache.pods.group(wrapper.key) if not pod.gone]
+        known_components = [each for each in cache.components_of(wrapper.key) if not each.gone]
 
-        components = [each for each in results if isinstance(each, Deployed)]
-        unreadable = {index: each for index, each in zip(named, results, strict=True) if isinstance(each, str)}
-        slots -= {slot_of(named[index]) for index in unreadable}
+        # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
+        components, unreadable = await self._read_components(wrapper)
+        pods = await self._list_pods(wrapper)
+
+        named_slots = {slot_of(each) for each in wrapper.status.components if each.name}
+        read_slots = named_slots - {slot_of(wrapper.status.components[index]) for index in unreadable}
         # Kept apart: a wrapped Pod is in both, and may have vanished between the two reads.
-        listed, present = {pod.uid for pod in pods}, {each.uid for each in components}
-        await self._catch_up(
+        pod_uids = {pod.uid for pod in pods}
+        component_uids = {each.uid for each in components}
+        if not inherited(wrapper):  # The list was narrowed to our stamp, so it says nothing of other pods.
+            known_pods = [pod for pod in known_pods if pod.stamp == wrapper.uid]
+        await self._await_tombstones(
             wrapper,
-            [pod for pod in known_pods if pod.uid not in listed and (by_name or pod.stamp == wrapper.uid)],
-            [each for each in known if each.uid not in present and each.slot in slots],
+            [pod for pod in known_pods if pod.uid not in pod_uids],
+            [each for each in known_components if each.uid not in component_uids and each.slot in read_slots],
         )
-        pods = list(map(self._cache.pods.completed, pods))
-        components = [self._cache.store_of(each).completed(each) for each in components]
-        remembered = self._cache.components_of(wrapper.key)
-        components += (each for each in remembered if each.uid not in present and (each.gone or each.slot not in slots))
-        pods += (pod for pod in self._cache.pods.group(wrapper.key) if pod.gone and pod.uid not in listed)
+
+        pods = [cache.pods.completed(pod) for pod in pods]
+        pods += [pod for pod in cache.pods.group(wrapper.key) if pod.gone and pod.uid not in pod_uids]
+        components = [cache.store_of(each).completed(each) for each in components]
+        for each in cache.components_of(wrapper.key):
+            was_read = each.slot in read_slots
+            if each.uid not in component_uids and (each.gone or not was_read):
+                components.append(each)
         return replace(observed, pods=pods, components=components, unreadable=unreadable)
 
-    async def _catch_up(self, wrapper: AppWrapper, pods: Sequence[Pod], components: Sequence[Deployed]) -> None:
-        """These have vanished. Waits for the watch to say so, since it brings their last state."""
-        cache = self._cache
+    async def _read_components(self, wrapper: AppWrapper) -> tuple[list[Deployed], dict[int, str]]:
+        """Returns what stands under the recorded names, and by component why any could not be read."""
+        named = {index: each for index, each in enumerate(wrapper.status.components) if each.name}
+        reads = [self._read(wrapper.namespace, each.api_version, each.kind, each.name) for each in named.values()]
+        found: list[Deployed] = []
+        unreadable: dict[int, str] = {}
+        for index, result in zip(named, await asyncio.gather(*reads), strict=True):
+            if isinstance(result, str):
+                unreadable[index] = result
+            elif result is not None:
+                found.append(Deployed.parse(result))
+        return found, unreadable
 
-        def records() -> Iterable[Labelled | None]:
-            yield from (cache.pods.get(pod.uid) for pod in pods)
-            yield from (cache.store_of(each).get(each.uid) for each in components)
+    async def _list_pods(self, wrapper: AppWrapper) -> list[Pod]:
+        if inherited(wrapper):
+            items = await self._client.select(PODS, wrapper.namespace, names.NAME_LABEL, wrapper.name)
+        else:
+            items = await self._client.select(PODS, wrapper.namespace, names.UID_LABEL, wrapper.uid)
+        return [Pod.parse(raw) for raw in items]
 
-        await cache.until(wrapper.key, lambda: not any(map(_is_alive, records())), _CATCH_UP_PATIENCE)
+    async def _await_tombstones(self, wrapper: AppWrapper, pods: Sequence[Pod], components: Sequence[Deployed]) -> None:
+        """Waits for the watches to say that these objects have vanished, since that brings their last state.
+
+        If the watches are too slow, the objects are marked as deleted in the state that the cache has.
+        """
+        vanished: list[Pod | Deployed] = [*pods, *components]
+
+        def has_caught_up() -> bool:
+            return not any(self._is_cached(each) for each in vanished)
+
+        await self._cache.wait_until(wrapper.key, has_caught_up, _CATCH_UP_PATIENCE)
         for pod in pods:
-            cache.pods.mark_deleted(pod.uid)
+            self._cache.pods.mark_deleted(pod.uid)
         for component in components:
-            cache.store_of(component).mark_deleted(component.uid)
-
-    async def _read_component(self, wrapper: AppWrapper, recorded: ComponentStatus) -> Deployed | str | None:
-        raw = await self._read(wrapper.namespace, recorded.api_version, recorded.kind, recorded.name)
-        return Deployed.parse(raw) if isinstance(raw, dict) else raw
+            self._cache.store_of(component).mark_deleted(component.uid)
 
     async def _read(self, namespace: str, api_version: str, kind: str, name: str) -> Json | str | None:
-        """The object, None if it is absent, or why it could not be read."""
+        """Returns the object, None if it is absent, or why it could not be read."""
         try:
             resource = await self._client.discover(api_version, kind)
-            return await self._client.get(resource.path(namespace, name)) if resource and resource.namespaced else None
+            if resource is None or not resource.namespaced:
+                return None
+            return await self._client.get(resource.path(namespace, name))
         except ApiError as error:
             if error.code in (0, 401, 429):  # Not about this kind, so try the whole decision again.
                 raise
             return str(error)
 
     async def _read_parents(self, wrapper: AppWrapper, observed: Observed) -> Observed:
-        named = [each for each in wrapper.status.components if each.name and each.pod_sets]
-        references = {pod.parent for pod in kept_alive(owned_by(wrapper, observed).pods)}
-        references -= {(each.api_version, each.kind, each.name) for each in named}
-        wanted = [(each.api_version, each.kind, each.name) for each in named] + sorted(references)[:_PARENTS_AT_A_TIME]
+        """Returns the facts with whatever could be keeping pods alive: the components, and the pods' controllers."""
+        with_pods = [each for each in wrapper.status.components if each.name and each.pod_sets]
+        components = [(each.api_version, each.kind, each.name) for each in with_pods]
+        controllers = {pod.parent for pod in kept_alive(owned_by(wrapper, observed).pods)}
+        wanted = components + sorted(controllers - set(components))[:_PARENTS_AT_A_TIME]
         found = await asyncio.gather(*(self._read(wrapper.namespace, *each) for each in wanted))
         return replace(observed, parents=[Deployed.parse_parent(raw) for raw in found if isinstance(raw, dict)])
-
-
-def _is_alive(record: Labelled | None) -> bool:
-    return record is not None and not record.gone

@@ -1,12 +1,13 @@
-"""One turn for one AppWrapper: observe, decide, execute."""
+"""The reconciler gives one AppWrapper a turn: it observes, decides and executes until nothing is left to write."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import assert_never
 
 from appwrapper.api.events import Event
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase
+from appwrapper.api.status import ConditionType, Phase, Status
 from appwrapper.config.settings import Config
 from appwrapper.controller import metrics
 from appwrapper.controller.cache import Cache
@@ -22,6 +23,7 @@ from appwrapper.lifecycle.facts.records import Deployed
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
 from appwrapper.lifecycle.plan import (
+    Action,
     Create,
     CreateWorkload,
     Delete,
@@ -32,6 +34,7 @@ from appwrapper.lifecycle.plan import (
     PatchWorkload,
     Plan,
     Refusal,
+    ReleaseWorkload,
     SetFinalizers,
     StartSelf,
     SuspendSelf,
@@ -39,30 +42,36 @@ from appwrapper.lifecycle.plan import (
 )
 
 _STEPS_PER_TURN = 8
+_YIELD_INTERVAL = 0.1  # After so many steps, it waits this long so that the others have their turn.
 # The only polling: for an AppWrapper with a component that no watch covers.
 _UNWATCHED_INTERVAL = 10
 # A decision costs time in proportion to the pods, and they cause events in proportion too. With a pause in the same
 # proportion between turns, the total stays linear.
 _PAUSE_PER_POD = 50e-6
-_UNGUARDED = Create | Delete | WorkloadAction
+_SHORTEST_PAUSE = 0.005  # A shorter one is not worth a timer.
 
+# A write to the AppWrapper fails if the cached one is stale, but these writes would go through.
+_UnguardedAction = Create | Delete | WorkloadAction
+_WrapperAction = SetFinalizers | SuspendSelf | StartSelf | DeleteSelf
 _Rules = Callable[[AppWrapper, Observed, Config, float], Plan]
 
 
 @dataclass(slots=True)
 class _Notes:
-    """What this process knows beyond the objects. Losing it costs requests, not correctness."""
+    """Notes are what this process knows beyond the objects. Losing them costs requests, not correctness."""
 
     uid: str
     creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
     workload_refusal: str = ""
     last_write: float = 0
-    paused_until: float = 0
-    doubtful: bool = False  # A write failed, or perhaps only its answer did.
+    paused_until: float = 0  # On the monotonic clock.
+    must_reread: bool = False  # The cached AppWrapper is in doubt, as when a write or only its answer failed.
     verified: bool = False  # In this term, the API server has confirmed the cached status.
 
 
 class Reconciler:
+    """A Reconciler runs the pure rules against the cluster, for one AppWrapper at a time."""
+
     def __init__(
         self,
         config: Config,
@@ -73,6 +82,8 @@ class Reconciler:
         built_in: BuiltIn,
         events: EventSender,
         is_leader: Callable[[], bool],
+        *,
+        clock: Callable[[], float] = time.time,
     ) -> None:
         self._config = config
         self._cache = cache
@@ -82,16 +93,19 @@ class Reconciler:
         self._built_in = built_in
         self._events = events
         self._is_leader = is_leader
+        self._clock = clock
         self._notes: dict[Key, _Notes] = {}
 
     def forget(self) -> None:
-        """For a new term as leader: someone else may have written meanwhile."""
+        """Drops all notes for a new term as leader, because someone else may have written meanwhile."""
         self._notes = {}
 
     async def reconcile(self, key: Key) -> float | None:
-        """Returns when to look again if no event comes first."""
-        if (notes := self._notes.get(key)) and (pause := notes.paused_until - time.monotonic()) > 0.005:
-            return time.time() + pause
+        """Gives the AppWrapper a turn, and returns when to look again if no event comes first."""
+        notes = self._notes.get(key)
+        pause = notes.paused_until - time.monotonic() if notes else 0
+        if pause > _SHORTEST_PAUSE:
+            return self._clock() + pause
         wake_at = await self._take_turn(key)
         if notes := self._notes.get(key):
             notes.paused_until = time.monotonic() + _PAUSE_PER_POD * len(self._cache.pods.group(key))
@@ -105,38 +119,41 @@ class Reconciler:
                 self._notes.pop(key, None)
                 return None
             if not self._is_leader():
-                await self._observer.watches_for(wrapper)  # So that it takes over with a warm cache.
+                await self._observer.ensure_watches(wrapper)  # So that it takes over with a warm cache.
                 return None
-            notes = self._notes_for(wrapper)
-            if notes.doubtful:
+            notes = self._refresh_notes(wrapper)
+            if notes.must_reread:
                 await self._executor.reread(wrapper)
-                notes.doubtful, notes.verified = False, True
+                notes.must_reread = False
+                notes.verified = True
                 continue
             plan = await self._decide(wrapper, notes)
             if plan is None:
                 continue
-            notes.doubtful = True
-            # A write to the AppWrapper fails if that is stale, but one to anything else would go through.
-            if not notes.verified and not plan.status and any(isinstance(a, _UNGUARDED) for a in plan.actions):
+            if not notes.verified and _is_unguarded(plan):
+                notes.must_reread = True
                 continue
+            notes.must_reread = True  # It stays set if a write fails.
             await self._execute(wrapper, plan, notes)
-            notes.doubtful = False
+            notes.must_reread = False
             if not plan.writes:
                 return plan.wake_at
-        return time.time() + 0.1  # Let the others have their turn.
+        return self._clock() + _YIELD_INTERVAL
 
-    def _notes_for(self, wrapper: AppWrapper) -> _Notes:
+    def _refresh_notes(self, wrapper: AppWrapper) -> _Notes:
+        """Drops the notes that are about an earlier AppWrapper or attempt, and returns the rest."""
         notes = self._notes.get(wrapper.key)
         if notes is None or notes.uid != wrapper.uid:
-            notes = self._notes[wrapper.key] = _Notes(wrapper.uid)
+            notes = _Notes(wrapper.uid)
+            self._notes[wrapper.key] = notes
         if wrapper.status.phase is not Phase.RESUMING:
             notes.creations.clear()
         return notes
 
     async def _decide(self, wrapper: AppWrapper, notes: _Notes) -> Plan | None:
-        """None if it has just turned out that the Workloads are not ours after all."""
+        """Returns the next plan, or None if it has just turned out that the Workloads are not ours after all."""
         own_workloads = bool(self._config.own_workloads) and not self._built_in.was_on(wrapper.namespace)
-        watches = await self._observer.watches_for(wrapper) if wrapper.status.deployed else []
+        watches = await self._observer.ensure_watches(wrapper) if wrapper.status.deployed else []
         if any(watch and not watch.synced and not watch.error for watch in watches):
             return Plan()  # The end of its first list wakes us.
         observed = replace(
@@ -148,64 +165,105 @@ class Reconciler:
         )
         if any(watch is None or not watch.synced for watch in watches):
             observed = await self._observer.confirm(wrapper, observed, Live.OBJECTS)
-        plan, observed = await self._confirmed(decide, wrapper, observed)
-        wake_at = [plan.wake_at]
+
+        plan, observed = await self._apply_rules(decide, wrapper, observed)
+        deadlines = [plan.wake_at]
         is_kueues_business = any(isinstance(each, EvictWorkload) for each in plan.actions)
         if own_workloads and not plan.writes:
-            plan, observed = await self._confirmed(decide_workload, wrapper, observed)
+            plan, observed = await self._apply_rules(decide_workload, wrapper, observed)
+            deadlines.append(plan.wake_at)
             is_kueues_business = plan.writes
         if is_kueues_business and await self._built_in.is_on(wrapper.namespace):
             return None
-        if wrapper.status.deployed and (any(w and w.error for w in watches) or self._observer.is_unwatched(observed)):
-            wake_at.append(time.time() + _UNWATCHED_INTERVAL)
-        return replace(plan, wake_at=min(filter(None, [*wake_at, plan.wake_at]), default=None))
 
-    async def _confirmed(self, rules: _Rules, wrapper: AppWrapper, observed: Observed) -> tuple[Plan, Observed]:
-        while (plan := rules(wrapper, observed, self._config, time.time())).confirm:
+        has_broken_watch = any(watch and watch.error for watch in watches)
+        if wrapper.status.deployed and (has_broken_watch or self._observer.is_unwatched(observed)):
+            deadlines.append(self._clock() + _UNWATCHED_INTERVAL)
+        return replace(plan, wake_at=min((each for each in deadlines if each), default=None))
+
+    async def _apply_rules(self, rules: _Rules, wrapper: AppWrapper, observed: Observed) -> tuple[Plan, Observed]:
+        """Returns the plan and the facts behind it, after making every live read that the rules ask for."""
+        while True:
+            plan = rules(wrapper, observed, self._config, self._clock())
+            if not plan.confirm:
+                return plan, observed
             observed = await self._observer.confirm(wrapper, observed, plan.confirm)
-        return plan, observed
 
     async def _execute(self, wrapper: AppWrapper, plan: Plan, notes: _Notes) -> None:
         # A refusal, or someone else's object, has been seen now. The next decision may try again.
-        notes.creations = {
-            index: outcome
-            for index, outcome in notes.creations.items()
-            if isinstance(outcome, Deployed) and not outcome.leaving and owns_component(wrapper, outcome)
-        }
+        notes.creations = {index: each for index, each in notes.creations.items() if _is_created(wrapper, each)}
         if plan.status:
-            before, wrapper = wrapper.status, await self._executor.write_status(wrapper, plan.status)
-            notes.last_write, notes.verified = time.time(), True
-            metrics.count_change(wrapper.namespace, before, plan.status, notes.last_write)
-            if before.phase is None and not plan.events:  # Being queued is not worth an Event beside Kueue's own.
+            is_first_status = wrapper.status.phase is None
+            wrapper = await self._write_status(wrapper, plan.status, notes)
+            if is_first_status and not plan.events:  # Being queued is not worth an Event beside Kueue's own.
                 quota = plan.status.conditions[ConditionType.QUOTA_RESERVED]
                 log_event(wrapper, Event(quota.reason, quota.message))
         for event in plan.events:
             self._events.send(wrapper, event)
         notes.workload_refusal = ""
-        for action in plan.actions:  # Before the deletions, which change the Workload's version.
-            if isinstance(action, WorkloadAction):
-                await self._change_workload(wrapper, action, notes)
-        await self._executor.delete(wrapper, [each for each in plan.actions if isinstance(each, Delete)])
-        for action in plan.actions:
-            if isinstance(action, SetFinalizers):
-                await self._executor.set_finalizers(wrapper, action)
-            elif isinstance(action, SuspendSelf):
-                await self._executor.suspend_wrapper(wrapper)
-            elif isinstance(action, StartSelf):
-                await self._executor.start_wrapper(wrapper, action)
-            elif isinstance(action, DeleteSelf):
-                await self._executor.delete_wrapper(wrapper)
-            elif isinstance(action, Create):
-                outcome = notes.creations[action.component] = await self._executor.create(wrapper, action)
-                if isinstance(outcome, Refusal) or outcome.leaving or not owns_component(wrapper, outcome):
-                    break
+        await self._perform(wrapper, plan.actions, notes)
 
-    async def _change_workload(self, wrapper: AppWrapper, action: WorkloadAction, notes: _Notes) -> None:
-        if isinstance(action, CreateWorkload):
-            notes.workload_refusal = await self._workloads.create(wrapper.namespace, action.body)
-        elif isinstance(action, PatchWorkload):
-            await self._workloads.patch(action.workload, action.patch)
-        elif isinstance(action, EvictWorkload):
-            await self._workloads.patch(action.workload, {"status": evicted(action.workload.raw, time.time())})
-        else:
-            await self._workloads.release(action.workload)
+    async def _write_status(self, wrapper: AppWrapper, status: Status, notes: _Notes) -> AppWrapper:
+        written = await self._executor.write_status(wrapper, status)
+        notes.last_write = self._clock()
+        notes.verified = True
+        metrics.count_change(wrapper.namespace, wrapper.status, status, notes.last_write)
+        return written
+
+    async def _perform(self, wrapper: AppWrapper, actions: Sequence[Action], notes: _Notes) -> None:
+        """Changes the Workload, then makes the deletions side by side, and then does the rest in the plan's order.
+
+        The Workload comes first because deleting it changes the version on which a patch of it relies.
+        """
+        deletions: list[Delete] = []
+        rest: list[Create | _WrapperAction] = []
+        for action in actions:
+            match action:
+                case CreateWorkload(body):
+                    notes.workload_refusal = await self._workloads.create(wrapper.namespace, body)
+                case PatchWorkload(workload, patch):
+                    await self._workloads.patch(workload, patch)
+                case EvictWorkload(workload):
+                    await self._workloads.patch(workload, {"status": evicted(workload.raw, self._clock())})
+                case ReleaseWorkload(workload):
+                    await self._workloads.release(workload)
+                case Delete():
+                    deletions.append(action)
+                case Create() | SetFinalizers() | SuspendSelf() | StartSelf() | DeleteSelf():
+                    rest.append(action)
+                case _:
+                    assert_never(action)
+        await self._executor.delete(wrapper, deletions)
+        await self._perform_in_order(wrapper, rest, notes)
+
+    async def _perform_in_order(
+        self, wrapper: AppWrapper, actions: Sequence[Create | _WrapperAction], notes: _Notes
+    ) -> None:
+        """Performs the actions one by one, and stops after a create that leaves no component of ours."""
+        for action in actions:
+            match action:
+                case Create():
+                    outcome = await self._executor.create(wrapper, action)
+                    notes.creations[action.component] = outcome
+                    if not _is_created(wrapper, outcome):
+                        return
+                case SetFinalizers():
+                    await self._executor.set_finalizers(wrapper, action)
+                case SuspendSelf():
+                    await self._executor.suspend_wrapper(wrapper)
+                case StartSelf():
+                    await self._executor.start_wrapper(wrapper, action)
+                case DeleteSelf():
+                    await self._executor.delete_wrapper(wrapper)
+                case _:
+                    assert_never(action)
+
+
+def _is_unguarded(plan: Plan) -> bool:
+    """Says whether the plan would act on a stale AppWrapper, with no status write before it to fail."""
+    return not plan.status and any(isinstance(each, _UnguardedAction) for each in plan.actions)
+
+
+def _is_created(wrapper: AppWrapper, outcome: Deployed | Refusal) -> bool:
+    """Says whether a create left a component that is the AppWrapper's own and is not being deleted."""
+    return isinstance(outcome, Deployed) and not outcome.leaving and owns_component(wrapper, outcome)

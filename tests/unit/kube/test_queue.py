@@ -1,0 +1,57 @@
+"""The order in which the work queue hands out keys."""
+
+import asyncio
+import time
+
+from appwrapper.kube.queue import WorkQueue
+
+
+def test_the_queue_deduplicates_serialises_retries_and_wakes():
+    async def scenario():
+        queue, calls, finished = WorkQueue(), [], asyncio.Event()
+
+        async def handle(key):
+            calls.append("begin")
+            turn = calls.count("begin")
+            if turn == 1:
+                queue.add(key)
+                queue.add(key)
+            await asyncio.sleep(0)
+            calls.append("end")
+            if turn == 2:
+                raise RuntimeError("passing")
+            if turn == 4:
+                finished.set()
+            return time.time() if turn == 3 else None
+
+        queue.add("key")
+        queue.add("key")
+        workers = [asyncio.create_task(queue.work(handle)) for _ in range(3)]
+        async with asyncio.timeout(30):
+            await finished.wait()
+        for worker in workers:
+            worker.cancel()
+        return calls
+
+    assert asyncio.run(scenario()) == ["begin", "end"] * 4
+
+
+def test_urgent_keys_go_first_but_do_not_starve_the_others():
+    async def scenario():
+        queue, turns = WorkQueue(), []
+
+        async def handle(key):
+            turns.append(key)
+
+        for key in "abc":
+            queue.add(key)
+        for key in "c12345":
+            queue.add(key, urgent=True)
+        queue.add("1")
+        worker = asyncio.create_task(queue.work(handle))
+        while queue.depth():  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        worker.cancel()
+        return "".join(turns)
+
+    assert asyncio.run(scenario()) == "c123a45b"
