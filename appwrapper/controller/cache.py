@@ -13,7 +13,6 @@ from appwrapper.config.settings import Autopilot
 from appwrapper.formats.objects import Key, controller_of
 from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kube.store import Store
-from appwrapper.kueue.rules.slack import ClusterQueue
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
 from appwrapper.lifecycle.facts.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod
@@ -32,7 +31,6 @@ class Cache:
         """Makes empty stores. `wake` hears an AppWrapper's key, and whether running work waits for the answer."""
         self._wake = wake
         self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
-        self.on_capacity: Callable[[], None] = lambda: None  # A node or the slack queue has changed.
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
         self.parse_wrapper = partial(AppWrapper.parse, labels_to_copy=labels_to_copy)
@@ -56,9 +54,6 @@ class Cache:
         )
         self.create_failures = Store[str, CreateFailure](
             CreateFailure.parse, lambda each: each.subject.namespace, self._create_failure_changed
-        )
-        self.cluster_queues = Store[str, ClusterQueue](
-            ClusterQueue.parse, lambda each: each.name, lambda _: self.on_capacity()
         )
         self.troubled_nodes: dict[str, Node] = {}
 
@@ -152,7 +147,6 @@ class Cache:
                     self._changed(component.wrapper)
 
     def _node_changed(self, changed: Node) -> None:
-        self.on_capacity()
         name = changed.name
         node = max(self.nodes.group(name), key=lambda each: (not each.gone, each.version), default=None)
         was_troubled = name in self.troubled_nodes
@@ -217,6 +211,8 @@ def _component(raw: Json) -> Deployed | None:
 
 def _workload(raw: Json) -> Workload | None:
     """Parses a Workload unless it is another kind's. One without an owner may be left from an orphan deletion."""
+    if not text_at(raw, "metadata", "labels", names.JOB_UID_LABEL):
+        return None
     kinds = [text_at(owner, "kind") for owner in mappings_at(raw, "metadata", "ownerReferences")]
     if kinds and names.KIND not in kinds:
         return None

@@ -126,7 +126,7 @@ class Replica:
         cache = Cache(config.autopilot, self.wake)
         client = Client(send)
         watches = Watches(server, cache, self.wake, forbidden_kind)
-        workloads = Workloads(client, client, cache, watches)
+        workloads = Workloads(client, client, cache.workloads, watches.workloads)
         self.streams = watches.streams
         self._reconciler = Reconciler(
             config,
