@@ -117,9 +117,10 @@ class Invariants:
         assert job_uid in self.completed_jobs, "only a Job that is complete has succeeded"
         assert self.attempt_of[job_uid] == self.attempt, "only this attempt's success counts"
         # The pod is soon gone, so only a process whose watch has told of its end can know.
-        for pod in map(self.world.leader.streams["Pod"].delivered.get, self.stopped_cleanly):
-            was_counted = dig(pod, "status", "phase") == "Succeeded" and pod["metadata"].get("finalizers")
-            assert not was_counted or controller_of(pod)["uid"] != job_uid, "exit 0 on SIGTERM is no success"
+        for pod in self.world.leader.streams["Pod"].delivered:
+            if uid(pod) in self.stopped_cleanly and controller_of(pod)["uid"] == job_uid:
+                was_counted = pod["status"]["phase"] == "Succeeded" and pod["metadata"].get("finalizers")
+                assert not was_counted, "exit 0 on SIGTERM is no success"
 
     def _is_work_done(self):
         jobs = self.server.all("Job")

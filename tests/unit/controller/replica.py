@@ -45,7 +45,7 @@ class Stream:
         self.synced = False
         self.error = ""
         self.is_forbidden = False
-        self.delivered = {}  # The latest state of each object, by UID.
+        self.delivered = []
         self._server = server
         self._store = store
         self._on_state = on_state
@@ -84,7 +84,7 @@ class Stream:
         return raw["kind"] == self.resource.kind and (not self._label or dig(raw, "metadata", "labels", self._label))
 
     def _deliver(self, raw, *, is_removed):
-        self.delivered[uid(raw)] = raw
+        self.delivered.append(raw)
         if is_removed:
             self._store.remove(copy(raw))
         else:

@@ -25,7 +25,7 @@ CLUSTER_MOVES = {
     "a_watch_catches_up": 12,
     "a_watch_expires": 1,
 }
-MOVES = CLUSTER_MOVES | {"the_controller_works": 22, "all_goes_well": 16, "restart": 2, "the_standby_takes_over": 2}
+MOVES = CLUSTER_MOVES | {"the_controller_works": 22, "all_goes_well": 16, "restart": 2, "the_standby_takes_over": 4}
 FAULTS = [
     f"{request} {outcome}"
     for request in ("AppWrapper write", "other write")
@@ -238,10 +238,14 @@ class World:
         self._is_dead = False
 
     def the_standby_takes_over(self):
-        """Its caches are as stale as its watches have left them."""
+        """Each of its watches is somewhere in the past, and it takes a turn before they catch up."""
+        self._take_turn(self.standby)
+        for stream in self.standby.streams.values():
+            stream.catch_up(self.random.choice([0, 1, 2, 3, 4, 5, 6, 8, None, None]))
         self.leader.is_leader = False
         self.leader, self.standby = self.standby, self.leader
         self.leader.lead()
+        self._take_turn(self.leader)
 
     def _a_stream(self):
         replica = self.standby if self.random.random() < 0.2 else self.leader
@@ -316,7 +320,7 @@ class World:
         self.leader.is_woken |= before
 
     def all_goes_well(self, *, finish=False):
-        """Everything takes a step. The controller takes a turn only if an event or its timer has asked for one."""
+        """Everything takes a step. The controller has work only if an event or its timer has asked for a turn."""
         self.kueue_acts()
         self.controllers_act()
         for each in self.pods:
@@ -325,6 +329,10 @@ class World:
         is_due = self.leader.wake_at is not None and self.leader.wake_at <= self.server.now
         if self.leader.is_woken or is_due:
             self._take_turn(self.leader)
+        elif self.leader.wake_at is None:
+            changes = len(self.server.history)
+            self._take_turn(self.leader)
+            assert len(self.server.history) == changes, "9: whatever needs a write wakes the controller"
 
     def come_to_rest(self):
         """Once the trouble stops, the controller reaches an end with no help but its events and timers."""
