@@ -178,7 +178,7 @@ def is_urgent(wrapper: AppWrapper, alarming: bool = False) -> bool:
     status = wrapper.status
     if wrapper.deleting or not status.conditions.holds(ConditionType.QUOTA_RESERVED):
         return False
-    is_starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not status.is_warm
+    is_starting = status.phase in (Phase.RESUMING, Phase.RUNNING) and not status.attempt.ready_at
     return not is_starting or wrapper.suspend or alarming
 
 

@@ -19,7 +19,7 @@ _NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"  # The API server's: no vowels, s
 
 
 def name_for(wrapper: AppWrapper, index: int) -> str:
-    """We expand `generateName` ourselves and record the result first, so that a create can be repeated."""
+    """Returns a component's name. We expand `generateName` ourselves, so that a create can be repeated."""
     component = wrapper.components[index]
     if component.name or not component.generate_name:
         return component.name
@@ -28,7 +28,10 @@ def name_for(wrapper: AppWrapper, index: int) -> str:
 
 
 def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: Config) -> Json:
-    """Raises ValueError where the template contradicts what must be injected."""
+    """Returns the object to create for a component.
+
+    It raises ValueError where the template contradicts what is injected.
+    """
     component = wrapper.components[index]
     body = component.template()
     policy = policy_for(wrapper.settings, config.policy)
@@ -59,6 +62,7 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
 
 
 def owner_reference(wrapper: AppWrapper) -> Json:
+    """Returns the reference that makes the AppWrapper an object's controller."""
     return {
         "apiVersion": names.API_VERSION,
         "kind": names.KIND,
@@ -83,7 +87,7 @@ def _fit_termination_grace(spec: Json, policy: Policy) -> None:
 
 
 def _child(parent: Any, field: str, shape: type = dict) -> Any:
-    """The mapping or list in a field, made if it is absent or null."""
+    """Returns the mapping or list in a field, and makes it if it is absent or null."""
     if not isinstance(parent, dict):
         raise ValueError(f"what holds {field} must be a mapping, not {quoted(parent)}")
     if parent.get(field) is None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from appwrapper.admission.rules.components import is_typed
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.facts import Facts, KindFacts
-from appwrapper.admission.rules.schema import POD_SPEC, violations
+from appwrapper.admission.rules.schema import POD_SPEC, schema_for, schemas_for
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import PodSet
@@ -19,8 +19,9 @@ from appwrapper.config.settings import Config
 from appwrapper.formats.paths import pod_template_at
 from appwrapper.formats.places import placed
 from appwrapper.formats.problems import Findings, Problem
+from appwrapper.formats.schemas import Schema
 from appwrapper.formats.text import quoted, suggestion
-from appwrapper.formats.trees import Json, mapping_at, mappings_at, text_at
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
 from appwrapper.kinds import KINDS
 from appwrapper.kinds.podsets import resolve
 from appwrapper.kueue.rules.charge import Amounts, charged_requests, total
@@ -52,6 +53,8 @@ _CLUSTER_SCOPED = {
 
 
 class Charge(NamedTuple):
+    """A Charge is what Kueue will count for one pod set."""
+
     component: str
     pod_set: PodSet
     per_pod: Amounts
@@ -59,24 +62,32 @@ class Charge(NamedTuple):
 
 @dataclass(slots=True)
 class Checked(Findings):
+    """A Checked holds the findings on one AppWrapper, and what its queue will be charged."""
+
     queue: str = ""
     charges: list[Charge] = field(default_factory=list)  # Empty if there are problems.
 
     @property
     def pods(self) -> int:
+        """Returns the number of pods in all pod sets."""
         return sum(each.pod_set.replicas for each in self.charges)
 
     @property
     def resources(self) -> Amounts:
+        """Returns the sum of all pods' requests."""
         return total((each.pod_set.replicas, each.per_pod) for each in self.charges)
 
 
 def is_cluster_scoped(api_version: str, kind: str) -> bool:
+    """Says whether a kind is known to have no namespace."""
     return kind in _CLUSTER_SCOPED.get(names.group_of(api_version), ())
 
 
 def check(raw: Json, config: Config, namespace: str = "") -> Checked:
-    """`namespace` is where it will be applied, if that is known. Findings carry their file and line."""
+    """Returns the findings on a new AppWrapper, each with its file and line.
+
+    `namespace` is where it will be applied, if that is known.
+    """
     checked = Checked(list(islice(_schema_problems(raw), _MOST_VIOLATIONS)))
     if not checked.problems:  # As with the API server, the webhook sees only what fits the schema.
         _apply_rules(raw, config, namespace, checked)
@@ -89,42 +100,47 @@ def _schema_problems(raw: Json) -> Iterator[Problem]:
     for field_name, wanted in (("apiVersion", names.API_VERSION), ("kind", names.KIND)):
         if raw.get(field_name) != wanted:
             yield Problem(field_name, f"is {quoted(raw.get(field_name))}; write {wanted}")
-    for problem in violations(raw, _crd_schema(), "", _definitions()):
-        yield Problem(problem.field.removeprefix("."), problem.message)
-    templates = (mapping_at(each, "template") for each in mappings_at(raw, "spec", "components"))
-    for where, each in (("", raw), *((f"spec.components[{i}].template.", it) for i, it in enumerate(templates))):
-        yield from violations(each.get("metadata"), {"name": OBJECT_META}, f"{where}metadata", _definitions())
+    yield from _crd_schema().violations(raw)
+    object_meta = _schemas()[OBJECT_META]
+    yield from object_meta.violations(raw.get("metadata"), "metadata")
+    for index, component in enumerate(mappings_at(raw, "spec", "components")):
+        where = f"spec.components[{index}].template.metadata"
+        yield from object_meta.violations(dig(component, "template", "metadata"), where)
 
 
 def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) -> None:
     metadata, sources = mapping_at(raw, "metadata"), mappings_at(raw, "spec", "components")
-    prefix = text_at(metadata, "generateName")
-    name = text_at(metadata, "name") or (prefix and f"{prefix[:58]}xxxxx")
+    name, prefix = text_at(metadata, "name"), text_at(metadata, "generateName")
+    if prefix and not name:
+        name = f"{prefix[:58]}xxxxx"  # As long as the one that the API server will make up.
     checked.problems += name_problems(metadata)
     checked.problems += label_problems(metadata, "metadata")
     for index, source in enumerate(sources):
         where = f"spec.components[{index}].template.metadata"
         checked.problems += label_problems(mapping_at(source, "template", "metadata"), where)
-    settled = {"name": name, "namespace": _namespace(raw, namespace, checked), "resourceVersion": ""}
+    settled = {"name": name, "namespace": _settle_namespace(raw, namespace, checked), "resourceVersion": ""}
     wrapper = AppWrapper.parse({"metadata": metadata | settled, "spec": raw.get("spec")})
     wrapper = replace(wrapper, queue=wrapper.queue or config.default_queue)
     own_workloads = bool(config.own_workloads) and wrapper.is_ours
     kinds = {
         each: KindFacts("*", not is_cluster_scoped(*each), caller_may_create=True) for each in wrapped_kinds(wrapper)
     }
-    facts = Facts("", kinds, _definitions(), own_workloads=own_workloads, defaults=config.policy)
+    facts = Facts("", kinds, _schemas(), own_workloads=own_workloads, defaults=config.policy)
     checked.add(check_create(raw, wrapper, facts))
     checked.warnings += _unusual_kinds(wrapper)
-    checked.warnings += islice(_slips(wrapper), _MOST_VIOLATIONS)
+    checked.warnings += islice(_built_in_spec_problems(wrapper), _MOST_VIOLATIONS)
     checked.queue = wrapper.queue
-    for component in () if checked.problems else wrapper.components:
+    if checked.problems:
+        return
+    for component in wrapper.components:
         template = component.template()
         for pod_set in resolve(component).pod_sets:
             per_pod = charged_requests(pod_template_at(template, pod_set.path)["spec"], own_workloads=own_workloads)
             checked.charges.append(Charge(title_of(template), pod_set, per_pod))
 
 
-def _namespace(raw: Json, applied_in: str, checked: Checked) -> str:
+def _settle_namespace(raw: Json, applied_in: str, checked: Checked) -> str:
+    """Returns the namespace that the AppWrapper will be in, and adds a finding if the input disagrees on it."""
     own = text_at(raw, "metadata", "namespace")
     if own and applied_in and own != applied_in:
         message = f"is {quoted(own)}, but -n says {quoted(applied_in)}; drop one of them"
@@ -132,47 +148,57 @@ def _namespace(raw: Json, applied_in: str, checked: Checked) -> str:
     of_templates = (
         text_at(each, "template", "metadata", "namespace") for each in mappings_at(raw, "spec", "components")
     )
-    if not own and not applied_in and (needed := next(filter(None, of_templates), "")):
+    needed = next(filter(None, of_templates), "")
+    if needed and not own and not applied_in:
         message = f"is missing, but a component has one: it can be applied only in namespace {quoted(needed)}"
         checked.warnings.append(Problem("metadata.namespace", message))
         return needed
     return own or applied_in
 
 
-def _slips(wrapper: AppWrapper) -> Iterator[Problem]:
-    """Around the pod spec of a built-in kind. No webhook sees these, and the API server drops an unknown field."""
-    definitions = {**_definitions(), POD_SPEC: {}}
+def _built_in_spec_problems(wrapper: AppWrapper) -> Iterator[Problem]:
+    """Yields the mistakes around the pod spec of a built-in kind.
+
+    No webhook sees these, and the API server drops an unknown field.
+    """
     for index, each in enumerate(wrapper.components):
         if name := SPECS.get((each.api_version, each.kind)):
             where = f"spec.components[{index}].template.spec"
-            yield from violations(each.template().get("spec"), {"name": name}, where, definitions)
+            yield from _schemas_around_pods()[name].violations(each.template().get("spec"), where)
 
 
 def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
+    """Yields a warning for each kind that the shipped RBAC rules do not let the controller create."""
     for index, each in enumerate(wrapper.components):
         group = names.group_of(each.api_version)
         is_allowed = (group, f"{each.kind.lower()}s") in _wrappable() and each.kind[0].isupper()
         if is_typed(each) and not is_allowed and not is_cluster_scoped(each.api_version, each.kind):
             alike = [name for known, name in KINDS if known == group and abs(len(name) - len(each.kind)) < 3]
-            fix = suggestion(each.kind, alike)
-            fix = fix or "; an administrator must have given it that right"
+            fix = suggestion(each.kind, alike) or "; an administrator must have given it that right"
             message = f"the controller as it is shipped may not create a {each.kind} of {each.api_version}{fix}"
             yield Problem(f"spec.components[{index}].template.kind", message)
 
 
 @cache
-def _crd_schema() -> Json:
+def _crd_schema() -> Schema:
     crd = parse_objects((SHIPPED / "crds" / "appwrappers.yaml").read_text())[0]
-    return mapping_at(crd["spec"]["versions"][0], "schema", "openAPIV3Schema")
+    return schema_for(mapping_at(crd["spec"]["versions"][0], "schema", "openAPIV3Schema"), "an AppWrapper")
 
 
 @cache
-def _definitions() -> Json:
-    return dict(json.loads(DEFINITIONS.read_text()))
+def _schemas() -> dict[str, Schema]:
+    return schemas_for(json.loads(DEFINITIONS.read_text()))
+
+
+@cache
+def _schemas_around_pods() -> dict[str, Schema]:
+    """Returns the same schemas with any pod spec allowed, since the webhook's rules have checked those."""
+    return schemas_for({**json.loads(DEFINITIONS.read_text()), POD_SPEC: {}})
 
 
 @cache
 def _wrappable() -> set[tuple[str, str]]:
+    """Returns the group and resource of all that the shipped RBAC rules let the controller create and delete."""
     roles = parse_objects((SHIPPED / "deploy" / "controller-rbac.yaml").read_text())
     rules = (
         rule for role in roles for rule in mappings_at(role, "rules") if {"create", "delete"} <= set(rule["verbs"])
