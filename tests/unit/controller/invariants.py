@@ -1,4 +1,4 @@
-"""What must be true of everything that is stored, by the invariants' numbers in docs/architecture.md."""
+"""What must be true of everything that is stored, by the invariants' numbers in docs/design/architecture.md."""
 
 from collections import Counter
 
