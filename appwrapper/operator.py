@@ -24,7 +24,7 @@ from appwrapper.admission.lookups import Lookups
 from appwrapper.admission.server import WebhookServer
 from appwrapper.api import names
 from appwrapper.capacity.loop.service import NodesOnDemand
-from appwrapper.capacity.providers.base import Access
+from appwrapper.capacity.providers.base import ClusterAccess
 from appwrapper.config.loading import load_config, text_in
 from appwrapper.config.settings import Address, Config
 from appwrapper.controller.loop import AppWrapperController
@@ -188,7 +188,7 @@ class _Process:
             self._slack = SlackQueueController(config, informers, client, writer, self._is_leader)
             self._add(self._slack.run, self._slack.wake)
         if config.nodes_on_demand:
-            access = Access(client, writer, self._time_to_write, self._namespace)
+            access = ClusterAccess(client, writer, self._time_to_write, self._namespace)
             on_demand = NodesOnDemand(informers, access, config, controller.cache, self._events)
             self._add(on_demand.run, on_demand.start_afresh)
 

@@ -70,7 +70,7 @@ class AdmissionHandlers:
             return False
         if self._config.default_queue or text_at(raw, "metadata", "labels", names.QUEUE_LABEL):
             return True
-        return await self._lookups.is_selected(self._config, namespace) and not await self._built_in.is_on(namespace)
+        return await self._lookups.is_selected(self._config, namespace) and not await self._built_in.probe(namespace)
 
     async def _check_create(self, raw: Json, namespace: str, user: Json) -> Findings:
         metadata = {**mapping_at(raw, "metadata"), "namespace": namespace, "resourceVersion": ""}

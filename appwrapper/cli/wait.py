@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from appwrapper.api.status import Phase, Status
+from appwrapper.api.conditions import Phase
+from appwrapper.api.status import Status
 from appwrapper.cli.cluster import complete_name, plain_name, target_of
 from appwrapper.cli.errors import reported
 from appwrapper.cli.options import Context, Impersonate, ImpersonateGroups, Kubeconfig, Namespace, Output

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from appwrapper.api import names
+from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase
 from appwrapper.config.settings import Autopilot
 from appwrapper.formats.objects import Key, controller_of
 from appwrapper.formats.trees import Json, mappings_at, text_at

@@ -7,8 +7,9 @@ from prometheus_client import REGISTRY, Counter, Gauge, Histogram, disable_creat
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase, Status
+from appwrapper.api.status import Status
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 

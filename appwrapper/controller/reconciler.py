@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
+from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.events import Event
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase, Status
+from appwrapper.api.status import Status
 from appwrapper.config.settings import Config
 from appwrapper.controller import metrics
 from appwrapper.controller.cache import Cache
@@ -173,7 +174,7 @@ class Reconciler:
             plan, observed = await self._apply_rules(decide_workload, wrapper, observed)
             deadlines.append(plan.wake_at)
             is_kueues_business = plan.writes
-        if is_kueues_business and await self._built_in.is_on(wrapper.namespace):
+        if is_kueues_business and await self._built_in.probe(wrapper.namespace):
             return None
 
         has_broken_watch = any(watch and watch.error for watch in watches)

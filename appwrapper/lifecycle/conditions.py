@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from appwrapper.api.status import Condition, Conditions, ConditionType, Phase, Reason, Status
+from appwrapper.api.conditions import Condition, Conditions, ConditionType, Phase, Reason
+from appwrapper.api.status import Status
 from appwrapper.formats.text import printable
 
 NOTHING_DEPLOYED = "Nothing is deployed"

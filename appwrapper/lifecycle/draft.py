@@ -2,20 +2,12 @@
 
 from dataclasses import replace
 
+from appwrapper.api.attempts import CurrentAttempt
+from appwrapper.api.conditions import OBSTACLES, Condition, Conditions, ConditionType, Phase, Reason
 from appwrapper.api.events import Event
 from appwrapper.api.policy import NEVER, policy_for
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import (
-    OBSTACLES,
-    ComponentStatus,
-    Condition,
-    Conditions,
-    ConditionType,
-    CurrentAttempt,
-    Phase,
-    Reason,
-    Status,
-)
+from appwrapper.api.status import ComponentStatus, Status
 from appwrapper.config.settings import Config
 from appwrapper.formats.durations import deadline
 from appwrapper.formats.text import printable

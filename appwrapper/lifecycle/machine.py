@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from appwrapper.api import names
+from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ComponentStatus, ConditionType, Phase, Reason
+from appwrapper.api.status import ComponentStatus
 from appwrapper.config.settings import Config
 from appwrapper.formats.durations import format_duration
 from appwrapper.kinds.podsets import resolve

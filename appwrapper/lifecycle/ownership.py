@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from appwrapper.api.conditions import ConditionType
 from appwrapper.api.names import group_of
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ComponentStatus, ConditionType
+from appwrapper.api.status import ComponentStatus
 from appwrapper.lifecycle.facts.records import Deployed, Pod
 from appwrapper.lifecycle.plan import Observed
 

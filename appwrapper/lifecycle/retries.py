@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from appwrapper.api.attempts import OpenTrouble
+from appwrapper.api.conditions import Phase
 from appwrapper.api.policy import Policy
-from appwrapper.api.status import OpenTrouble, Phase, Status
+from appwrapper.api.status import Status
 from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.trouble import Trouble

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from appwrapper.formats.problems import SetupError
-from appwrapper.tools.sandbox.cluster import furnish, site_at
+from appwrapper.tools.sandbox.cluster import prepare_directory, site_at
 from appwrapper.tools.sandbox.processes import signals_as_interrupts, signals_deferred
 from tests.real.cluster import cgroups
 from tests.real.cluster.cache import HOME, empty_folder, remove_folder
@@ -120,7 +120,7 @@ def _cluster_folder():
     try:
         SHARED_FOLDER.mkdir(parents=True)
         site = site_at(DIRECTORY)
-        furnish(site)
+        prepare_directory(site)
         yield site
     except Exception:
         _save_logs()

@@ -7,7 +7,7 @@ from appwrapper.api import names
 from appwrapper.capacity.loop.cache import CHECKS, SUPPLIES, CapacityCache, Unstructured, supply_of
 from appwrapper.capacity.loop.conditions import ActiveCondition, inactive, updated_conditions
 from appwrapper.capacity.loop.supply_controller import Dependencies, SupplyController
-from appwrapper.capacity.providers.base import Access
+from appwrapper.capacity.providers.base import ClusterAccess
 from appwrapper.capacity.rules.supply import Supply
 from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache
@@ -26,7 +26,7 @@ class NodesOnDemand:
     def __init__(
         self,
         informers: Informers,
-        access: Access,
+        access: ClusterAccess,
         config: Config,
         wrapper_cache: Cache,
         events: EventSender,

@@ -15,7 +15,7 @@ from appwrapper.capacity.loop.cache import SUPPLIES, WORKLOADS, CapacityCache, U
 from appwrapper.capacity.loop.conditions import ACTIVE, ActiveCondition, inactive, updated_conditions
 from appwrapper.capacity.loop.provider_client import ProviderClient
 from appwrapper.capacity.providers import provider_for
-from appwrapper.capacity.providers.base import Access
+from appwrapper.capacity.providers.base import ClusterAccess
 from appwrapper.capacity.rules.decide import decide_supply
 from appwrapper.capacity.rules.facts import Facts, NodeInfo
 from appwrapper.capacity.rules.ledger import STATES, Ledger
@@ -39,7 +39,7 @@ _WRAPPER_RETRY_SECONDS = 1  # An AppWrapper's arrival in its cache does not wake
 class Dependencies:
     """Dependencies are what all SupplyControllers share."""
 
-    access: Access
+    access: ClusterAccess
     cache: CapacityCache
     wrapper_cache: Cache
     events: EventSender

@@ -44,8 +44,8 @@ class Provider(Protocol):
         """Closes the provider's own connections."""
 
 
-class Access(NamedTuple):
-    """Access holds the clients with which nodes on demand reach the API server, and the operator's namespace."""
+class ClusterAccess(NamedTuple):
+    """ClusterAccess holds the clients with which nodes on demand reach the API server, and the operator's namespace."""
 
     reader: Client
     writer: Client

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from appwrapper.api import names
 from appwrapper.capacity.providers.base import (
-    Access,
+    ClusterAccess,
     ProviderError,
     as_provider_errors,
     deep_merge,
@@ -49,7 +49,7 @@ class ClusterManager:
     """ClusterManager makes a machine pool for each machine, or a node pool if the control plane is hosted."""
 
     def __init__(
-        self, owner: str, settings: ProviderSettings, access: Access, nodes: Callable[[], Iterable[NodeInfo]]
+        self, owner: str, settings: ProviderSettings, access: ClusterAccess, nodes: Callable[[], Iterable[NodeInfo]]
     ) -> None:
         self._owner = owner
         self._settings = settings

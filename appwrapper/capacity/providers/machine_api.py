@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from appwrapper.api import names
-from appwrapper.capacity.providers.base import Access, ProviderError, as_provider_errors, is_marked, owner_labels
+from appwrapper.capacity.providers.base import ClusterAccess, ProviderError, as_provider_errors, is_marked, owner_labels
 from appwrapper.capacity.rules.facts import MachineStatus
 from appwrapper.capacity.rules.supply import Group
 from appwrapper.formats.trees import Json, mapping_at, text_at
@@ -19,7 +19,7 @@ class MachineApi(ABC):
     KIND: ClassVar[str]
     SET_LABEL: ClassVar[str]  # On a Machine, the name of its set.
 
-    def __init__(self, owner: str, namespace: str, access: Access) -> None:
+    def __init__(self, owner: str, namespace: str, access: ClusterAccess) -> None:
         self._owner = owner
         self._namespace = namespace
         self._reader = access.reader

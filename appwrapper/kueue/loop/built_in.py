@@ -53,11 +53,11 @@ class BuiltIn:
         """Returns the last answer for the namespace, without asking again."""
         return namespace in self._on_in
 
-    async def is_on(self, namespace: str) -> bool:
-        """Returns an answer for the namespace that is at most a few seconds old, and probes for one if need be."""
+    async def probe(self, namespace: str) -> bool:
+        """Finds out whether the integration is on in the namespace, and returns that. An answer lasts a few seconds."""
         async with self._asking.setdefault(namespace, asyncio.Lock()):
             if time.monotonic() >= self._fresh_until.get(namespace, 0):
-                answer = await self._probe(namespace)
+                answer = await self._dry_run(namespace)
                 self._is_known = True
                 if answer:
                     self._stand_down(namespace)
@@ -72,11 +72,11 @@ class BuiltIn:
         while True:
             if self._on_in or not self._is_known:
                 with suppress(ApiError):  # A webhook is not answering yet.
-                    await self.is_on(min(self._on_in, default=own_namespace))
+                    await self.probe(min(self._on_in, default=own_namespace))
             await asyncio.sleep(_LIFETIME)
             self._fresh_until = {name: end for name, end in self._fresh_until.items() if end > time.monotonic()}
 
-    async def _probe(self, namespace: str) -> bool | None:
+    async def _dry_run(self, namespace: str) -> bool | None:
         """Returns whether Kueue suspends a dry run, or None if the dry run is refused.
 
         We go on after a refusal: at worst both of us tend one Workload, under the same name.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from appwrapper.api import names
-from appwrapper.api.status import Conditions, ConditionType
+from appwrapper.api.conditions import Conditions, ConditionType
 from appwrapper.formats.problems import Problem
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, dig, mapping_at

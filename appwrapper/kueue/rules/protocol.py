@@ -1,8 +1,8 @@
 """Keeping an AppWrapper and its Workload in step, where Kueue leaves that to us."""
 
 from appwrapper.api import names
+from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase, Reason
 from appwrapper.config.settings import Config
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json

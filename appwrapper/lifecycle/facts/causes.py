@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from appwrapper.api.status import Reason
+from appwrapper.api.conditions import Reason
 from appwrapper.formats.durations import parse_time
 from appwrapper.formats.objects import Key, version_of
 from appwrapper.formats.text import printable

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from appwrapper.api.status import Reason
+from appwrapper.api.conditions import Reason
 from appwrapper.formats.durations import parse_time
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at

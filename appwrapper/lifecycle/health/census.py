@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.api.policy import ReadyWhen, Role, role_for
-from appwrapper.api.status import ComponentStatus, ConditionType, PodSet, Reason
+from appwrapper.api.status import ComponentStatus, PodSet
 from appwrapper.formats.text import counted
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict, judge

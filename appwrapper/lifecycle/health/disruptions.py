@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from appwrapper.api.status import Reason
+from appwrapper.api.conditions import Reason
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.facts.symptoms import Disruption

@@ -7,7 +7,7 @@ first failure, because peers exit with codes of their own when they lose a rank.
 from bisect import bisect_right
 from dataclasses import replace
 
-from appwrapper.api.status import ConditionType, Reason
+from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.containers import Exit
 from appwrapper.lifecycle.health.census import Census

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from appwrapper.api.status import OBSTACLES, Reason
+from appwrapper.api.conditions import OBSTACLES, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.causes import explain_wait

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.api.policy import NEVER
-from appwrapper.api.status import ConditionType, Reason
 from appwrapper.formats.durations import deadline, format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft

@@ -4,7 +4,7 @@ Kueue lets a user clear `suspend`, and replaces a Workload that undercounts, cor
 So `suspend` alone decides only where Kueue is absent or does not manage the AppWrapper.
 """
 
-from appwrapper.api.status import ConditionType, Phase, Reason
+from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.plan import Delete, EvictWorkload, Live, SuspendSelf

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from appwrapper.api.status import Conditions, ConditionType, Phase, Reason
+from appwrapper.api.conditions import Conditions, ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.conditions import Readiness

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from appwrapper.api.status import ConditionType, OpenTrouble, Reason
+from appwrapper.api.attempts import OpenTrouble
+from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.durations import deadline, format_duration
 from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.conditions import Readiness

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from appwrapper.api.status import ConditionType, Phase, Reason
+from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.kinds import kind_of
 from appwrapper.lifecycle.draft import Draft

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from appwrapper.api.status import ConditionType, Reason
+from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Deployed, Labelled, Pod

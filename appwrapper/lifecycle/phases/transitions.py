@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from appwrapper.api.status import Attempt, ComponentStatus, ConditionType, CurrentAttempt, Phase, Reason
+from appwrapper.api.attempts import Attempt, CurrentAttempt
+from appwrapper.api.conditions import ConditionType, Phase, Reason
+from appwrapper.api.status import ComponentStatus
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import printable
 from appwrapper.lifecycle.draft import Draft

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from html import escape
 
-from appwrapper.api.status import Phase
+from appwrapper.api.conditions import Phase
 from appwrapper.tools.bench.timeline import UNSEEN, Sample
 
 # From the bottom of the stack up.

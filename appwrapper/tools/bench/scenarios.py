@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from appwrapper.api.status import ConditionType, Phase
+from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.formats.problems import SetupError
 from appwrapper.kube.client import APPWRAPPERS, ApiError
 from appwrapper.tools.bench.driver import QUEUE, Driver

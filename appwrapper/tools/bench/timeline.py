@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from appwrapper.api.status import ConditionType
+from appwrapper.api.conditions import ConditionType
 from appwrapper.formats.objects import true_conditions
 from appwrapper.formats.trees import Json, text_at
 

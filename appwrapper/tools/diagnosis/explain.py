@@ -1,6 +1,7 @@
 """This module turns the evidence about a job into one diagnosis."""
 
-from appwrapper.api.status import Attempt, Phase, Reason
+from appwrapper.api.attempts import Attempt
+from appwrapper.api.conditions import Phase, Reason
 from appwrapper.capacity.rules.plan import WARNINGS
 from appwrapper.formats.durations import format_duration, format_time
 from appwrapper.formats.trees import Json, text_at

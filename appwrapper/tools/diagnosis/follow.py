@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import aiohttp
 
+from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase, Status
+from appwrapper.api.status import Status
 from appwrapper.client.cluster import Cluster, credentials_error_of
 from appwrapper.formats.decoding import decode
 from appwrapper.formats.trees import Json, text_at

@@ -5,9 +5,9 @@ from collections.abc import Awaitable
 from typing import TypeVar
 
 from appwrapper.api import names
+from appwrapper.api.conditions import Phase
 from appwrapper.api.policy import Policy
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import Phase
 from appwrapper.client.cluster import credentials_error_of
 from appwrapper.config.loading import load_config, text_in
 from appwrapper.formats.problems import InvalidError

@@ -3,7 +3,7 @@
 import re
 
 from appwrapper.api import names
-from appwrapper.api.status import ConditionType, Reason
+from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.durations import format_duration, parse_time
 from appwrapper.formats.text import counted
 from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from appwrapper.api.attempts import Attempt
+from appwrapper.api.conditions import OBSTACLES, ConditionType, Phase, Reason
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import OBSTACLES, Attempt, ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration, format_time
 from appwrapper.formats.text import counted
 from appwrapper.kinds import kind_of

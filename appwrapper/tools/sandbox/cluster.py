@@ -119,10 +119,10 @@ def _clear(site: Site) -> None:
     site.processes.kill_all()
     site.processes.remove_logs()
     shutil.rmtree(site.state, ignore_errors=True)
-    furnish(site)
+    prepare_directory(site)
 
 
-def furnish(site: Site) -> None:
+def prepare_directory(site: Site) -> None:
     """Makes the folder for the cluster's state, and the link to kubectl that `Access` runs."""
     site.state.mkdir(mode=0o700)
     kubectl = site.directory / "bin" / "kubectl"

@@ -12,8 +12,9 @@ from pathlib import Path
 import requests
 
 from appwrapper.api import names
+from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import ConditionType, Phase, Status
+from appwrapper.api.status import Status
 from appwrapper.formats.problems import SetupError
 from appwrapper.formats.trees import Json
 from appwrapper.tools.manifests import SHIPPED

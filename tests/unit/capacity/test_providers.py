@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from appwrapper.api import names
-from appwrapper.capacity.providers.base import Access, ProviderError
+from appwrapper.capacity.providers.base import ClusterAccess, ProviderError
 from appwrapper.capacity.providers.cluster_api import ClusterApi
 from appwrapper.capacity.providers.cluster_manager import pool_body
 from appwrapper.capacity.providers.credentials import Credentials
@@ -21,7 +21,7 @@ from tests.clouds.manager import ACCOUNT, CLUSTER, Server
 
 pytestmark = pytest.mark.capacity
 
-NO_CLUSTER = Access(None, None, None, "")
+NO_CLUSTER = ClusterAccess(None, None, None, "")
 LABELS = {names.MACHINE_LABEL: "new"}
 POOLS = f"clusters/{CLUSTER}/machine_pools"
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from appwrapper.api.status import NO_ATTEMPT, CurrentAttempt, Status
+from appwrapper.api.attempts import NO_ATTEMPT, CurrentAttempt
+from appwrapper.api.status import Status
 from appwrapper.kinds.base import Verdict
 from tests.manifests import appwrapper, job
 from tests.unit.scenario import T0, Scenario, pod_record

@@ -6,8 +6,8 @@ The objects are in tests/compatibility. The tests look only at what users and Ku
 import pytest
 
 from appwrapper.api import names
+from appwrapper.api.conditions import Phase
 from appwrapper.api.resource import AppWrapper
-from appwrapper.api.status import Phase
 from appwrapper.capacity.rules.ledger import Ledger
 from appwrapper.capacity.rules.supply import Supply
 from appwrapper.config.settings import Config, OwnWorkloads

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from appwrapper.api.status import Attempt, Reason
+from appwrapper.api.attempts import Attempt
+from appwrapper.api.conditions import Reason
 from appwrapper.formats.objects import Key
 from appwrapper.kinds.base import Progress, Verdict
 from appwrapper.lifecycle.facts.records import CreateFailure, Node
