@@ -1,5 +1,7 @@
 """What the status tells a user who wonders."""
 
+import re
+
 import pytest
 
 from tests.integration.harness import eventually
@@ -52,8 +54,8 @@ def test_a_finalizer_that_holds_a_pod(team):
     def message():
         return team.until("Suspending", QuotaReserved=True).conditions["DeletingResources"].message
 
-    eventually(lambda: message().startswith("Waiting for the deletion of 2 pods"), message)
-    assert "example.com/hold" in message()
+    expected = r"Waiting for the deletion of 2 pods \(job-\w+ on node \S+, held by finalizer example.com/hold\)"
+    eventually(lambda: re.fullmatch(expected, message()), message)
     for each in team.pods():
         team.patch("Pod", each["metadata"]["name"], metadata={"finalizers": None})
     team.finished("Suspended")

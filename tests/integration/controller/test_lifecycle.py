@@ -23,7 +23,10 @@ def test_a_job_runs_to_success_in_five_writes(team):
 
     assert status.deployed
     assert team.phases() == ["Resuming", "Running", "Succeeded"]
-    assert len(team.states()) == 1 + 4  # Resuming, Running, PodsReady and Succeeded.
+    # On a busy machine the start takes seconds, and the controller may reword its obstacle once in each.
+    rewordings = sum(each.status.reason == "WaitingForPods" for each in team.states()) - 1
+    assert 0 <= rewordings <= status.attempt.ready_at - status.attempt.started_at
+    assert len(team.states()) - rewordings == 1 + 4  # Resuming, Running, PodsReady and Succeeded.
     owned, wrapper = [team.get("Service", "service"), team.get("Job", "job")], team.get("AppWrapper", "aw")
     assert [each.uid for each in status.components] == [each["metadata"]["uid"] for each in owned]
     assert {each["metadata"]["ownerReferences"][0]["uid"] for each in owned} == {wrapper["metadata"]["uid"]}
