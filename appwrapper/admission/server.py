@@ -55,9 +55,10 @@ class WebhookServer:
         """Returns the response to a review's request. Whatever goes wrong is a denial."""
         if problem := _envelope_problem(request):
             return _denial(request, kopf.AdmissionError(problem, code=400))
-        # kopf would remember each UID that it reviews until a watch of its own saw the deletion, which is never.
         for field in _OBJECTS[request["operation"]]:
-            request[field]["metadata"].pop("uid", None)
+            metadata = request[field]["metadata"]
+            metadata.pop("uid", None)  # kopf would remember each until a watch of its own saw the deletion: never.
+            metadata.pop("managedFields", None)  # No rule reads them, and kopf would copy and compare them.
         headers = {
             NAMESPACE_HEADER: text_at(request, "namespace"),
             FIELD_MANAGER_HEADER: text_at(request, "options", "fieldManager"),

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from appwrapper.formats.durations import parse_duration
@@ -215,7 +216,13 @@ def _parsed(settings: Mapping[str, str], known: Mapping[str, Setting]) -> dict[s
 
 def policy_for(settings: Mapping[str, str], defaults: Policy) -> Policy:
     """Returns the defaults, overridden by an AppWrapper's settings as far as the cluster's ceilings allow."""
-    values = _parsed(settings, SETTINGS)
+    if sum(map(len, settings.values())) > _LONGEST_REMEMBERED:
+        return _policy_for(settings.items(), defaults)
+    return _remembered_policy_for(tuple(settings.items()), defaults)
+
+
+def _policy_for(settings: Iterable[tuple[str, str]], defaults: Policy) -> Policy:
+    values = _parsed(dict(settings), SETTINGS)
     for field in CAPPED:
         wanted = values.get(field, getattr(defaults, field))
         values[field] = max(0, min(wanted, defaults.ceiling))
@@ -225,6 +232,11 @@ def policy_for(settings: Mapping[str, str], defaults: Policy) -> Policy:
     if values.get("delete_after_finished", 0) < 0:
         del values["delete_after_finished"]
     return replace(defaults, **values)
+
+
+# Every decision needs its policy, and most jobs have the same few.
+_remembered_policy_for = lru_cache(maxsize=256)(_policy_for)
+_LONGEST_REMEMBERED = 1000
 
 
 def role_for(settings: Mapping[str, str]) -> Role:

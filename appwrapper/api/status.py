@@ -143,7 +143,8 @@ class Status:
             conditions=Conditions.parse(raw),
             components=tuple(map(ComponentStatus.parse, mappings_at(raw, "componentStatus"))),
         )
-        return replace(status, attempt=_read_attempt(status, mapping_at(raw, "currentAttempt")))
+        attempt = _read_attempt(status, mapping_at(raw, "currentAttempt"))
+        return status if attempt is NO_ATTEMPT else replace(status, attempt=attempt)
 
     def to_json(self) -> Json:
         """Returns it as a merge patch."""
@@ -181,15 +182,17 @@ def _implied_attempt(status: Status) -> CurrentAttempt:
     number = max(len(status.attempts), status.retries + status.disruptions) + status.is_attempting
     if not number and not status.deployed and not conditions.holds(ConditionType.UNHEALTHY):
         return NO_ATTEMPT
-    attempt = CurrentAttempt(number, started_at=conditions.since(ConditionType.RESOURCES_DEPLOYED))
     ready = conditions.get(ConditionType.PODS_READY)
+    ready_at = recovered_at = 0.0
+    trouble = None
     if ready and (ready.status == "True" or ready.reason == Reason.INSUFFICIENT_PODS_READY):
-        attempt = replace(attempt, ready_at=ready.since)
+        ready_at = ready.since
     if unhealthy and unhealthy.status == "True":
-        return replace(attempt, trouble=OpenTrouble(unhealthy.reason, unhealthy.message, unhealthy.since))
-    if unhealthy and unhealthy.reason == Reason.FOUND_NO_FAILED_PODS:
-        return replace(attempt, recovered_at=unhealthy.since)
-    return attempt
+        trouble = OpenTrouble(unhealthy.reason, unhealthy.message, unhealthy.since)
+    elif unhealthy and unhealthy.reason == Reason.FOUND_NO_FAILED_PODS:
+        recovered_at = unhealthy.since
+    started_at = conditions.since(ConditionType.RESOURCES_DEPLOYED)
+    return CurrentAttempt(number, started_at, ready_at, recovered_at, trouble=trouble)
 
 
 def _outline(status: Status, attempt: CurrentAttempt) -> object:

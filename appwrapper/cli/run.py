@@ -1,5 +1,6 @@
 """The command `appwrapper run`."""
 
+import gc
 import logging
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +10,8 @@ import typer
 
 from appwrapper.cli.errors import reported
 from appwrapper.config.settings import Address
+
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 class LogLevel(StrEnum):
@@ -80,6 +83,9 @@ def run(
         leader_election=leader_election,
         workers=workers,
     )
+    # The libraries' objects live for ever, and a review or an event makes thousands that die without the collector.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     configure_logging(log_level, as_json=log_format is LogFormat.JSON)
     with reported(logging.getLogger("appwrapper").error) if log_format is LogFormat.JSON else reported():
         uvloop.run(operator.run(options))

@@ -8,14 +8,15 @@ import orjson
 
 from appwrapper.formats.trees import MAX_NESTING
 
-# Enough above the limit for a template that what is left of it is still seen to be too deep.
-_DEEPEST = MAX_NESTING + 20
+# What is left of a template is still seen to be too deep, and an ordinary review has too few brackets to need a scan.
+_DEEPEST = MAX_NESTING + 150
 _BRACKET = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++)*+([\[\]{}])', re.DOTALL)
 
 
 def pruned(text: bytes) -> bytes:
     """Returns the same JSON, with null for whatever lies deeper than anything that we accept."""
-    if text.count(b"{") + text.count(b"[") <= _DEEPEST:
+    branches = text.count(b"{") + text.count(b"[") - text.count(b"{}")
+    if branches < _DEEPEST:
         return text
     kept = []
     start = 0  # Of the stretch that is being kept.

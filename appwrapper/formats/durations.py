@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from appwrapper.formats.text import quoted
 
@@ -37,6 +38,7 @@ def parse_time(text: str) -> float:
         return 0
 
 
+@lru_cache(maxsize=256)  # Each write of a status repeats a few recent times.
 def format_time(seconds: float) -> str:
     """Returns seconds since the epoch as a Kubernetes timestamp, which is in UTC and cut to the second."""
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

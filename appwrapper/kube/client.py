@@ -10,6 +10,7 @@ from typing import Self
 from urllib.parse import quote
 
 import aiohttp
+import orjson
 from prometheus_client import Counter
 from yarl import URL
 
@@ -128,7 +129,7 @@ class Client:
 
         It repeats only what the server has turned away unread. Other errors are for the caller's back-off.
         """
-        data = None if body is None else json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode()
+        data = None if body is None else orjson.dumps(body)
         attempt = 0
         while True:
             attempt += 1

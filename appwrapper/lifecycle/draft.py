@@ -88,9 +88,10 @@ class Draft:
 
     def set(self, type_: ConditionType, holds: bool, reason: str, message: str, *, anew: bool = False) -> None:
         """Sets a condition about quota or deployment. `anew` restarts its clock although its status stays the same."""
-        conditions = Conditions(self.conditions)
-        conditions[type_] = self._condition(None if anew else conditions.get(type_), holds, reason, message)
-        self.status = replace(self.status, conditions=conditions)
+        old = self.conditions.get(type_)
+        new = self._condition(None if anew else old, holds, reason, message)
+        if new != old:
+            self.status = replace(self.status, conditions=Conditions({**self.conditions, type_: new}))
 
     def unset(self, type_: ConditionType) -> None:
         """Removes a condition."""
@@ -124,8 +125,10 @@ class Draft:
         stored = self.wrapper.status
         conditions = derive_conditions(stored, self.status, self.readiness, self._message, self.now)
         generation = self.wrapper.generation  # `kubectl wait` ignores a condition whose observedGeneration is behind.
-        current = Conditions((name, replace(each, generation=generation)) for name, each in conditions.items())
-        status = replace(self.status, conditions=current)
+        for type_, condition in conditions.items():
+            if condition.generation != generation:
+                conditions[type_] = replace(condition, generation=generation)
+        status = self.status if conditions == self.conditions else replace(self.status, conditions=conditions)
         due = self._write_due(status)
         if due <= self.now:
             return Plan(Live.NOTHING, status, tuple(self._events), tuple(self.actions), self._wake_at)
@@ -140,6 +143,8 @@ class Draft:
     def _write_due(self, status: Status) -> float:
         """Returns when the status has to be written."""
         stored = self.wrapper.status
+        if status is stored and not self._events:
+            return NEVER
         if self._events or _substance(status) != _substance(stored) or _has_deadline_moved(stored, status):
             return self.now
         if _wording(status) == _wording(stored):
