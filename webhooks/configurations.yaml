@@ -24,6 +24,11 @@ webhooks:
     expression: >-
       oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels
       || object.metadata.?annotations != oldObject.metadata.?annotations
+  # On an update it only restores what applying a file again has dropped. Kueue's admission of a job needs no call.
+  - name: something-to-restore
+    expression: >-
+      oldObject == null || oldObject.?spec.?components.orValue([]).exists(each, has(each.podSetInfos))
+      || request.?options.?fieldManager.orValue("") == "kubectl-client-side-apply"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
