@@ -141,6 +141,7 @@ class _Process:
         self._serves_webhooks = False
         for close in (self._client.close, self._writer.close, self._informers.close, self._end_tasks):
             resources.push_async_callback(close)
+        resources.callback(self.stop_flag.set)  # After a signal, kopf would wait 5 seconds for the task that awaits it.
 
     async def start(self, **_: Any) -> None:
         """Builds the parts and opens the ports. The caches fill afterwards, so that the webhooks need not wait."""
@@ -219,7 +220,7 @@ class _Process:
 
     async def _run_loops(self) -> None:
         await self._controller.watches.start()
-        await self._webhooks.connected.wait()
+        await self._webhooks.await_kopf(with_handlers=self._serves_webhooks)
         if self._options.leader_election:
             self._election = self._spawn(self._elector.run)
         for loop in self._loops:

@@ -217,6 +217,9 @@ spec:
                     kind: {type: string}
                     apiVersion: {type: string}
                     uid: {type: string}
+                    deferredPods:
+                      description: How many of its pods wait for others to complete.
+                      type: integer
                     podSets:
                       description: What Kueue charges for.
                       type: array

@@ -21,7 +21,7 @@ jobs:
     - uses: actions/cache@v4
       with:
         path: ~/.cache/appwrapper/tools
-        key: sandbox-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('appwrapper/sandbox/catalog.py') }}
+        key: sandbox-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('appwrapper/tools/sandbox/catalog.py') }}
     - run: make lint
     - run: make test
     - run: make test-long

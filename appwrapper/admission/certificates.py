@@ -11,12 +11,11 @@ from appwrapper.config.settings import Certificates
 from appwrapper.formats.problems import SetupError
 from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kube import pki
-from appwrapper.kube.client import ApiError, Client, Resource
+from appwrapper.kube.client import SECRETS, ApiError, Client, Resource
 from appwrapper.kube.serving import serve_with, server_context
 
 log = logging.getLogger(__name__)
 
-_SECRETS = Resource("v1", "secrets", "Secret")
 _REGISTRATION = "admissionregistration.k8s.io/v1"
 _MUTATING = Resource(_REGISTRATION, "mutatingwebhookconfigurations", "MutatingWebhookConfiguration", False)
 _VALIDATING = Resource(_REGISTRATION, "validatingwebhookconfigurations", "ValidatingWebhookConfiguration", False)
@@ -119,14 +118,14 @@ class SharedCertificate(CertificateSource):
 
     async def _stored_or_new(self) -> pki.Issued:
         host = f"{self._settings.service}.{self._namespace}.svc"
-        secret = await self._required(_SECRETS, self._settings.secret)
+        secret = await self._required(SECRETS, self._settings.secret)
         stored = pki.Issued(*(base64.b64decode(text_at(secret, "data", key)) for key in _SECRET_KEYS))
         if pki.is_good_for(stored, host, _RENEW_WITHIN):
             return stored
         issued = pki.issue(self._settings.authority_name, [host, f"{host}.cluster.local"])
         issued = issued._replace(authority=issued.authority + pki.unexpired(stored.authority))
         data = {key: base64.b64encode(value).decode() for key, value in zip(_SECRET_KEYS, issued, strict=True)}
-        await self._client.call("PUT", _SECRETS.path(self._namespace, self._settings.secret), {**secret, "data": data})
+        await self._client.call("PUT", SECRETS.path(self._namespace, self._settings.secret), {**secret, "data": data})
         log.info("Issued a certificate for %s", host)
         return issued
 

@@ -48,6 +48,7 @@ def refusal_for(error: Exception, new: Json, old: object) -> kopf.AdmissionError
         return kopf.AdmissionError(f"cannot check this AppWrapper just now ({reason}); try again", code=503)
     for raw in (new,) if old is None else (new, old):
         if misfit := next(_OUTLINE.violations(raw), None):
+            log.info("An admission review of a malformed object ended in %r", error)
             return kopf.AdmissionError(str(misfit), code=400)
     log.error("An admission review failed", exc_info=error)
     message = (

@@ -49,7 +49,7 @@ class AdmissionHandlers:
                 patch.update(update_defaults(old, new, review["headers"][FIELD_MANAGER_HEADER]))
                 return
             patch.update(create_defaults(new, review["userinfo"], self._config))
-            if await self._must_suspend(new, review["headers"][NAMESPACE_HEADER]):
+            if await self._probe_for_suspension(new, review["headers"][NAMESPACE_HEADER]):
                 patch.spec["suspend"] = True
 
     async def validate(self, *, body: kopf.Body, warnings: list[str], **review: Any) -> None:
@@ -64,8 +64,8 @@ class AdmissionHandlers:
         if findings.problems:
             raise kopf.AdmissionError(_listed(findings.problems), code=403)
 
-    async def _must_suspend(self, raw: Json, namespace: str) -> bool:
-        """Says whether the AppWrapper has to wait for a Workload of our own."""
+    async def _probe_for_suspension(self, raw: Json, namespace: str) -> bool:
+        """Asks the cluster, if need be, and returns whether the AppWrapper has to wait for a Workload of our own."""
         if not self._config.own_workloads or not is_ours(raw) or not mapping_at(raw, "spec"):
             return False
         if self._config.default_queue or text_at(raw, "metadata", "labels", names.QUEUE_LABEL):

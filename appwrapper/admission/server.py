@@ -15,6 +15,7 @@ from prometheus_client import Histogram
 from appwrapper.admission.errors import refusal_for
 from appwrapper.api import names
 from appwrapper.formats.decoding import decode, pruned
+from appwrapper.formats.problems import SetupError
 from appwrapper.formats.trees import Json, dig, text_at
 
 # kopf tells a handler neither of these, so they travel as headers.
@@ -26,6 +27,7 @@ _RESOURCE = {"group": names.GROUP, "version": names.VERSION, "resource": names.P
 _OBJECTS = {"CREATE": ("object",), "UPDATE": ("object", "oldObject")}
 # An update carries two objects of up to 3 MiB, which escaping can swell sixfold.
 _LARGEST_REVIEW = 40 * 2**20
+_DISCOVERY_PATIENCE = 60  # kopf tries again for ever, and says nothing.
 
 _WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission review.", ["webhook"])
 
@@ -34,15 +36,25 @@ class WebhookServer:
     """A WebhookServer is kopf's `settings.admission.server`. Its port outlives kopf's tasks, for the drain."""
 
     def __init__(self) -> None:
-        self.connected = asyncio.Event()  # kopf has finished its discovery, and takes reviews.
+        self._connected = asyncio.Event()  # kopf has finished its discovery, and takes reviews.
         self.is_draining = False
 
     async def __call__(self, fn: kopf.WebhookFn) -> AsyncIterator[kopf.WebhookClientConfig]:
         """Takes the function through which kopf serves reviews."""
         self._serve = fn
-        self.connected.set()
+        self._connected.set()
         yield kopf.WebhookClientConfig()  # Nobody reads it, because the manifests register the webhooks.
         await asyncio.Event().wait()
+
+    async def await_kopf(self, *, with_handlers: bool) -> None:
+        """Returns once kopf takes reviews. Raises SetupError if it never will: it discovers the API only once."""
+        try:
+            async with asyncio.timeout(_DISCOVERY_PATIENCE):
+                await self._connected.wait()
+        except TimeoutError:
+            raise SetupError("cannot discover the API; check that the controller may get /api and /apis") from None
+        if with_handlers and not (await self.review("validate", _harmless_update()))["allowed"]:
+            raise SetupError("the API server's discovery does not list AppWrappers yet; start again in a moment")
 
     def app(self) -> web.Application:
         """Returns the application with the two webhooks' paths."""
@@ -63,7 +75,7 @@ class WebhookServer:
             NAMESPACE_HEADER: text_at(request, "namespace"),
             FIELD_MANAGER_HEADER: text_at(request, "options", "fieldManager"),
         }
-        await self.connected.wait()
+        await self._connected.wait()
         try:
             answer = await self._serve(cast(Any, {"request": request}), webhook=handler, headers=headers)
         except Exception as error:
@@ -80,6 +92,13 @@ class WebhookServer:
         if self.is_draining:  # Or the API server would keep its connection to this replica until it breaks.
             answer.force_close()
         return answer
+
+
+def _harmless_update() -> Json:
+    """Returns a review's request that changes nothing, and that the rules therefore allow."""
+    wrapper = {"apiVersion": names.API_VERSION, "kind": names.KIND, "metadata": {}}
+    objects = dict.fromkeys(_OBJECTS["UPDATE"], wrapper)
+    return {"uid": "start", "operation": "UPDATE", "resource": _RESOURCE, "userInfo": {}, **objects}
 
 
 async def _read_request(http_request: web.Request) -> Json:

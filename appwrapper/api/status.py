@@ -1,5 +1,6 @@
 """An AppWrapper's status: phases, conditions and their reasons."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -46,6 +47,7 @@ class ComponentStatus:
     api_version: str = ""
     conditions: Conditions = field(default_factory=Conditions)
     uid: str = ""  # An older CRD prunes it.
+    deferred_pods: int = 0  # In the present stage, so many wait for others to complete.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -61,6 +63,17 @@ class ComponentStatus:
         return self.conditions.holds(ConditionType.SUCCEEDED)
 
     @property
+    def made_by_go(self) -> bool:
+        """Says whether the Go controller created it. Only that one writes no observedGeneration, under any CRD."""
+        created = self.conditions.get(ConditionType.RESOURCES_DEPLOYED)
+        return created is not None and created.generation is None
+
+    def as_made_by_go(self) -> Self:
+        """Returns the status of a created component, as the Go controller would have written it."""
+        created = replace(self.conditions[ConditionType.RESOURCES_DEPLOYED], generation=None)
+        return replace(self, conditions=Conditions({ConditionType.RESOURCES_DEPLOYED: created}))
+
+    @property
     def pod_count(self) -> int:
         """Returns how many pods it is charged for."""
         return sum(pod_set.replicas for pod_set in self.pod_sets)
@@ -68,13 +81,15 @@ class ComponentStatus:
     @classmethod
     def parse(cls, raw: Json) -> Self:
         """Reads one entry of `componentStatus`."""
+        conditions = Conditions.parse(raw)
         return cls(
             pod_sets=PodSet.parse_all(raw),
             name=text_at(raw, "name"),
             kind=shared(text_at(raw, "kind")),
             api_version=shared(text_at(raw, "apiVersion")),
-            conditions=Conditions.parse(raw),
+            conditions=conditions,
             uid=text_at(raw, "uid"),
+            deferred_pods=number_at(raw, "deferredPods") or _implied_deferred_pods(conditions),
         )
 
     def to_json(self) -> Json:
@@ -86,7 +101,15 @@ class ComponentStatus:
             "podSets": [pod_set.to_json() for pod_set in self.pod_sets],
             **({"conditions": self.conditions.to_json()} if self.conditions else {}),
             **({"uid": self.uid} if self.uid else {}),
+            **({"deferredPods": self.deferred_pods} if self.deferred_pods else {}),
         }
+
+
+def _implied_deferred_pods(conditions: Conditions) -> int:
+    """Returns the count in the message of Staged, which is all that our first release or an older CRD keeps."""
+    staged = conditions.get(ConditionType.STAGED)
+    count = re.search("[0-9]{1,18}", staged.message) if staged else None
+    return int(count[0]) if count else 0
 
 
 _PHASES = {phase.value: phase for phase in Phase}
@@ -172,14 +195,15 @@ def _read_attempt(status: Status, raw: Json) -> CurrentAttempt:
     if raw:
         stored = CurrentAttempt.parse(raw)
         if _outline(status, stored) == _outline(status, implied):
-            return stored
+            return replace(stored, recovered_at=max(stored.recovered_at, implied.recovered_at))
     return implied
 
 
 def _implied_attempt(status: Status) -> CurrentAttempt:
     conditions = status.conditions
     unhealthy = conditions.get(ConditionType.UNHEALTHY)
-    number = max(len(status.attempts), status.retries + status.disruptions) + status.is_attempting
+    ended = max(len(status.attempts), status.retries + status.disruptions)
+    number = ended + 1 if status.is_attempting else ended
     if not number and not status.deployed and not conditions.holds(ConditionType.UNHEALTHY):
         return NO_ATTEMPT
     ready = conditions.get(ConditionType.PODS_READY)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from appwrapper.api import names
+from appwrapper.formats.identifiers import DNS_LABEL_RULE, is_dns_label
 
 
 def manifests(
@@ -20,8 +21,8 @@ def manifests(
     from appwrapper.formats.dumping import to_yaml
     from appwrapper.tools.manifests import installation
 
-    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", namespace):
-        raise typer.BadParameter("use up to 63 lowercase letters, digits and hyphens", param_hint="--namespace")
+    if not is_dns_label(namespace):
+        raise typer.BadParameter(f"use {DNS_LABEL_RULE}", param_hint="--namespace")
     if image is not None and not re.fullmatch(r"[!-~]+", image):
         raise typer.BadParameter("write it like registry.example.com/appwrapper:1.0", param_hint="--image")
 

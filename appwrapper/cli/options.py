@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from appwrapper.cli.output import Format
+from appwrapper.formats.identifiers import DNS_LABEL_RULE, is_dns_label
 from appwrapper.formats.text import quoted
-from appwrapper.tools.offline.metadata import is_namespace
 
 
 def checked_namespace(text: str) -> str:
     """Returns the text if it is empty or can be a namespace's name, and raises a usage error otherwise."""
-    if text and not is_namespace(text):
-        raise typer.BadParameter(f"{quoted(text)} cannot be a namespace; use lower-case letters, digits and dashes")
+    if text and not is_dns_label(text):
+        raise typer.BadParameter(f"{quoted(text)} cannot be a namespace; use {DNS_LABEL_RULE}")
     return text
 
 

@@ -67,7 +67,7 @@ def wrap(
         names.PRIORITY_LABEL: priority_class,
         names.TIME_LIMIT_LABEL: _seconds(time_limit),
     }
-    wishes = wrapping.Wishes(
+    options = wrapping.WrapOptions(
         name=name,
         namespace=namespace,
         labels={key: value for key, value in labels.items() if value},
@@ -78,7 +78,7 @@ def wrap(
     findings = Findings()
     objects = list(read_objects(files, findings, recursive=recursive))
     if not findings.problems:
-        wrapped = wrapping.wrap(objects, wishes)
+        wrapped = wrapping.wrap(objects, options)
         findings.add(wrapped)
         say("note", *wrapped.notes)
     say_findings(findings)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from appwrapper.formats.durations import parse_duration
+from appwrapper.formats.identifiers import DNS_SUBDOMAIN_RULE
 from appwrapper.formats.quantities import parse_quantity
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import is_integer, mapping_at
@@ -13,7 +14,7 @@ from appwrapper.formats.trees import is_integer, mapping_at
 def as_name(value: object) -> object:
     """Returns the value as it is, or raises ValueError if it is text that cannot name an object."""
     if isinstance(value, str) and not re.fullmatch(r"[-a-z0-9.]{0,253}", value):
-        raise ValueError(f"{quoted(value)} cannot be a name; use lower-case letters, digits, dots and dashes")
+        raise ValueError(f"{quoted(value)} cannot be a name; use {DNS_SUBDOMAIN_RULE}")
     return value
 
 

@@ -89,6 +89,7 @@ class Resource:
 APPWRAPPERS = Resource(names.API_VERSION, names.PLURAL, names.KIND)
 PODS = Resource("v1", "pods", "Pod")
 EVENTS = Resource("v1", "events", "Event")
+SECRETS = Resource("v1", "secrets", "Secret")
 NODES = Resource("v1", "nodes", "Node", namespaced=False)
 NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
 

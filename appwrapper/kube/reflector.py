@@ -159,9 +159,9 @@ class Reflector:
         elif not self._is_outage(error):
             self._version = None
             longest = _LONGEST_REFUSAL_BACKOFF
-            if str(error) != str(self.error):
-                log.warning("Cannot watch %s: %s", self.resource, error, exc_info=not isinstance(error, ApiError))
-            self._announce(error)
+            self._report(error)
+        elif not self.synced and self._failures > _SERVER_ERRORS_TOLERATED:  # Others are waiting for the first list.
+            self._report(error)
         return min(_SHORTEST_BACKOFF * 2.0 ** min(self._failures, 10), longest) * random.uniform(1, 1.5)
 
     def _is_outage(self, error: Exception) -> bool:
@@ -169,6 +169,11 @@ class Reflector:
         if not isinstance(error, ApiError):
             return False
         return error.code in (0, 429) or (error.code >= 500 and self._failures <= _SERVER_ERRORS_TOLERATED)
+
+    def _report(self, error: Exception) -> None:
+        if str(error) != str(self.error):
+            log.warning("Cannot watch %s: %s", self.resource, error, exc_info=not isinstance(error, ApiError))
+        self._announce(error)
 
     def _announce(self, error: Exception | None) -> None:
         self.synced = error is None

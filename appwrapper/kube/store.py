@@ -39,7 +39,7 @@ class Store(Generic[K, R]):
         self._parse = parse
         self._group_of = group_of
         self._on_change = on_change
-        self._epitaph = tombstone
+        self._tombstone = tombstone
         self._inherit = inherit
         self._records: dict[str, R] = {}
         self._groups: dict[K, dict[str, R]] = {}
@@ -108,7 +108,7 @@ class Store(Generic[K, R]):
     def mark_deleted(self, uid: str) -> None:
         """Replaces a record by its tombstone, or discards it if it needs none."""
         known = self._records.get(uid)
-        remains = None if known is None else self._epitaph(known)
+        remains = None if known is None else self._tombstone(known)
         if remains is None:
             self.discard(uid)
         else:

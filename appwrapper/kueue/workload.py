@@ -1,4 +1,4 @@
-"""This module is the only parser of Kueue's Workload, which it trims to what decisions need."""
+"""This module turns Kueue's Workload into records. Only code that copies from one or patches one sees it raw."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -193,6 +193,60 @@ class Workload:
             may_understate=_may_understate(metadata, spec),
             undercharged=charged != asked,
             details=_details(raw, holding) if with_details else None,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WorkloadReport:
+    """A WorkloadReport holds Kueue's own words about a Workload, for a user who asks why a job waits."""
+
+    name: str
+    uid: str
+    job_uid: str
+    created_at: str
+    priority: int
+    pod_sets: tuple[tuple[int, Json], ...]  # Each is a count and a pod spec.
+    deactivated: bool
+    reserved: bool
+    pending_message: str  # Why it has no quota.
+    evicted: bool
+    eviction_reason: str  # Of its last eviction, as is the message.
+    eviction_message: str
+    start_failure: str  # Why Kueue could not start the job, which is final.
+    requeue_at: float
+    checks: tuple[AdmissionCheckState, ...]
+
+    @property
+    def deactivation_reason(self) -> str:
+        """Returns Kueue's reason if it was Kueue that deactivated the Workload, and otherwise an empty string."""
+        is_kueues = self.deactivated and self.eviction_reason.startswith("DeactivatedDueTo")
+        return self.eviction_reason if is_kueues else ""
+
+    @classmethod
+    def parse(cls, raw: Json) -> Self:
+        """Returns the report on a Workload."""
+        conditions = conditions_of(raw)
+        reserved = text_at(conditions, "QuotaReserved", "status") == "True"
+        start_failure = ""
+        if text_at(conditions, "Finished", "reason") == "FailedToStart":
+            start_failure = text_at(conditions, "Finished", "message") or "FailedToStart"
+        pod_sets = mappings_at(raw, "spec", "podSets")
+        return cls(
+            name=text_at(raw, "metadata", "name"),
+            uid=text_at(raw, "metadata", "uid"),
+            job_uid=text_at(raw, "metadata", "labels", names.JOB_UID_LABEL),
+            created_at=text_at(raw, "metadata", "creationTimestamp"),
+            priority=number_at(raw, "spec", "priority"),
+            pod_sets=tuple((number_at(each, "count"), mapping_at(each, "template", "spec")) for each in pod_sets),
+            deactivated=dig(raw, "spec", "active") is False,
+            reserved=reserved,
+            pending_message="" if reserved else text_at(conditions, "QuotaReserved", "message"),
+            evicted=text_at(conditions, "Evicted", "status") == "True",
+            eviction_reason=text_at(conditions, "Evicted", "reason"),
+            eviction_message=text_at(conditions, "Evicted", "message"),
+            start_failure=start_failure,
+            requeue_at=parse_time(text_at(raw, "status", "requeueState", "requeueAt")),
+            checks=_checks(raw),
         )
 
 

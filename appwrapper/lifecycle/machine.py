@@ -9,6 +9,7 @@ from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
 from appwrapper.config.settings import Config
 from appwrapper.formats.durations import format_duration
+from appwrapper.formats.problems import Problem
 from appwrapper.kinds.podsets import resolve
 from appwrapper.lifecycle.conditions import NOTHING_DEPLOYED
 from appwrapper.lifecycle.draft import Draft
@@ -51,7 +52,9 @@ def _first_seen(draft: Draft) -> None:
     components = tuple(ComponentStatus(each.pod_sets if not each.problems else ()) for each in resolved)
     draft.status = replace(draft.status, phase=Phase.SUSPENDED, components=components)
     release(draft, Phase.SUSPENDED, NOTHING_DEPLOYED)
-    problems = [p.under(f"spec.components[{i}]") for i, each in enumerate(resolved) for p in each.problems]
+    problems: list[Problem] = []
+    for index, component in enumerate(resolved):
+        problems += (each.under(f"spec.components[{index}]") for each in component.problems)
     if problems:  # Stored while the webhooks were off.
         end_attempt(draft, Trouble(Reason.CREATE_FAILED, "; ".join(map(str, problems[:3])), retryable=False))
     else:
@@ -95,18 +98,17 @@ def _resetting(draft: Draft) -> None:
         if draft.conditions.holds(ConditionType.QUOTA_RETURNED):
             message = f"It queues again after a pause of {format_duration(pause)}, because it has returned quota"
         draft.set(DEPLOYED, False, Phase.RESETTING, message)
-    elif draft.wait_out(draft.conditions.since(DEPLOYED), pause) and _await_nodes(draft) and await_admission(draft):
+        return
+    if not draft.wait_out(draft.conditions.since(DEPLOYED), pause):
+        return
+    workload = draft.observed.workload
+    if workload and workload.admitted and workload.missing_nodes:  # An attempt could only spend a retry.
+        message = f"The next attempt waits for its nodes: {workload.missing_nodes}"
+        draft.set(DEPLOYED, False, Reason.WAITING_FOR_NODES, message)
+        return
+    if await_admission(draft):
         cause = draft.attempt.trouble.reason if draft.attempt.trouble else "a reset"
         begin_attempt(draft, f"Starting again after {cause}")
-
-
-def _await_nodes(draft: Draft) -> bool:
-    """Returns whether no node on demand is being replaced. An attempt that began meanwhile could only spend a retry."""
-    workload = draft.observed.workload
-    missing = workload.missing_nodes if workload and workload.admitted else ""
-    if missing:
-        draft.set(DEPLOYED, False, Reason.WAITING_FOR_NODES, f"The next attempt waits for its nodes: {missing}")
-    return not missing
 
 
 def _suspending(draft: Draft) -> None:
@@ -134,7 +136,9 @@ def _failed(draft: Draft) -> None:
     if not draft.status.deployed and not draft.conditions.holds(QUOTA):
         _sweep_leftovers(draft)
         _delete_when_due(draft)
-    elif not delay_deletion(draft) and tear_down(draft):
+        return
+    is_kept = delay_deletion(draft)
+    if not is_kept and tear_down(draft):
         release(draft, Phase.FAILED, NOTHING_DEPLOYED)
         draft.report(Reason.DELETION_COMPLETE, "The components are gone and the quota is given up")
 

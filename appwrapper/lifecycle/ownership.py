@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from appwrapper.api.conditions import ConditionType
 from appwrapper.api.names import group_of
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
@@ -18,11 +17,7 @@ def slot_of(component: ComponentStatus) -> tuple[str, str, str]:
 
 def inherited(wrapper: AppWrapper) -> bool:
     """Says whether the Go controller began this attempt, so that its pods have only the name label."""
-    return wrapper.status.deployed and any(
-        condition.generation is None
-        for component in wrapper.status.components
-        if (condition := component.conditions.get(ConditionType.RESOURCES_DEPLOYED))
-    )
+    return wrapper.status.deployed and any(each.made_by_go for each in wrapper.status.components)
 
 
 def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
@@ -62,7 +57,8 @@ def owned_by(wrapper: AppWrapper, observed: Observed) -> Owned:
     pods_by_index: dict[int, list[Pod]] = {index: [] for index in range(len(wrapper.status.components))}
     for pod in pods:
         index = pod.component if pod.component is not None else _likely_component(wrapper, by_index, pod)
-        pods_by_index.get(index, []).append(pod)
+        if index in pods_by_index:
+            pods_by_index[index].append(pod)
     return Owned(components, pods, by_index, pods_by_index)
 
 

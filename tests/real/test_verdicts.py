@@ -1,4 +1,4 @@
-"""Verdicts on what a real node can be made to do. `tests/unit/test_kubelet.py` has the variations of each."""
+"""Verdicts on what a real node can be made to do. `tests/unit/lifecycle/test_kubelet.py` has the variations of each."""
 
 import re
 

@@ -11,6 +11,7 @@ from appwrapper.admission.rules.pods import check_pod_template, shortened_grace
 from appwrapper.api import names
 from appwrapper.api.policy import policy_for, role_for
 from appwrapper.api.resource import AppWrapper, Component
+from appwrapper.formats.identifiers import DNS_SUBDOMAIN_RULE, is_dns_subdomain
 from appwrapper.formats.paths import pod_template_at
 from appwrapper.formats.problems import Findings, InvalidError, Problem
 from appwrapper.formats.text import quoted, suggestion
@@ -18,7 +19,6 @@ from appwrapper.formats.trees import Json, dig, mapping_at
 from appwrapper.kinds import KINDS, kind_of
 from appwrapper.kinds.podsets import Resolved
 
-_DNS_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
 _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]{0,252}/)?[a-z0-9][-a-z0-9]{0,62}")
 
 
@@ -79,8 +79,8 @@ def _check_kind(component: Component, template: Json) -> Findings:
         return findings
     with suppress(InvalidError):  # Inference has said so.
         findings = Findings(list(kind.impossibilities(template)), list(kind.cautions(template)))
-    if component.name and not _DNS_NAME.fullmatch(component.name):
-        message = f"a {kind.name} cannot be named {quoted(component.name)}; use lowercase letters, digits and hyphens"
+    if component.name and not is_dns_subdomain(component.name):
+        message = f"a {kind.name} cannot be named {quoted(component.name)}; use {DNS_SUBDOMAIN_RULE}"
         findings.warnings.append(Problem("template.metadata.name", message))
     role = role_for(component.settings)
     if kind.verdict and (role.success_conditions or role.failure_conditions):

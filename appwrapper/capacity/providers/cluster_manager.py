@@ -20,9 +20,8 @@ from appwrapper.capacity.rules.readiness import TAINT
 from appwrapper.capacity.rules.supply import Group, ProviderSettings
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
-from appwrapper.kube.client import Resource
+from appwrapper.kube.client import SECRETS, Resource
 
-_SECRETS = Resource("v1", "secrets", "Secret")
 _CLUSTER_VERSIONS = Resource("config.openshift.io/v1", "clusterversions", "ClusterVersion", namespaced=False)
 _IDENTIFIER = re.compile(r"[-A-Za-z0-9]+")
 
@@ -146,7 +145,7 @@ class ClusterManager:
         namespace = self._access.namespace
         name = self._settings.secret
         with as_provider_errors():
-            secret = await self._access.reader.get(_SECRETS.path(namespace, name))
+            secret = await self._access.reader.get(SECRETS.path(namespace, name))
         title = f"Secret {namespace}/{name}"
         credentials = Credentials.parse(secret, title)
         if self._session is None or self._session.credentials != credentials:

@@ -157,6 +157,7 @@ def _if_provider_is(kind: ProviderKind, then: Json, otherwise: Json) -> Json:
     return {"if": _having("provider", provider), "then": then, "else": otherwise}
 
 
+# The CRD says the same of types, ranges and defaults, and a test holds the two together. It cannot check the rest.
 _PROVIDER = {
     "kind": {"enum": list(ProviderKind), "x-ignore-case": True},
     "namespace": NAME,
@@ -183,7 +184,7 @@ _FIELDS = {
     "timeout": {"format": "positive-duration"},
     "idleTime": PERIOD,
     "replaceAfter": {"format": "positive-duration"},
-    "retryLimit": whole_number(0, 2**31 - 1),
+    "retryLimit": whole_number(0, 1_000_000),
     "retryPause": PERIOD,
 }
 _FOR_MACHINE_SETS = {"groups": {"items": _needing("template", "name the MachineSet to copy")}}

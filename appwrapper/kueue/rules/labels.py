@@ -1,25 +1,28 @@
 """These rules check Kueue's labels, where Kueue's own webhook leaves them to us."""
 
-import re
 from collections.abc import Iterator
 
 from appwrapper.api import names
 from appwrapper.api.conditions import Conditions, ConditionType
+from appwrapper.formats.identifiers import DNS_SUBDOMAIN_RULE, is_dns_subdomain
 from appwrapper.formats.problems import Problem
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, dig, mapping_at
 from appwrapper.kueue.workload import LONGEST_TIME_LIMIT, time_limit_in
 
-_DNS_NAME = re.compile(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
 _PREBUILT_LABEL = f"{names.KUEUE_GROUP}/prebuilt-workload-name"
+
+
+def queue_problems(labels: Json) -> Iterator[Problem]:
+    """Yields a problem if the queue label holds what cannot name a LocalQueue."""
+    queue = labels.get(names.QUEUE_LABEL)
+    if queue and not is_dns_subdomain(str(queue)):
+        yield _problem(names.QUEUE_LABEL, f"{quoted(queue)} cannot be a queue's name; use {DNS_SUBDOMAIN_RULE}")
 
 
 def label_problems(labels: Json) -> Iterator[Problem]:
     """Yields a problem for a malformed queue name or time limit, and for a label that needs Kueue's integration."""
-    queue = labels.get(names.QUEUE_LABEL)
-    if queue and not _DNS_NAME.fullmatch(str(queue)[:253]):
-        message = f"{quoted(queue)} cannot be a LocalQueue's name; use lower-case letters, digits, dots and dashes"
-        yield _problem(names.QUEUE_LABEL, message)
+    yield from queue_problems(labels)
     limit = labels.get(names.TIME_LIMIT_LABEL)
     if limit is not None and time_limit_in(str(limit)) is None:
         message = f'is {quoted(limit)}; write seconds from 1 to {LONGEST_TIME_LIMIT}, like "3600"'

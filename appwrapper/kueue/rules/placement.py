@@ -1,16 +1,14 @@
 """This module works out, from a Workload's admission, what its pods must carry."""
 
-import re
 from collections.abc import Mapping
 
 from appwrapper.api import names
+from appwrapper.formats.identifiers import is_dns_label
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, mapping_at, mappings_at, text_at
 from appwrapper.kueue.rules.topology import LEVELS, UNCONSTRAINED_ANNOTATION
 from appwrapper.kueue.workload import V1BETA1
 from appwrapper.lifecycle.plan import Placement
-
-_DNS_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 
 
 def flavors_in(workload: Json) -> set[str]:
@@ -47,7 +45,7 @@ def _from_admission(workload: Json, pod_set: Json, flavors: Mapping[str, Json]) 
         f"{names.KUEUE_GROUP}/local-queue-name": text_at(workload, "spec", "queueName"),
     }
     cluster_queue = text_at(workload, "status", "admission", "clusterQueue")
-    if _DNS_LABEL.fullmatch(cluster_queue):
+    if is_dns_label(cluster_queue):
         labels[f"{names.KUEUE_GROUP}/cluster-queue-name"] = cluster_queue
     annotations = {f"{names.KUEUE_GROUP}/workload": text_at(workload, "metadata", "name")}
     info: Json = {"labels": labels, "annotations": annotations, "nodeSelector": {}, "tolerations": []}

@@ -1,9 +1,9 @@
 """This module reads what a pod set asks of Kueue's topology-aware scheduling."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from appwrapper.api import names
+from appwrapper.formats.identifiers import is_label_key
 from appwrapper.formats.problems import Problem
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json
@@ -14,7 +14,6 @@ LEVELS = ("required", "preferred", "unconstrained")  # The first that is given c
 UNCONSTRAINED_ANNOTATION = f"{_PREFIX}unconstrained-topology"
 
 _TRUTHS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
-_LABEL_KEY = re.compile(r"([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
 _LEVEL_ANNOTATIONS = {kind: f"{_PREFIX}{kind}-topology" for kind in LEVELS}
 _SLICE_LEVEL = f"{_PREFIX}slice-required-topology"
 _SLICE_SIZE = f"{_PREFIX}slice-size"
@@ -36,7 +35,7 @@ def _faults(given: Json) -> Iterator[tuple[str, str]]:
             continue
         if key == UNCONSTRAINED_ANNOTATION and str(given[key]).lower() not in _TRUTHS:
             yield key, f'is {quoted(given[key])}; write "true" or "false"'
-        elif not _LABEL_KEY.fullmatch(str(given[key])):
+        elif not is_label_key(str(given[key])):
             yield key, f'is {quoted(given[key])}; write the key of a node label, like "kubernetes.io/hostname"'
     if _SLICE_SIZE in given and not (_is_count(given[_SLICE_SIZE]) and int(given[_SLICE_SIZE])):
         yield _SLICE_SIZE, f"is {quoted(given[_SLICE_SIZE])}; write a number of pods, 1 or more"

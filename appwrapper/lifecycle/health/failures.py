@@ -40,9 +40,11 @@ def failures_of(pods: Iterable[Pod]) -> list[Failure]:
 def first_failure(draft: Draft, pods: Iterable[Pod]) -> Failure | None:
     """Returns the failure that began the latest run of them. Its operator may have deleted that pod already."""
     found = failures_of(pods)
-    found = [each for each in found if not is_past(draft, each.at)] or found
+    if recent := [each for each in found if not is_past(draft, each.at)]:
+        found = recent
     # A restart in place is to blame only if nothing has failed for good.
-    found = [each for each in found if not each.exit or not each.exit.restarted] or found
+    if final := [each for each in found if not each.exit or not each.exit.restarted]:
+        found = final
     latest = max((each.at for each in found), default=0)
     return min((each for each in found if each.at >= latest - AFTERMATH), key=_precedence, default=None)
 

@@ -60,8 +60,9 @@ def find_trouble(draft: Draft, census: list[Census]) -> Findings:
 
 def _with_blame(draft: Draft, unfinished: list[Census], component: Census, trouble: Trouble) -> Trouble:
     """Returns the trouble as final after a terminal exit code, or as a disruption if the cluster is at fault."""
-    terminal = next(filter(None, (each.recorded.conditions.get(UNHEALTHY) for each in unfinished)), None)
-    if terminal and trouble.retryable:
+    terminals = [each.recorded.conditions[UNHEALTHY] for each in unfinished if UNHEALTHY in each.recorded.conditions]
+    if terminals and trouble.retryable:
+        terminal = terminals[0]
         message = trouble.message if terminal.message in trouble.message else f"{trouble.message}; {terminal.message}"
         return replace(trouble, message=f"{message}, a terminal exit code", retryable=False)
     return _as_disruption(draft, component, trouble) or _with_crash_codes(draft, component, trouble)

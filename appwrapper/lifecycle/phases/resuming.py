@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from appwrapper.api.conditions import Conditions, ConditionType, Phase, Reason
+from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.conditions import Readiness
@@ -56,11 +56,8 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
     if not owns_component(draft.wrapper, outcome):
         return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
     draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
-    recorded = draft.status.components[index]
-    conditions = recorded.conditions
-    if not outcome.stamp:  # The Go controller made it: leave the sign that `inherited` reads.
-        conditions = Conditions({DEPLOYED: replace(conditions[DEPLOYED], generation=None)})
-    draft.set_component(index, replace(recorded, uid=outcome.uid, conditions=conditions))
+    recorded = replace(draft.status.components[index], uid=outcome.uid)
+    draft.set_component(index, recorded if outcome.stamp else recorded.as_made_by_go())
     return None
 
 

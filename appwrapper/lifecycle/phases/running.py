@@ -74,10 +74,10 @@ def record_readiness(draft: Draft, census: list[Census], *, may_be_ready: bool =
 def _record_stage(draft: Draft, census: Census) -> None:
     """Gives a warm-up of their own to pods that had to wait for others to complete."""
     deferred = census.progress.deferred
-    message = f"Waiting for an earlier stage: {counted(deferred, 'pod')}"
-    recorded = census.recorded.conditions.get(ConditionType.STAGED)
-    is_new_stage = recorded.message != message if recorded else deferred > 0
+    is_new_stage = deferred != census.recorded.deferred_pods
     if census.found and is_new_stage and draft.require_live(Live.OBJECTS):
+        message = f"Waiting for an earlier stage: {counted(deferred, 'pod')}"
+        draft.set_component(census.index, replace(census.recorded, deferred_pods=deferred))
         draft.mark(census.index, ConditionType.STAGED, deferred > 0, Reason.WAITING_FOR_PODS, message, at=draft.now)
         draft.record(replace(draft.attempt, ready_at=0))
         draft.readiness = Readiness(False, Reason.WAITING_FOR_PODS, message)

@@ -7,6 +7,7 @@ from functools import cached_property
 from appwrapper.api.policy import Policy, policy_for
 from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.trees import Json, mappings_at
+from appwrapper.kueue.workload import WorkloadReport
 
 
 class Source(StrEnum):
@@ -27,7 +28,7 @@ class Evidence:
 
     wrapper: AppWrapper
     now: float
-    workload: Json | None = None
+    workload: WorkloadReport | None = None
     local_queue: Json | None = None
     cluster_queue: Json | None = None
     priority_class: Json | None = None  # Read only if it has no Workload.

@@ -43,7 +43,9 @@ def _attempt(attempt: Attempt) -> str:
 
 def _warnings(evidence: Evidence) -> list[str]:
     """Returns the latest warnings that no status repeats, such as a volume that will not mount."""
-    parts = {text_at(each, "metadata", "uid") for each in (*evidence.pods, evidence.workload) if each}
+    parts = {text_at(each, "metadata", "uid") for each in evidence.pods}
+    if evidence.workload:
+        parts.add(evidence.workload.uid)
     about_it = []
     for event in evidence.events:
         subject = text_at(event, "involvedObject", "uid")

@@ -13,6 +13,7 @@ from appwrapper.config.loading import load_config, text_in
 from appwrapper.formats.problems import InvalidError
 from appwrapper.formats.trees import Json, text_at
 from appwrapper.kube.client import EVENTS, PODS, ApiError, Client
+from appwrapper.kueue.workload import WorkloadReport
 from appwrapper.tools.diagnosis.evidence import Evidence, Source
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ class Gatherer:
         waiting = [each for each in found if each.wrapper.status.phase is Phase.SUSPENDED]
         if waiting:
             listed = await _tried(waiting[0], Source.WORKLOAD, self._workloads(namespace)) or []
-            workloads = {text_at(each, "metadata", "labels", names.JOB_UID_LABEL): each for each in listed}
+            workloads = {each.job_uid: each for each in listed}
             refusal = dict(waiting[0].unreadable)
             for each in waiting:
                 each.workload = workloads.get(each.wrapper.uid)
@@ -57,14 +58,15 @@ class Gatherer:
                 await self._add_queues(each)
         return found
 
-    async def workload_of(self, wrapper: AppWrapper) -> Json | None:
+    async def workload_of(self, wrapper: AppWrapper) -> WorkloadReport | None:
         """Returns the job's newest Workload, or None if it has none."""
         found = await self._workloads(wrapper.namespace, labelSelector=f"{names.JOB_UID_LABEL}={wrapper.uid}")
-        return max(found, key=lambda each: text_at(each, "metadata", "creationTimestamp"), default=None)
+        return max(found, key=lambda each: each.created_at, default=None)
 
-    async def _workloads(self, namespace: str | None, **query: str) -> list[Json]:
+    async def _workloads(self, namespace: str | None, **query: str) -> list[WorkloadReport]:
         resource = await self._client.discover_kueue("Workload")
-        return await self._client.list_all(resource, namespace, **query) if resource else []
+        listed = await self._client.list_all(resource, namespace, **query) if resource else []
+        return list(map(WorkloadReport.parse, listed))
 
     async def _add_queues(self, evidence: Evidence) -> None:
         """Adds the job's queues to the evidence, and its priority class if it has no Workload."""

@@ -4,9 +4,10 @@ import re
 
 from appwrapper.api import names
 from appwrapper.api.conditions import ConditionType, Reason
-from appwrapper.formats.durations import format_duration, parse_time
+from appwrapper.formats.durations import format_duration, format_time
 from appwrapper.formats.text import counted
-from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at
+from appwrapper.formats.trees import number_at, text_at
+from appwrapper.kueue.workload import CheckState, WorkloadReport
 from appwrapper.tools.diagnosis.evidence import Diagnosis, Evidence, Source, condition_of
 from appwrapper.tools.diagnosis.quota import beyond_reach, comparison, demand_of, quotas_of
 
@@ -17,21 +18,19 @@ def why_queued(evidence: Evidence) -> Diagnosis:
     """Returns the diagnosis of a Suspended job, with Kueue's words, its queue, its demand and its checks."""
     found = _first_cause(evidence)
     workload = evidence.workload
-    reserved = condition_of(workload, "QuotaReserved")
-    has_quota = reserved.get("status") == "True"
-    if reserved.get("status") == "False":
-        found.add("Kueue", text_at(reserved, "message"))
-    evicted = condition_of(workload, "Evicted")
-    if evicted.get("status") == "True":
-        found.add("Evicted", f"{text_at(evicted, 'reason')}: {text_at(evicted, 'message')}")
+    has_quota = workload is not None and workload.reserved
+    if workload:
+        found.add("Kueue", workload.pending_message)
+    if workload and workload.evicted:
+        found.add("Evicted", f"{workload.eviction_reason}: {workload.eviction_message}")
     if evidence.local_queue:
         found.add("Queue", _queue_line(evidence))
     if evidence.wrapper.queue and not has_quota:
         found.add("Demand", *comparison(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
-    for check in mappings_at(workload, "status", "admissionChecks"):
-        is_news = has_quota or check["state"] != "Pending"  # All are Pending before quota.
-        state = f" is {check['state']}" if is_news else ""
-        found.add("Checks", f"{check['name']}{state}: {text_at(check, 'message')}".removesuffix(": "))
+    for check in workload.checks if workload else ():
+        is_news = has_quota or check.state != CheckState.PENDING  # All are Pending before quota.
+        state = f" is {check.state}" if is_news else ""
+        found.add("Checks", f"{check.name}{state}: {check.message}".removesuffix(": "))
     return found
 
 
@@ -43,21 +42,13 @@ def _first_cause(evidence: Evidence) -> Diagnosis:
     return _no_quota(evidence)
 
 
-def giving_up_of(workload: Json | None) -> str:
+def giving_up_of(workload: WorkloadReport | None) -> str:
     """Returns Kueue's words if it will never start the job, and an empty string otherwise."""
-    finished = condition_of(workload, "Finished")
-    if finished.get("reason") == "FailedToStart":
-        return text_at(finished, "message") or "FailedToStart"
-    if _deactivation_of(workload):
-        return text_at(condition_of(workload, "Evicted"), "message")
-    return ""
-
-
-def _deactivation_of(workload: Json | None) -> str:
-    """Returns Kueue's reason if it was Kueue that deactivated the Workload, and an empty string otherwise."""
-    reason = text_at(condition_of(workload, "Evicted"), "reason")
-    is_inactive = dig(workload, "spec", "active") is False
-    return reason if is_inactive and reason.startswith("DeactivatedDueTo") else ""
+    if workload is None:
+        return ""
+    if workload.start_failure:
+        return workload.start_failure
+    return workload.eviction_message if workload.deactivation_reason else ""
 
 
 def _queue_line(evidence: Evidence) -> str:
@@ -69,7 +60,7 @@ def _queue_line(evidence: Evidence) -> str:
     scope = "" if evidence.cluster_queue else " in this LocalQueue"
     priority = ""
     if evidence.workload:
-        priority = f"; this job's priority is {number_at(evidence.workload, 'spec', 'priority')}"
+        priority = f"; this job's priority is {evidence.workload.priority}"
     route = f"{evidence.wrapper.queue}, on ClusterQueue {text_at(local, 'spec', 'clusterQueue')}"
     return f"{route}: {pending} waiting and {holding} with quota{scope}{priority}"
 
@@ -90,19 +81,18 @@ def _not_queued(evidence: Evidence) -> Diagnosis | None:
 
 def _abandoned(evidence: Evidence) -> Diagnosis | None:
     """Diagnoses a job that Kueue failed to start."""
-    finished = condition_of(evidence.workload, "Finished")
-    if finished.get("reason") != "FailedToStart":
+    if not evidence.workload or not evidence.workload.start_failure:
         return None
     advice = [f"Remove the cause, or ask {_ADMIN} to. Then delete the AppWrapper and create it again."]
-    return Diagnosis("FailedToStart", f"Kueue could not start it: {text_at(finished, 'message')}", advice)
+    return Diagnosis("FailedToStart", f"Kueue could not start it: {evidence.workload.start_failure}", advice)
 
 
 def _deactivated(evidence: Evidence) -> Diagnosis | None:
     """Diagnoses a job whose Workload is not active."""
-    if dig(evidence.workload, "spec", "active") is not False:
+    if not evidence.workload or not evidence.workload.deactivated:
         return None
-    name = text_at(evidence.workload, "metadata", "name")
-    reason = _deactivation_of(evidence.workload)
+    name = evidence.workload.name
+    reason = evidence.workload.deactivation_reason
     # Kueue's built-in integration never requeues one that Kueue deactivated, even if it is made active again.
     if reason:
         cure = f"delete workload {name}"
@@ -179,10 +169,9 @@ def _no_workload(evidence: Evidence) -> Diagnosis | None:
 
 def _checks(evidence: Evidence) -> Diagnosis | None:
     """Diagnoses a job that has its quota, and may still wait for admission checks."""
-    if condition_of(evidence.workload, "QuotaReserved").get("status") != "True":
+    if not evidence.workload or not evidence.workload.reserved:
         return None
-    checks = mappings_at(evidence.workload, "status", "admissionChecks")
-    if pending := [each["name"] for each in checks if each["state"] != "Ready"]:
+    if pending := [each.name for each in evidence.workload.checks if each.state != CheckState.READY]:
         summary = f"It has its quota, and waits for {counted(len(pending), 'admission check')}: {', '.join(pending)}."
         return Diagnosis("AdmissionCheck", summary, [f"Wait. If a check makes no progress, ask {_ADMIN} about it."])
     return Diagnosis("Admitted", "It has its quota, and is about to start.")
@@ -190,13 +179,12 @@ def _checks(evidence: Evidence) -> Diagnosis | None:
 
 def _backing_off(evidence: Evidence) -> Diagnosis | None:
     """Diagnoses a job that was evicted and may not rejoin its queue yet."""
-    moment = text_at(evidence.workload, "status", "requeueState", "requeueAt")
-    left = round(parse_time(moment) - evidence.now)
+    moment = evidence.workload.requeue_at if evidence.workload else 0
+    left = round(moment - evidence.now)
     if left <= 0:
         return None
-    return Diagnosis(
-        "BackingOff", f"It was evicted, and rejoins its queue in {format_duration(left)}, at {moment}.", ["Wait."]
-    )
+    summary = f"It was evicted, and rejoins its queue in {format_duration(left)}, at {format_time(moment)}."
+    return Diagnosis("BackingOff", summary, ["Wait."])
 
 
 def _is_hopeless(message: str) -> bool:
@@ -214,7 +202,8 @@ def _is_hopeless(message: str) -> bool:
 
 def _no_quota(evidence: Evidence) -> Diagnosis:
     """Diagnoses a job that is properly queued, by what Kueue says about its quota."""
-    message = text_at(condition_of(evidence.workload, "QuotaReserved"), "message")
+    workload = evidence.workload
+    message = workload.pending_message if workload else ""
     lacks = "; ".join(beyond_reach(demand_of(evidence), list(quotas_of(evidence.cluster_queue))))
     if uncovered := re.search(r"resource (\S+) unavailable in", message):
         summary = f"Queue {evidence.wrapper.queue} has no quota for {uncovered[1]} at all."
@@ -226,7 +215,7 @@ def _no_quota(evidence: Evidence) -> Diagnosis:
     if "quota" in message or "preemption" in message:
         advice = ["Wait for other jobs to end. A smaller job, or a higher priority, may start sooner."]
         return Diagnosis("InsufficientQuota", f"It waits for quota in queue {evidence.wrapper.queue}.", advice)
-    if message and condition_of(evidence.workload, "Evicted").get("message") != message:
+    if workload and message not in ("", workload.eviction_message):
         return Diagnosis(
             "Inadmissible", "Kueue cannot admit it as it is.", [f"Remove the cause that Kueue gives, or ask {_ADMIN}."]
         )

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from appwrapper.formats.quantities import format_quantity, parse_quantity
-from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at, text_at
+from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kueue.rules.charge import Amounts, pod_requests, total
 from appwrapper.kueue.rules.demand import pod_templates
 from appwrapper.tools.diagnosis.evidence import Evidence
@@ -23,10 +23,7 @@ class Quota(NamedTuple):
 
 def demand_of(evidence: Evidence) -> Amounts:
     """Returns what the job asks for in all, with the count of its pods as the resource `pods`."""
-    pod_sets = [
-        (number_at(each, "count"), mapping_at(each, "template", "spec"))
-        for each in mappings_at(evidence.workload, "spec", "podSets")
-    ]
+    pod_sets = list(evidence.workload.pod_sets) if evidence.workload else []
     if not pod_sets and evidence.wrapper.status.components:
         pod_sets = [(each.replicas, pod["spec"]) for each, pod in pod_templates(evidence.wrapper)]
     return total((count, {**pod_requests(spec), "pods": Decimal(1)}) for count, spec in pod_sets)

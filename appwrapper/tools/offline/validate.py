@@ -91,7 +91,8 @@ def check(raw: Json, config: Config, namespace: str = "") -> Checked:
     checked = Checked(list(islice(_schema_problems(raw), _MOST_VIOLATIONS)))
     if not checked.problems:  # As with the API server, the webhook sees only what fits the schema.
         _apply_rules(raw, config, namespace, checked)
-    checked.problems = [placed(each, raw) for each in checked.problems]
+    distinct = dict.fromkeys(checked.problems)  # Kueue's webhook and ours have some rules in common.
+    checked.problems = [placed(each, raw) for each in distinct]
     checked.warnings = [placed(each, raw) for each in checked.warnings]
     return checked
 

@@ -24,8 +24,8 @@ _JOB_LABELS = ("controller-uid", "job-name", "batch.kubernetes.io/controller-uid
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
-    """A Wishes holds what the flags of `wrap` ask for."""
+class WrapOptions:
+    """WrapOptions hold what the flags of `wrap` ask for."""
 
     name: str = ""
     namespace: str = ""
@@ -48,21 +48,23 @@ class Wrapped(Findings):
         self.notes.append(_about(source, where, message))
 
 
-def wrap(objects: list[Json], wishes: Wishes) -> Wrapped:
+def wrap(objects: list[Json], options: WrapOptions) -> Wrapped:
     """Returns an AppWrapper around the objects, which are changed and become its templates."""
-    result = Wrapped([*_unmatched("--helper", wishes.helpers, objects), *_unmatched("--skip", wishes.skipped, objects)])
-    kept = _select([each for each in objects if not _is_among(each, wishes.skipped)], result)
+    result = Wrapped(
+        [*_unmatched("--helper", options.helpers, objects), *_unmatched("--skip", options.skipped, objects)]
+    )
+    kept = _select([each for each in objects if not _is_among(each, options.skipped)], result)
     if not kept:
         result.problems.append(Problem("", "there is no object to wrap"))
-    namespace = _lift_namespace(kept, wishes, result)
-    labels = _lift_labels(kept, wishes, result)
-    components = [_component(each, wishes, result) for each in kept]
+    namespace = _lift_namespace(kept, options, result)
+    labels = _lift_labels(kept, options, result)
+    components = [_component(each, options, result) for each in kept]
     _note_servers(components, result)
     metadata = {
-        **({"name": wishes.name} if wishes.name else _name(components)),
+        **({"name": options.name} if options.name else _name(components)),
         "namespace": namespace,
         "labels": labels,
-        "annotations": {names.ANNOTATION_PREFIX + key: value for key, value in wishes.settings.items()},
+        "annotations": {names.ANNOTATION_PREFIX + key: value for key, value in options.settings.items()},
     }
     result.wrapper = {
         "apiVersion": names.API_VERSION,
@@ -107,9 +109,9 @@ def _select(objects: list[Json], result: Wrapped) -> list[Json]:
     return kept
 
 
-def _lift_namespace(objects: list[Json], wishes: Wishes, result: Wrapped) -> str:
+def _lift_namespace(objects: list[Json], options: WrapOptions, result: Wrapped) -> str:
     """Removes the objects' namespaces, and returns the one that the AppWrapper gets."""
-    chosen = wishes.namespace
+    chosen = options.namespace
     for each in objects:
         if own := text_at(each, "metadata", "namespace"):
             chosen = chosen or own
@@ -120,16 +122,16 @@ def _lift_namespace(objects: list[Json], wishes: Wishes, result: Wrapped) -> str
     return chosen
 
 
-def _lift_labels(objects: list[Json], wishes: Wishes, result: Wrapped) -> dict[str, str]:
+def _lift_labels(objects: list[Json], options: WrapOptions, result: Wrapped) -> dict[str, str]:
     """Moves Kueue's labels off the objects, since it reads them only on the AppWrapper, and returns its labels."""
-    labels = dict(wishes.labels)
+    labels = dict(options.labels)
     for each in objects:
         own = mapping_at(each, "metadata", "labels")
         for key in [key for key in _KUEUE_LABELS if key in own]:
             value = own.pop(key)
             if labels.setdefault(key, value) == value:
                 result.note(each, "metadata.labels", f"moved its label {key} to the AppWrapper")
-            elif key in wishes.labels:
+            elif key in options.labels:
                 result.note(each, "metadata.labels", f"{_KUEUE_LABELS[key]} replaces its label {key}")
             else:
                 message = f"its label {key} differs from another object's; choose with {_KUEUE_LABELS[key]}"
@@ -137,14 +139,14 @@ def _lift_labels(objects: list[Json], wishes: Wishes, result: Wrapped) -> dict[s
     return labels
 
 
-def _component(raw: Json, wishes: Wishes, result: Wrapped) -> Json:
+def _component(raw: Json, options: WrapOptions, result: Wrapped) -> Json:
     is_exported = bool(dig(raw, "metadata", "uid"))
     if strip_server_fields(raw):
         result.note(raw, "metadata", "removed its status, and what else the cluster had added")
     if is_exported:
         _strip_assignments(raw)
     component: Json = {}
-    if _is_among(raw, wishes.helpers):
+    if _is_among(raw, options.helpers):
         component["annotations"] = {f"{names.ANNOTATION_PREFIX}helper": "true"}
     if kind_of(raw["apiVersion"], raw["kind"]):
         for owner in (mapping_at(raw, "spec"), mapping_at(raw, "spec", "runPolicy")):

@@ -3,28 +3,32 @@
 import asyncio
 import gc
 import logging
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import kopf
+import pytest
 
 from appwrapper.admission import handlers
+from appwrapper.admission import server as serving
 from appwrapper.admission.lookups import Lookups
 from appwrapper.admission.server import WebhookServer
 from appwrapper.config.settings import Config
+from appwrapper.formats.problems import SetupError
 from appwrapper.kube.client import Client
 from appwrapper.kube.connection import Connection
 from appwrapper.kueue.loop.built_in import BuiltIn
-from appwrapper.operator import run_kopf
+from appwrapper.operator import Options, _Process, run_kopf
 from tests.integration.harness import PATIENCE
 from tests.manifests import admission_request, appwrapper, pod
 
 
 @asynccontextmanager
-async def under_kopf(sandbox, requests):
-    """Yields the webhook server. kopf's own requests are added to the list."""
+async def under_kopf(sandbox, requests, detours=None):
+    """Yields the webhook server. kopf's own requests are added to the list, and `detours` changes their paths."""
 
     async def record(request, send):
         requests.append((request.method, request.url.path))
+        request.url = request.url.with_path((detours or {}).get(request.url.path, request.url.path))
         return await send(request)
 
     connection = await Connection.open(sandbox.site.kubeconfig, None)
@@ -85,3 +89,32 @@ def test_a_bug_in_a_rule_is_said_to_be_ours_and_is_logged_with_its_traceback(san
     assert "a bug in the controller, not a mistake in your AppWrapper" in response["status"]["message"]
     [record] = [each for each in caplog.records if each.name.startswith("appwrapper")]
     assert (record.levelno, record.exc_info[0]) == (logging.ERROR, ZeroDivisionError)
+
+
+def test_a_discovery_that_misses_appwrappers_ends_the_start(sandbox):
+    async def start(detours):
+        async with under_kopf(sandbox, [], detours) as server:
+            await server.await_kopf(with_handlers=True)
+
+    asyncio.run(start({}))
+    with pytest.raises(SetupError, match="does not list AppWrappers"):
+        asyncio.run(start({"/apis/workload.codeflare.dev/v1beta2": "/apis/absent.example.com/v1"}))
+
+
+def test_a_discovery_that_never_ends_ends_the_start(monkeypatch):
+    monkeypatch.setattr(serving, "_DISCOVERY_PATIENCE", 0)
+    with pytest.raises(SetupError, match="cannot discover the API"):
+        asyncio.run(WebhookServer().await_kopf(with_handlers=False))
+
+
+def test_stopping_leaves_kopf_no_task_to_wait_for(sandbox):
+    """kopf gives a task that is still pending after a signal 5 seconds, and it has one that awaits this flag."""
+
+    async def stop():
+        options = Options(sandbox.site.kubeconfig, None, "default", None, None, None, None, None, False, 1)
+        connection = await Connection.open(options.kubeconfig, None)
+        process = _Process(options, connection, kopf.OperatorRegistry(), WebhookServer(), AsyncExitStack())
+        await process.stop()
+        return process.stop_flag.is_set()
+
+    assert asyncio.run(stop())

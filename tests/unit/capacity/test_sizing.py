@@ -1,6 +1,7 @@
 import pytest
 
 from appwrapper.api.resource import AppWrapper
+from appwrapper.capacity.rules import supply
 from appwrapper.capacity.rules.facts import NodeInfo
 from appwrapper.capacity.rules.node_requests import parse_node_requests, requested_nodes
 from appwrapper.capacity.rules.sizing import UnservableError, options_for
@@ -143,3 +144,20 @@ GROUP = {"name": "a", "flavor": "f", "template": "t", "allocatable": {"cpu": 1, 
 def test_problems_of_a_supply(spec, problems):
     found = Supply.parse({"spec": {"provider": {"kind": "MachineSets"}, "groups": [GROUP], **spec}}).problems
     assert [str(each)[: len(start)] for each, start in zip(found, problems, strict=True)] == problems
+
+
+def test_the_parser_and_the_crd_agree():
+    [crd] = [each for each in installation(nodes_on_demand=True) if each["metadata"]["name"].startswith("nodesupp")]
+    fields = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]
+    provider, group = fields["provider"]["properties"], fields["groups"]["items"]["properties"]
+    assert (set(fields), set(provider), set(group)) == (set(supply._FIELDS), set(supply._PROVIDER), set(supply._GROUP))
+    assert provider["kind"]["enum"] == supply._PROVIDER["kind"]["enum"]
+    for name, field in fields.items():
+        for bound in ("minimum", "maximum"):
+            assert field.get(bound) == supply._FIELDS[name].get(bound), name
+
+    def defaults(properties):
+        return {name: field["default"] for name, field in properties.items() if "default" in field}
+
+    defaulted = {**defaults(fields), "provider": defaults(provider), "groups": [GROUP]}
+    assert Supply.parse({"spec": defaulted}) == Supply.parse({"spec": {"groups": [GROUP]}})

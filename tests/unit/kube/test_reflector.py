@@ -116,3 +116,13 @@ def test_what_follows_an_error(store, code, times, resumes, synced):
     for _ in range(times):
         reflector._back_off(ApiError(code, "no"))
     assert (reflector._version is not None, reflector.synced, reflector.uninstalled) == (resumes, synced, code == 404)
+
+
+@pytest.mark.parametrize("code", [0, 429])
+def test_a_first_list_that_never_comes_is_reported(store, code, caplog):
+    reflector = reflector_of(store)
+    for _ in range(6):
+        reflector._back_off(ApiError(code, "no"))
+    assert reflector.error is None
+    pauses = [reflector._back_off(ApiError(code, "no")) for _ in range(20)]
+    assert (reflector.error.code, len(caplog.records), max(pauses) <= 3) == (code, 1, True)

@@ -6,7 +6,7 @@ import pytest
 
 from appwrapper.api.attempts import NO_ATTEMPT, CurrentAttempt
 from appwrapper.api.status import Status
-from appwrapper.kinds.base import Verdict
+from appwrapper.kinds.base import Progress, Verdict
 from tests.manifests import appwrapper, job
 from tests.unit.scenario import T0, Scenario, pod_record
 
@@ -87,3 +87,22 @@ def test_a_record_that_an_earlier_release_left_stale_is_not_believed(stale):
     current = after(LIFE[: stale + 1]).status
     stored = {**current.to_json(), "currentAttempt": after(LIFE[:stale]).status.attempt.to_json()}
     assert Status.parse(stored).attempt == pruned(current).attempt
+
+
+def test_a_recovery_during_a_rollback_is_not_forgotten():
+    stored = {**after(LIFE[:3]).status.to_json(), "currentAttempt": after(LIFE[:1]).status.attempt.to_json()}
+    assert Status.parse(stored).attempt.recovered_at == T0 + 25
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (lambda component: component["conditions"][-1].update(message="Stage 2 is next"), "reworded"),
+        (lambda component: component.pop("deferredPods"), "pruned"),
+    ],
+)
+def test_a_stage_is_known_by_either_its_count_or_its_message(change, why):
+    scenario = Scenario.running(appwrapper(job(pods=2))).update(progress=Progress(deferred=1)).step(5, pods=[READY])
+    stored = scenario.status.to_json()
+    change(stored["componentStatus"][0])
+    assert scenario.change(status=Status.parse(stored)).step(100).status.attempt.ready_at == T0 + 5, why

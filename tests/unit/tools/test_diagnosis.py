@@ -2,6 +2,7 @@ import pytest
 
 from appwrapper.api import names
 from appwrapper.formats.durations import format_time
+from appwrapper.kueue.workload import WorkloadReport
 from appwrapper.tools.diagnosis.evidence import Evidence, Source
 from appwrapper.tools.diagnosis.explain import explain
 from appwrapper.tools.diagnosis.follow import Outcome, ending_of
@@ -15,11 +16,12 @@ def condition(type_, status, message="", reason=""):
 
 def workload(*conditions, active=True, **status):
     pod_sets = [{"count": 2, "template": pod_template(gpus=2)}]
-    return {
+    raw = {
         "metadata": {"name": "wl"},
         "spec": {"active": active, "podSets": pod_sets},
         "status": {"conditions": list(conditions), **status},
     }
+    return WorkloadReport.parse(raw)
 
 
 def refused(message):

@@ -13,7 +13,7 @@ from appwrapper.tools.mcad.convert import Choices, convert
 from appwrapper.tools.mcad.report import Report
 from appwrapper.tools.mcad.trees import Node, assemble
 from appwrapper.tools.offline.validate import check
-from appwrapper.tools.offline.wrap import Wishes, wrap
+from appwrapper.tools.offline.wrap import WrapOptions, wrap
 from tests.commands import lines, printed, run, run_on
 from tests.manifests import appwrapper, container, deployment, job, pod_template, ray_cluster, service, typed
 from tests.mcad import item, medal_tree, old_wrapper, subtree
@@ -273,7 +273,7 @@ def test_no_misshapen_value_causes_a_crash(data, value):
     old = old_wrapper(*items, labels={"quota": "gold", "orderedinstance": "a_b"}, schedulingSpec=scheduling)
     for documents, act in (
         ([old, *medal_tree()], lambda given: convert(given, Choices(), Report())),
-        ([job(), WIDGET], lambda given: wrap(given, Wishes())),
+        ([job(), WIDGET], lambda given: wrap(given, WrapOptions())),
         ([appwrapper(job(), queue="q", retryLimit=1)], lambda given: check(given[0], Config())),
     ):
         documents = copy.deepcopy(documents)

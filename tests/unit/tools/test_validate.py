@@ -61,6 +61,12 @@ def test_refusals(words):
     assert any(words in line and line.startswith("stdin:") for line in lines(result, "error")), result.stderr
 
 
+def test_a_mistake_that_two_webhooks_refuse_is_told_once(tmp_path):
+    (config := tmp_path / "config.yaml").write_text("appwrapper: {enableKueueIntegrations: true}")
+    [error] = lines(run_on([appwrapper(pod(), queue="Bad_Q")], "validate", "--config", config), "error")
+    assert "cannot be a queue's name" in error
+
+
 def test_an_error_has_its_line(tmp_path):
     text = (SHIPPED / "samples" / "job.yaml").read_text().replace("restartPolicy", "restartpolicy")
     (path := tmp_path / "job.yaml").write_text(f"# one\n---\n{text}")
