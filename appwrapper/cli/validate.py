@@ -1,6 +1,6 @@
 """This module is the command `appwrapper validate`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,9 +36,12 @@ def validate(
     from appwrapper.tools.offline.files import read_objects
     from appwrapper.tools.offline.validate import check
 
-    with reported():
-        settings = load_config(read_file(config), str(config)).config if config else Config()
     findings = Findings()
+    settings = Config()
+    if config:
+        with reported():
+            settings, ignored = load_config(read_file(config), str(config))
+        findings.warnings += (replace(each, place=str(config)) for each in ignored)
     results: list[Json] = []
     wrappers: list[Json] = []
     others = 0

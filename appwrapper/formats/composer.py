@@ -2,6 +2,7 @@
 
 import base64
 import copy
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from appwrapper.formats.scalars import Scalar, as_key, as_value, resolve
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import MAX_NESTING
 
+MAX_VALUES = 1_000_000  # In one file. Real manifests reach the limit on a file's size first.
 MAX_EXPANSION = 2**20  # Values and characters that aliases may add to a file.
 TOO_DEEP = f"nests deeper than the limit of {MAX_NESTING} levels"
 
@@ -25,6 +27,8 @@ _TAGGED_TYPES: dict[str | None, tuple[type, ...]] = {
     f"{_TAG}null": (type(None),),
 }
 _MERGE = object()
+# A no-break space where YAML wants a plain one: as indentation, or after a colon or a dash.
+_FALSE_SPACE = re.compile("(^-?|:| -?)\u00a0")
 
 
 @dataclass(slots=True)
@@ -51,11 +55,12 @@ class Composer:
     """A Composer builds the documents of one file, which `source` names in messages and places."""
 
     def __init__(self, source: str) -> None:
-        self.repeats: list[Problem] = []  # Keys that are given twice. As with kubectl, the last one counts.
+        self.warnings: list[Problem] = []
         self._source = source
         self._documents: list[Any] = []
         self._open: list[_Open] = []
         self._anchors: dict[str | None, _Anchored] = {}
+        self._values = 0
         self._size = 0
         self._expansion = 0  # The part of the size that aliases have added.
 
@@ -66,22 +71,28 @@ class Composer:
                 self._take(event, line)
             except ValueError as error:
                 subject = f"{quoted(event.value)} " if isinstance(event, yaml.ScalarEvent) else ""
-                raise InvalidError([Problem(str(Place(self._source, line)), f"{subject}{error}")]) from error
+                raise InvalidError([self._problem(line, f"{subject}{error}")]) from error
+            if self._values > MAX_VALUES:
+                raise InvalidError([Problem(self._source, f"has more than the limit of {MAX_VALUES} values; split it")])
         # Aliases are copied only now, so that refusing too many of them costs nothing.
         return [_unshared(each) for each in self._documents] if self._expansion else self._documents
+
+    def _problem(self, line: int, message: str) -> Problem:
+        return Problem(str(Place(self._source, line)), message)
 
     def _take(self, event: Any, line: int) -> None:
         if isinstance(event, yaml.ScalarEvent):
             value = _scalar(event)
+            if event.implicit[0] and _FALSE_SPACE.search(event.value):
+                message = f"{quoted(event.value)} has a no-break space, which YAML takes for text; write a plain one"
+                self.warnings.append(self._problem(line, message))
             size = len(event.value) + 1
             self._size += size
             if event.anchor:
                 self._anchors[event.anchor] = _Anchored(value, size, 0)
             self._add(value, line, 0, merges=event.value == "<<" and event.implicit[0])
         elif isinstance(event, yaml.CollectionStartEvent):
-            tree = PlacedDict() if isinstance(event, yaml.MappingStartEvent) else PlacedList()
-            tree.place = Place(self._source, line)
-            tree.lines = {}
+            tree = _empty_tree(event, Place(self._source, line))
             self._check_depth(1)
             self._anchors.pop(event.anchor, None)
             self._open.append(_Open(tree, event.anchor, self._size))
@@ -113,12 +124,14 @@ class Composer:
 
     def _add(self, value: Any, line: int, height: int, *, merges: bool = False) -> None:
         if not self._open:
+            self._values += 1
             self._documents.append(as_value(value))
             return
         parent = self._open[-1]
         parent.height = max(parent.height, height + 1)
         if isinstance(parent.tree, PlacedList):
-            parent.tree.lines[str(len(parent.tree))] = line
+            self._values += 1
+            parent.tree.lines.append(line)
             parent.tree.append(as_value(value))
         elif parent.key is None:
             parent.key = _MERGE if merges else self._take_key(parent.tree, value, line)
@@ -126,6 +139,7 @@ class Composer:
             parent.tree.update(_merged(value))
             parent.key = None
         else:
+            self._values += 1
             parent.tree[parent.key] = as_value(value)
             parent.key = None
 
@@ -134,11 +148,23 @@ class Composer:
         if isinstance(value, dict | list):
             raise ValueError("has a mapping or a list as a key; if this is a {{ template }}, render it first")
         key = as_key(value)
-        if key in mapping.lines:
+        if key in mapping.lines:  # As with kubectl, the last one counts.
             message = f"{quoted(key)} repeats line {mapping.lines[key]}, which is ignored; remove one, or add a ---"
-            self.repeats.append(Problem(str(Place(self._source, line)), message))
+            self.warnings.append(self._problem(line, message))
         mapping.lines[key] = line
         return key
+
+
+def _empty_tree(start: yaml.CollectionStartEvent, place: Place) -> PlacedDict | PlacedList:
+    tree: PlacedDict | PlacedList
+    if isinstance(start, yaml.MappingStartEvent):
+        tree = PlacedDict()
+        tree.lines = {}
+    else:
+        tree = PlacedList()
+        tree.lines = []
+    tree.place = place
+    return tree
 
 
 def _unshared(tree: Any) -> Any:

@@ -23,10 +23,11 @@ _JSON_BRACKETS = {
     "]": yaml.SequenceEndEvent(),
 }
 _PASTED = {
-    "\t": "the line has a tab, so write spaces",
-    "\u00a0": "the line has a non-breaking space, so write a plain one",
-    "```": "remove the Markdown fence",
+    "\t": "a tab, so write spaces",
+    "\u00a0": "a no-break space, so write a plain one",
+    "```": "a Markdown fence, so remove it",
 }
+_LINES_BEHIND = 3
 _NOT_SPACE = re.compile(r"\S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -50,7 +51,7 @@ def load_documents(
 ) -> list[Any]:
     """Returns a file's non-empty documents, with `List` wrappers opened, or raises InvalidError.
 
-    A byte order mark chooses the encoding. `warn` is called for each key that is given twice.
+    A byte order mark chooses the encoding. `warn` is called for a key that is given twice, and for a no-break space.
     """
     if len(content) > limit:
         raise InvalidError([Problem(source, f"is larger than the limit of {limit // MIB} MiB; split it")])
@@ -63,21 +64,26 @@ def load_documents(
         where = f"{source}:{mark.line + 1}" if mark else source
         problem = str(getattr(error, "problem", error))
         # libyaml looks ahead, and may reach a limit of its own before the composer sees ours.
-        message = TOO_DEEP if "nesting depth" in problem else f"is not YAML: {problem}{_hint(text, mark)}"
+        message = TOO_DEEP if "nesting depth" in problem else f"is not YAML: {problem}{_hint(text, error)}"
         raise InvalidError([Problem(where, message)]) from error
-    for repeat in composer.repeats:
-        warn(repeat)
+    for warning in composer.warnings:
+        warn(warning)
     return [item for document in documents for item in _opened(document)]
 
 
-def _hint(text: str, mark: yaml.Mark | None) -> str:
-    """Returns a clause of advice if the marked line has something that pasting brings and an editor does not show."""
-    if mark is None:
+def _hint(text: str, error: yaml.YAMLError) -> str:
+    """Returns a clause of advice if the error is near something that pasting brings and an editor does not show."""
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         return ""
-    line = "".join(text.splitlines()[mark.line : mark.line + 1])
-    for sign, fix in _PASTED.items():
-        if sign in line:
-            return f"; {fix}"
+    # A line that is not understood runs on into the next ones, so the parser notices it only later.
+    last = error.problem_mark.line
+    first = max(0, last - _LINES_BEHIND)
+    nearby = list(enumerate(text.splitlines()[first : last + 1], start=first))
+    for index, line in reversed(nearby):
+        for sign, fix in _PASTED.items():
+            if sign in line:
+                subject = "the line" if index == last else f"line {index + 1}"
+                return f"; {subject} has {fix}"
     return ""
 
 
@@ -114,7 +120,7 @@ def _yaml_events(text: str) -> Iterator[tuple[Any, int]]:
 
 def _is_json(text: str) -> bool:
     """Says whether the text is JSON objects in a row. YAML would refuse more than one, and some of JSON's escapes."""
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(object_pairs_hook=len)  # Only the syntax matters, so no mapping is kept.
     position = _skip_space(text, 0)
     while text.startswith("{", position):
         try:

@@ -1,9 +1,13 @@
 """These trees remember where in a file each of their parts was written."""
 
+import re
 from typing import Any, NamedTuple
 
 from appwrapper.formats.problems import Problem
 from appwrapper.formats.text import printable
+
+_END_OF_STEP = re.compile(r"[.\[]|$")
+_LONGEST_STEP = 320  # The longest key of a label or an annotation fits, with its brackets.
 
 
 class Place(NamedTuple):
@@ -29,7 +33,7 @@ class PlacedList(list[Any]):
 
     __slots__ = ("lines", "place")
     place: Place
-    lines: dict[str, int]  # By index.
+    lines: list[int]
 
 
 def place_of(tree: object, field: str = "") -> Place | None:
@@ -40,26 +44,36 @@ def place_of(tree: object, field: str = "") -> Place | None:
     place = None
     rest = f".{field}"
     while isinstance(tree, dict | list):
-        children = tree if isinstance(tree, dict) else {str(index): item for index, item in enumerate(tree)}
-        key, rest = _next_step(rest, list(children))
+        key, rest = _next_step(rest, tree)
         if isinstance(tree, PlacedDict | PlacedList):
-            if key is not None and key in tree.lines:
-                place = Place(tree.place.source, tree.lines[key])
+            if line := _line_of(tree, key):
+                place = Place(tree.place.source, line)
             elif place is None or place.source != tree.place.source:
                 place = tree.place
-        tree = None if key is None else children[key]
+        tree = None if key is None else tree[key]
     return place
 
 
-def _next_step(path: str, keys: list[str]) -> tuple[str | None, str]:
-    """Returns the key with which the path begins, or None, and the rest of the path.
+def _line_of(tree: PlacedDict | PlacedList, key: Any) -> int | None:
+    """Returns the line of a key or an index, or None for one that was added after the file was read."""
+    if isinstance(tree, PlacedDict):
+        return tree.lines.get(key)
+    return tree.lines[key] if key is not None and key < len(tree.lines) else None
+
+
+def _next_step(path: str, tree: dict[str, Any] | list[Any]) -> tuple[Any, str]:
+    """Returns the key or index of the tree with which the path begins, or None, and the rest of the path.
 
     A key may hold dots and brackets itself, so the longest that fits is taken.
     """
-    for key in sorted(keys, key=len, reverse=True):
-        for step in (f".{key}", f"[{key}]"):
-            if path.startswith(step) and path[len(step) : len(step) + 1] in ("", ".", "["):
-                return key, path[len(step) :]
+    ends = [match.start() for match in _END_OF_STEP.finditer(path, 1, _LONGEST_STEP)]
+    for end in reversed(ends):
+        step = path[:end]
+        key = step[1:-1] if step.startswith("[") else step[1:]
+        if isinstance(tree, dict) and key in tree:
+            return key, path[end:]
+        if isinstance(tree, list) and key.isdecimal() and int(key) < len(tree):
+            return int(key), path[end:]
     return None, ""
 
 

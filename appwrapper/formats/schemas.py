@@ -98,7 +98,7 @@ class Schema(dict[str, Any]):
         errors, warnings = [], []
         for error in self.validator.iter_errors(value):
             if error.validator == _UNKNOWN:
-                fix = suggestion(str(error.path[-1]), _schema_of(error)["properties"])
+                fix = _fix_for_key(str(error.path[-1]), _schema_of(error)["properties"])
                 warnings.append(Problem(_field(path, error.path), f"unknown key, ignored{fix}"))
             elif error.validator == "x-no-effect":
                 warnings.append(Problem(_field(path, error.path), error.message))
@@ -321,6 +321,14 @@ def _message(error: ValidationError) -> str:
         return f"{quoted(error.instance)} is not a choice{_choices(str(error.instance), schema)}"
     template = Template(schema.get("x-message") or _TYPE_MESSAGES[schema["type"]])
     return template.substitute(schema, value=quoted(error.instance))
+
+
+def _fix_for_key(key: str, known: Mapping[str, Schema]) -> str:
+    """Returns a clause that names the section in which an unknown key belongs, or else a key that is like it."""
+    for name, section in known.items():
+        if key in section.get("properties", ()):
+            return f"; move it under {name}"
+    return suggestion(key, known)
 
 
 def _choices(word: str, schema: Mapping[str, Any]) -> str:

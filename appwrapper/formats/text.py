@@ -4,6 +4,12 @@ import difflib
 import json
 from collections.abc import Iterable
 
+# These are shares of two words' letters that match. At difflib's own 0.6, a common ending is enough.
+_SURELY_MISSPELT = 0.85
+_PERHAPS_MISSPELT = 0.75
+_SHORTEST_PART = 4
+_MOST_OFFERED = 3
+
 
 def printable(text: str, limit: int = 600) -> str:
     """Returns the text as one bounded line, with nothing that a terminal or a log reader would act on."""
@@ -31,7 +37,17 @@ def counted(number: int, noun: str) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """Returns a clause that offers the nearest known word, or the empty string if none is near."""
+    """Returns a clause that offers what the word may stand for, or the empty string if nothing is near.
+
+    That is a known word of which it is a misspelling, or else the few of which it is a part.
+    """
     by_lowercase = {name.lower(): name for name in known}
-    nearest = difflib.get_close_matches(word[:100].lower(), by_lowercase, n=1)
-    return f"; did you mean {quoted(by_lowercase[nearest[0]])}?" if nearest else ""
+    word = word[:100].lower()
+    wholes = [name for name in by_lowercase if word in name] if len(word) >= _SHORTEST_PART else []
+    candidates = (
+        difflib.get_close_matches(word, by_lowercase, n=1, cutoff=_SURELY_MISSPELT)
+        or (wholes if len(wholes) <= _MOST_OFFERED else [])
+        or difflib.get_close_matches(word, by_lowercase, n=1, cutoff=_PERHAPS_MISSPELT)
+    )
+    offers = " or ".join(quoted(by_lowercase[name]) for name in candidates)
+    return f"; did you mean {offers}?" if offers else ""

@@ -9,6 +9,9 @@ from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.text import suggestion
 from appwrapper.formats.trees import Json
 
+# Finding the nearest name takes time, and a tenant could send thousands of unknown ones.
+_MOST_UNKNOWN = 10
+
 
 def check_settings(annotations: Json, defaults: Policy) -> Findings:
     """Checks an AppWrapper's annotations. A malformed setting is a problem; an ignored or capped one is a warning."""
@@ -27,6 +30,7 @@ def misplaced_settings(annotations: Json, where: str) -> list[Problem]:
 
 def _check(annotations: Json, where: str, known: Mapping[str, Setting], defaults: Policy) -> Findings:
     findings = Findings()
+    unknown = 0
     for key, text in annotations.items():
         prefix, _, name = key.rpartition("/")
         field = f"{where}[{key}]"
@@ -35,7 +39,9 @@ def _check(annotations: Json, where: str, known: Mapping[str, Setting], defaults
             if name in known and is_meant_for_us:
                 findings.warnings.append(Problem(field, f"is ignored; its prefix must be {names.ANNOTATION_PREFIX}"))
         elif name not in known:
-            findings.warnings.append(Problem(field, _why_ignored(name, known)))
+            unknown += 1
+            if unknown <= _MOST_UNKNOWN:
+                findings.warnings.append(Problem(field, _why_ignored(name, known)))
         else:
             setting = known[name]
             try:
@@ -45,6 +51,8 @@ def _check(annotations: Json, where: str, known: Mapping[str, Setting], defaults
             else:
                 if remark:
                     findings.warnings.append(Problem(field, remark))
+    if unknown > _MOST_UNKNOWN:
+        findings.warnings.append(Problem(where, f"has {unknown - _MOST_UNKNOWN} more settings that are ignored"))
     return findings
 
 

@@ -84,6 +84,21 @@ def test_an_unknown_key_is_a_warning_with_the_nearest():
     assert str(warning) == 'appwrapper.faultTolerance.retrylimit: unknown key, ignored; did you mean "retryLimit"?'
 
 
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("{queueName: q}", '; did you mean "defaultQueueName" or "slackQueueName"?'),
+        ("{retryLimit: 1}", "; move it under faultTolerance"),
+        ("{clusterName: c}", ""),
+        ("{faultTolerance: {timeLimit: 1h}}", ""),
+        ("{faultTolerance: {retryPausePeriod: 1h}}", ""),
+    ],
+)
+def test_no_unrelated_key_is_offered(text, fix):
+    [warning] = load_config(f"appwrapper: {text}".encode(), "file").warnings
+    assert warning.message == f"unknown key, ignored{fix}"
+
+
 OWN = "appwrapper: {enableKueueIntegrations: true, kueueJobReconciller: {%s}}"
 
 

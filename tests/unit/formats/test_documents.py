@@ -9,6 +9,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from appwrapper.formats import composer
 from appwrapper.formats.documents import load_documents
 from appwrapper.formats.dumping import to_yaml
 from appwrapper.formats.places import place_of
@@ -92,6 +93,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9
         (b"name: {{ .Values.name }}", "render it first"),
         (b"a:\n\tb: 1", "file:2: is not YAML"),
         (b"a:\n\tb: 1", "the line has a tab"),
+        ("a: 1\nkind:\u00a0Job\nb: 2".encode(), "line 2 has a no-break space"),
+        ("a:\n  b: 1\n\u00a0\u00a0c\nd: 2".encode(), "line 3 has a no-break space"),
         (b"```yaml\na: 1", "Markdown fence"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -99,6 +102,32 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9
 def test_refusals(content, words):
     with pytest.raises(InvalidError, match=re.escape(words)):
         load_documents(content, "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("metadata:\n  name:\u00a0a", ["file:2"]),
+        ("spec:\n\u00a0\u00a0suspend: true", ["file:2"]),
+        ("args:\n  -\u00a0train", ["file:2"]),
+        ("note: 10\u00a0km", []),
+        ("note: 'Attention:\u00a0chaud'", []),
+        ("script: |\n  echo a:\u00a0b", []),
+    ],
+)
+def test_a_no_break_space_in_place_of_syntax_is_named(text, warned):
+    warnings = []
+    load_documents(text.encode(), "file", warn=warnings.append)
+    assert [each.field for each in warnings if "no-break space" in each.message] == warned
+
+
+@pytest.mark.parametrize("text", ["[{}, {}, {}]", "[1, 2, 3]", '{"a": 1, "b": 2, "c": 3}', "1\n--- 2\n--- 3\n--- 4"])
+def test_the_limit_on_values(text, monkeypatch):
+    monkeypatch.setattr(composer, "MAX_VALUES", 4)
+    load(text)
+    monkeypatch.setattr(composer, "MAX_VALUES", 3)
+    with pytest.raises(InvalidError, match="file: has more than the limit of 3 values; split it"):
+        load(text)
 
 
 def test_files_folders_and_input(tmp_path):

@@ -94,6 +94,21 @@ def test_the_charge(tmp_path):
     assert (found["pods"], found["resources"]) == (3, {"cpu": "7530m", GPU: "6"})
 
 
+def test_an_unknown_key_in_the_configuration_is_a_warning(tmp_path):
+    (config := tmp_path / "config.yaml").write_text("appwrapper: {queueName: q}")
+    result = run_on([appwrapper(pod())], "validate", "--config", config)
+    [warning] = lines(result, "warning")
+    assert warning.startswith(f"{config}: appwrapper.queueName: unknown key")
+    assert result.exit_code == 0
+    assert run_on([appwrapper(pod())], "validate", "--config", config, "--strict").exit_code == 1
+
+
+def test_many_unknown_settings_are_counted():
+    warnings = lines(run_on([appwrapper(pod(), **{f"s{n}": 1 for n in range(1000)})], "validate"), "warning")
+    assert len(warnings) == 11
+    assert warnings[-1].endswith("metadata.annotations: has 990 more settings that are ignored")
+
+
 @pytest.mark.parametrize(
     ("documents", "code", "words"),
     [
