@@ -6,6 +6,7 @@ import random
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from email.utils import unquote
 from typing import Self
 from urllib.parse import quote
 
@@ -55,6 +56,11 @@ class ApiError(Exception):
 def _segment(text: str) -> str:
     """Returns users' text in a form that stays one segment of a path."""
     return quote(text, safe="") if text.strip(".") else "%00"
+
+
+def _warning_text(header: str) -> str:
+    """Returns the text of a Warning header, which the API server writes as `299 - "text"`."""
+    return printable(unquote(header.removeprefix("299 - ")))
 
 
 def _group_path(api_version: str) -> str:
@@ -125,8 +131,9 @@ class Client:
         *,
         query: Mapping[str, str] | None = None,
         content_type: str = "application/json",
+        warnings: list[str] | None = None,
     ) -> Json:
-        """Sends a request and returns the answer, or raises ApiError.
+        """Sends a request and returns the answer, or raises ApiError. The server's warnings are added to `warnings`.
 
         It repeats only what the server has turned away unread. Other errors are for the caller's back-off.
         """
@@ -135,7 +142,7 @@ class Client:
         while True:
             attempt += 1
             try:
-                return await self._send(method, path, query or {}, data, content_type)
+                return await self._send(method, path, query or {}, data, content_type, warnings)
             except ApiError as error:
                 if error.code != 404:
                     _API_ERRORS.labels(error.code).inc()
@@ -145,7 +152,13 @@ class Client:
                 await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))
 
     async def _send(
-        self, method: str, path: str, query: Mapping[str, str], data: bytes | None, content_type: str
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str],
+        data: bytes | None,
+        content_type: str,
+        warnings: list[str] | None,
     ) -> Json:
         seconds = int(min(self._time_allowed(), REQUEST_TIMEOUT))
         if seconds <= 0:
@@ -160,6 +173,8 @@ class Client:
                 asyncio.timeout(seconds),
                 self._session.request(method, url, data=data, headers=headers) as response,
             ):
+                if warnings is not None:
+                    warnings += map(_warning_text, response.headers.getall("Warning", ()))
                 if response.status >= 300:
                     raise await ApiError.of(response)
                 answer: Json = decode(await response.read())
