@@ -207,7 +207,7 @@ CAUSES = {
             "containers": [container(f"trap 'exit 0' TERM; {FILL}; sleep infinity & wait", volumeMounts=MOUNTS)],
             "volumes": [SMALL_VOLUME],
         },
-        "exited with code 0 before its work was done",
+        'Usage of EmptyDir volume "data" exceeds the limit',
         "storage limit",
     ),
     "deadline": ({"activeDeadlineSeconds": 5}, "DeadlineExceeded", "activeDeadlineSeconds"),
@@ -247,3 +247,7 @@ def test_the_message_names_the_kubelets_cause(team):
         assert advice in screen
         assert "memory" not in screen
         assert "Not read" not in screen  # The cluster lacks the optional ConfigMap.
+    # The kubelet's eviction races with its own report of the exit, so it calls this pod either Failed or Succeeded.
+    [evicted] = team.pods(name="storage-exit-0")
+    passes_for_a_success = evicted["status"]["phase"] == "Succeeded"
+    assert ("exited with code 0 before its work was done" in message(team, "storage-exit-0")) == passes_for_a_success
