@@ -37,7 +37,7 @@ from appwrapper.kube.connection import Connection, own_namespace
 from appwrapper.kube.endpoints import metrics_app, metrics_tls, probe_app
 from appwrapper.kube.events import EventSender
 from appwrapper.kube.informers import Informers
-from appwrapper.kube.lease import Elector, identity_for
+from appwrapper.kube.lease import LEASES, Elector, identity_for
 from appwrapper.kube.serving import serving
 from appwrapper.kueue.loop.slack import SlackQueueController
 
@@ -178,8 +178,10 @@ class _Process:
 
     def _build_controllers(self, config: Config) -> None:
         client, writer, informers = self._client, self._writer, self._informers
-        controller = AppWrapperController(config, informers, client, writer, self._events, self._is_leader)
+        lease = LEASES.path(self._namespace, names.LEASE)
+        controller = AppWrapperController(config, informers, client, writer, self._events, self._is_leader, lease)
         self._controller = controller
+        self._loops.append(controller.api_server.run)
         self._add(partial(controller.run, self._options.workers), controller.start_afresh)
         if config.own_workloads:
             strays = StrayWorkloadController(controller.cache, controller.workloads, self._is_leader)
@@ -255,10 +257,11 @@ class _Process:
         return self._time_to_write() > 0
 
     def _is_ready(self) -> bool:
-        return self._is_running and self._controller.watches.ready
+        return self._is_running and self._controller.watches.ready and self._controller.api_server.is_up
 
     def _watch_states(self) -> dict[str, bool]:
-        return self._controller.watches.states() | (self._slack.states() if self._slack else {})
+        states = self._controller.watches.states() | (self._slack.states() if self._slack else {})
+        return states if self._controller.api_server.is_up else dict.fromkeys(states, False)
 
     def _spawn(self, loop: Loop) -> asyncio.Task[object]:
         """Starts a task whose failure ends the process."""

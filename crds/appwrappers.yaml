@@ -166,6 +166,17 @@ spec:
                     description: When all its work had succeeded.
                     type: string
                     format: date-time
+                  ranBefore:
+                    description: An earlier attempt had all its pods ready.
+                    type: boolean
+                  outages:
+                    description: Times in which the cluster could not act. They do not count against a period.
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        startTime: {type: string, format: date-time}
+                        endTime: {type: string, format: date-time}
                   trouble:
                     description: What is wrong now, or what ended the attempt.
                     type: object

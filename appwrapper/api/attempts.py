@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Self
 
+from appwrapper.api.outages import Outage
 from appwrapper.formats.durations import format_time, parse_time
 from appwrapper.formats.sharing import shared
-from appwrapper.formats.trees import Json, mapping_at, number_at, text_at
+from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at, text_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,13 @@ class CurrentAttempt:
     recovered_at: float = 0  # It has recovered from every failure and disruption up to then.
     completed_at: float = 0  # All its work had succeeded.
     trouble: OpenTrouble | None = None
+    ran_before: bool = False  # An earlier attempt had all its pods ready.
+    outages: tuple[Outage, ...] = ()  # Those that have lengthened one of its periods.
+
+    @property
+    def has_run(self) -> bool:
+        """Says whether this attempt or an earlier one has had all its pods ready."""
+        return self.ran_before or bool(self.ready_at)
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
@@ -104,6 +112,8 @@ class CurrentAttempt:
             recovered_at=parse_time(text_at(raw, "recoveryTime")),
             completed_at=parse_time(text_at(raw, "completionTime")),
             trouble=OpenTrouble.parse(trouble) if trouble else None,
+            ran_before=raw.get("ranBefore") is True,
+            outages=tuple(map(Outage.parse, mappings_at(raw, "outages"))),
         )
 
     def to_json(self) -> Json:
@@ -115,6 +125,8 @@ class CurrentAttempt:
             "recoveryTime": _time_or_null(self.recovered_at),
             "completionTime": _time_or_null(self.completed_at),
             "trouble": self.trouble.to_json() if self.trouble else None,
+            "ranBefore": self.ran_before or None,
+            "outages": [each.to_json() for each in self.outages] or None,
         }
 
 

@@ -31,6 +31,7 @@ class ConditionType(StrEnum):
     UNHEALTHY = "Unhealthy"
     DELETING_RESOURCES = "DeletingResources"
     QUOTA_RETURNED = "QuotaReturned"  # The Workload may charge for fewer pods than an attempt needs.
+    OVER_QUOTA = "OverQuota"  # More pods run than Kueue charges for.
     SUCCEEDED = "Succeeded"  # On components only.
     STAGED = "Staged"  # On components only: some pods wait for others to complete.
     RETRYABLE_FAILURE = "RetryableFailure"  # On components only: when a pod failed in a way that allows a retry.
@@ -68,11 +69,18 @@ class Reason(StrEnum):
     INSUFFICIENT_PODS_READY = "InsufficientPodsReady"
     AUTOPILOT_NO_EXECUTE = "AutopilotNoExecute"
     DISRUPTED = "Disrupted"
+    WAITING_FOR_CLUSTER = "WaitingForCluster"
+    OVER_QUOTA = "OverQuota"
 
     DELETION_INITIATED = "DeletionInitiated"
     DELETION_COMPLETE = "DeletionComplete"
     DELETION_PAUSED = "DeletionPaused"
 
+
+# After trouble for one of these reasons, the job gives its quota back and queues again.
+REQUEUING = (Reason.UNSCHEDULABLE, Reason.WAITING_FOR_CLUSTER)
+# Trouble for one of these reasons is not the job's fault, and spends no retry.
+DISRUPTIONS = (Reason.DISRUPTED, Reason.AUTOPILOT_NO_EXECUTE, *REQUEUING)
 
 # Why starting pods are not ready yet. The earlier here, the less likely to pass by itself.
 OBSTACLES = (

@@ -77,6 +77,11 @@ class Policy:
         """Returns the pause before the attempt that follows so many retries. The first pause has not grown."""
         return self._grown(self.retry_pause, retries - 1)
 
+    def requeue_delay(self, requeues: int) -> float:
+        """Returns how long a job stays out of its queue when it gives its quota back for the nth time in a row."""
+        doubled = self.retry_pause * 2.0 ** (requeues - 1)
+        return max(self.retry_pause, min(doubled, HOUR))
+
     def _grown(self, period: float, steps: int) -> float:
         steps = max(0, steps)
         factor = {Growth.NONE: 1, Growth.LINEAR: 1 + steps, Growth.EXPONENTIAL: 2.0 ** min(steps, 64)}[self.growth]

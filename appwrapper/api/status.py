@@ -145,12 +145,24 @@ class Status:
         return self.phase in (Phase.RESUMING, Phase.RUNNING)
 
     @property
+    def stage_started_at(self) -> float:
+        """Returns when the attempt's pods began to be due: when it created a component, or began a stage, last."""
+        moments = [self.attempt.started_at]
+        for component in self.components:
+            moments.append(component.conditions.since(ConditionType.STAGED))
+            if component.created:
+                moments.append(component.conditions.since(ConditionType.RESOURCES_DEPLOYED))
+        return max(moments)
+
+    @property
     def reason(self) -> str:
         """Returns the one word that best says why the AppWrapper is where it is."""
         if self.conditions.holds(ConditionType.UNHEALTHY) and self.phase is not Phase.TERMINATING:
             return self.conditions.reason(ConditionType.UNHEALTHY)
         if self.conditions.holds(ConditionType.DELETING_RESOURCES):
             return self.conditions.reason(ConditionType.DELETING_RESOURCES)
+        if self.conditions.holds(ConditionType.OVER_QUOTA):
+            return self.conditions.reason(ConditionType.OVER_QUOTA)
         active = self.conditions.holds(ConditionType.QUOTA_RESERVED)
         return self.conditions.reason(ConditionType.PODS_READY if active else ConditionType.QUOTA_RESERVED)
 
@@ -216,7 +228,8 @@ def _implied_attempt(status: Status) -> CurrentAttempt:
     elif unhealthy and unhealthy.reason == Reason.FOUND_NO_FAILED_PODS:
         recovered_at = unhealthy.since
     started_at = conditions.since(ConditionType.RESOURCES_DEPLOYED)
-    return CurrentAttempt(number, started_at, ready_at, recovered_at, trouble=trouble)
+    ran_before = any(each.node and each.reason == Reason.DISRUPTED for each in status.attempts)
+    return CurrentAttempt(number, started_at, ready_at, recovered_at, trouble=trouble, ran_before=ran_before)
 
 
 def _outline(status: Status, attempt: CurrentAttempt) -> object:

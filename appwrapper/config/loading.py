@@ -97,6 +97,7 @@ def _config(root: Json, main: Json) -> Config:
         own_workloads=own_workloads,
         slack_queue=main.get("slackQueueName", default.slack_queue),
         nodes_on_demand=main.get("nodesOnDemand", default.nodes_on_demand),
+        stop_over_quota=main.get("stopOverQuota", default.stop_over_quota),
         default_queue=main.get("defaultQueueName", default.default_queue),
         scheduler_name=main.get("schedulerName", default.scheduler_name),
         check_user_rbac=main.get("userRBACAdmissionCheck", default.check_user_rbac),
@@ -153,7 +154,6 @@ def _own_workloads(given: Json) -> OwnWorkloads:
     return OwnWorkloads(
         manage_unlabelled=given.get("manageJobsWithoutQueueName", default.manage_unlabelled),
         namespaces=(*labels, *expressions),
-        report_pods_ready=mapping_at(given, "waitForPodsReady").get("enable", default.report_pods_ready),
         labels_to_copy=tuple(given.get("labelKeysToCopy", default.labels_to_copy)),
     )
 

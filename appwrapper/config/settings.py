@@ -71,7 +71,6 @@ class OwnWorkloads:
     namespaces: tuple[Requirement, ...] = (  # Where `manage_unlabelled` applies.
         Requirement("kubernetes.io/metadata.name", "NotIn", ("kube-system", "kueue-system", "appwrapper-system")),
     )
-    report_pods_ready: bool = True
     labels_to_copy: tuple[str, ...] = ()
 
 
@@ -86,6 +85,7 @@ class Config:
     default_queue: str = ""
     slack_queue: str = ""
     nodes_on_demand: bool = False
+    stop_over_quota: bool = False
     scheduler_name: str = ""
     check_user_rbac: bool = True
     webhooks_enabled: bool = True

@@ -15,7 +15,8 @@ from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kube.store import Store
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
-from appwrapper.lifecycle.facts.records import CHILDLESS_KINDS, CreateFailure, Deployed, Node, Pod
+from appwrapper.lifecycle.facts.complaints import CHILDLESS_KINDS, CreateFailure, OperatorWarning
+from appwrapper.lifecycle.facts.records import Deployed, Node, Pod
 
 GroupKind = tuple[str, str]
 
@@ -33,7 +34,7 @@ class Cache:
         self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
-        self.parse_wrapper = partial(AppWrapper.parse, labels_to_copy=labels_to_copy)
+        self._labels_to_copy = labels_to_copy
         self.wrappers = Store[Key, AppWrapper](self.parse_wrapper, lambda each: each.key, self._wrapper_changed)
         self.pods = Store[Key, Pod](
             Pod.parse,
@@ -55,7 +56,14 @@ class Cache:
         self.create_failures = Store[str, CreateFailure](
             CreateFailure.parse, lambda each: each.subject.namespace, self._create_failure_changed
         )
+        self.operator_warnings = Store[str, OperatorWarning](
+            OperatorWarning.parse, lambda each: each.subject_uid, self._operator_warning_changed
+        )
         self.troubled_nodes: dict[str, Node] = {}
+
+    def parse_wrapper(self, raw: Json) -> AppWrapper:
+        """Returns the record of an AppWrapper as the cache keeps it."""
+        return AppWrapper.parse(raw, self._labels_to_copy).without_bulky_templates()
 
     def components(self, group_kind: GroupKind) -> Store[Key, Deployed]:
         """Returns the store of one wrapped kind, which is made on its first use."""
@@ -145,6 +153,11 @@ class Cache:
             for component in candidates:
                 if component and failure.is_about(component):
                     self._changed(component.wrapper)
+
+    def _operator_warning_changed(self, warning: OperatorWarning) -> None:
+        for store in self._components.values():
+            if component := store.get(warning.subject_uid):
+                self._changed(component.wrapper)
 
     def _node_changed(self, changed: Node) -> None:
         name = changed.name

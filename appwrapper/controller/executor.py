@@ -88,7 +88,7 @@ class Executor:
                 raise
             if error.code == 404 and not await self._client.discover(api_version, kind, fresh=True):
                 return unknown
-            return Refusal(str(error), permanent=_is_invalid(error))
+            return Refusal(str(error), permanent=_is_invalid(error), is_the_clusters=error.is_outage)
         record = Deployed.parse(raw)
         if record.controller == wrapper.uid:
             self._cache.store_of(record).offer(record)
@@ -119,7 +119,8 @@ class Executor:
     async def _create_or_find(self, resource: Resource, namespace: str, body: Json) -> Json:
         """Returns the new object, or the one that already has its name."""
         try:
-            return await self._writer.call("POST", resource.path(namespace), body)
+            # A slow webhook can take longer than a Lease lasts. The recorded name makes a late create harmless.
+            return await self._writer.call("POST", resource.path(namespace), body, patient=True)
         except ApiError as refusal:
             # Not only after a 409: admission comes first, so a full ResourceQuota hides that the object exists.
             try:
@@ -136,7 +137,8 @@ class Executor:
         if resource is None:  # Its kind has been uninstalled, and it went with that.
             self._note_deletion(action, gone=True)
             return
-        options: Json = {"propagationPolicy": "Background", "preconditions": {"uid": target.uid}}
+        policy = "Foreground" if action.foreground else "Background"
+        options: Json = {"propagationPolicy": policy, "preconditions": {"uid": target.uid}}
         if action.force:
             options["gracePeriodSeconds"] = 0
         try:

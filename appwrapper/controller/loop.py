@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
+from appwrapper.kube.outages import OutageMonitor
 from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache, is_urgent
 from appwrapper.controller.executor import Executor
@@ -17,6 +18,8 @@ from appwrapper.kube.queue import WorkQueue
 from appwrapper.kueue.loop.built_in import BuiltIn
 from appwrapper.kueue.loop.workloads import Workloads
 
+_SPARE_WORKERS = 48  # For namespaces that have no turn under way, while others hold all the rest.
+
 
 class AppWrapperController:
     """An AppWrapperController runs on every replica, so that its cache is warm. It acts only on the leader."""
@@ -29,9 +32,12 @@ class AppWrapperController:
         writer: Client,
         events: EventSender,
         is_leader: Callable[[], bool],
+        probe_path: str,
     ) -> None:
+        """`probe_path` names a small object that the controller may read, to learn whether the API server is up."""
         labels_to_copy = config.own_workloads.labels_to_copy if config.own_workloads else ()
-        self.queue = WorkQueue[Key]()
+        self.queue = WorkQueue[Key](tenant_of=lambda key: key.namespace)
+        self.api_server = OutageMonitor(client, probe_path, self._wake_deployed)
         self.cache = Cache(config.autopilot, self.queue.add, labels_to_copy)
         self.watches = Watches(config, informers, client, self.cache, self.queue.add)
         self.workloads = Workloads(client, writer, self.cache.workloads, self.watches.workloads)
@@ -39,12 +45,13 @@ class AppWrapperController:
         observer = Observer(config, client, self.cache, self.watches, self.workloads)
         executor = Executor(client, writer, self.cache, self.watches)
         self._reconciler = Reconciler(
-            config, self.cache, observer, executor, self.workloads, self.built_in, events, is_leader
+            config, self.cache, observer, executor, self.workloads, self.built_in, events, is_leader, outages=lambda: self.api_server.outages
         )
 
     async def run(self, workers: int) -> None:
         """Reconciles until it is cancelled. Call it once `watches.start` has returned."""
-        await asyncio.gather(*(self.queue.work(self._reconciler.reconcile) for _ in range(workers)))
+        self.queue.limit = workers
+        await asyncio.gather(*(self.queue.work(self._reconciler.reconcile) for _ in range(workers + _SPARE_WORKERS)))
 
     def start_afresh(self) -> None:
         """Begins a term as leader, before which someone else may have written."""
@@ -54,3 +61,8 @@ class AppWrapperController:
     def _wake_all(self) -> None:
         for wrapper in self.cache.wrappers:
             self.queue.add(wrapper.key, is_urgent(wrapper))
+
+    def _wake_deployed(self) -> None:
+        for wrapper in self.cache.wrappers:
+            if wrapper.status.deployed:
+                self.queue.add(wrapper.key, is_urgent(wrapper))

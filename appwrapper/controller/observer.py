@@ -10,11 +10,11 @@ from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache
 from appwrapper.controller.watches import Watches
 from appwrapper.formats.trees import Json
-from appwrapper.kube.client import PODS, ApiError, Client
+from appwrapper.kube.client import APPWRAPPERS, PODS, ApiError, Client
 from appwrapper.kube.reflector import Reflector
 from appwrapper.kueue.loop.workloads import Workloads, is_selected
 from appwrapper.lifecycle.facts.records import Deployed, Pod
-from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, slot_of
+from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, owns_component, slot_of
 from appwrapper.lifecycle.plan import Live, Observed
 
 _CATCH_UP_PATIENCE = 2
@@ -48,14 +48,23 @@ class Observer:
 
     def cached(self, wrapper: AppWrapper) -> Observed:
         """Returns what the cache knows about the AppWrapper's objects."""
+        components = self._cache.components_of(wrapper.key)
         return Observed(
             pods=self._cache.pods.group(wrapper.key),
-            components=self._cache.components_of(wrapper.key),
+            components=components,
+            operator_warnings=[found for each in components for found in self._cache.operator_warnings.group(each.uid)],
             workload=self._workloads.cached(wrapper),
             nodes=self._cache.troubled_nodes,
             create_failures=self._cache.create_failures.group(wrapper.namespace),
             pod_warnings=self._cache.pod_warnings.group(wrapper.key),
         )
+
+    async def with_templates(self, wrapper: AppWrapper) -> AppWrapper:
+        """Returns the AppWrapper with the templates that the cache has left out, or raises a conflict."""
+        stored = AppWrapper.parse(await self._client.call("GET", APPWRAPPERS.path(*wrapper.key)))
+        if (stored.uid, stored.generation) != (wrapper.uid, wrapper.generation):
+            raise ApiError(409, "the AppWrapper has changed")
+        return replace(wrapper, components=stored.components)
 
     async def confirm(self, wrapper: AppWrapper, observed: Observed, what: Live) -> Observed:
         """Returns the facts with the parts that `what` names read from the API server."""
@@ -74,13 +83,14 @@ class Observer:
             observed = replace(observed, namespace_selected=selected)
         return replace(observed, live=observed.live | what)
 
-    def is_unwatched(self, observed: Observed) -> bool:
+    def is_unwatched(self, wrapper: AppWrapper, observed: Observed) -> bool:
         """Says whether a live read found something of which no watch will tell, as when our label was removed."""
         if Live.OBJECTS not in observed.live:
             return False
         if observed.unreadable:
             return True
-        claimed = [each for each in observed.components if not each.gone and (each.controller or each.stamp)]
+        standing = [each for each in observed.components if not each.gone]
+        claimed = [each for each in standing if each.controller or each.stamp or owns_component(wrapper, each)]
         return not all(self._is_cached(each) for each in claimed)
 
     def _is_cached(self, record: Pod | Deployed) -> bool:
@@ -96,8 +106,8 @@ class Observer:
         known_components = [each for each in cache.components_of(wrapper.key) if not each.gone]
 
         # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
-        components, unreadable = await self._read_components(wrapper)
-        pods = await self._list_pods(wrapper)
+        components, unlabelled_pods, unreadable = await self._read_components(wrapper)
+        pods = list({pod.uid: pod for pod in (*await self._list_pods(wrapper), *unlabelled_pods)}.values())
 
         named_slots = {slot_of(each) for each in wrapper.status.components if each.name}
         read_slots = named_slots - {slot_of(wrapper.status.components[index]) for index in unreadable}
@@ -121,25 +131,30 @@ class Observer:
                 components.append(each)
         return replace(observed, pods=pods, components=components, unreadable=unreadable)
 
-    async def _read_components(self, wrapper: AppWrapper) -> tuple[list[Deployed], dict[int, str]]:
-        """Returns what stands under the recorded names, and by component why any could not be read."""
+    async def _read_components(self, wrapper: AppWrapper) -> tuple[list[Deployed], list[Pod], dict[int, str]]:
+        """Returns what stands under the recorded names, and by component why any could not be read.
+
+        Between the two it returns our wrapped Pods that no list would find, because their labels are not ours.
+        """
         named = {index: each for index, each in enumerate(wrapper.status.components) if each.name}
         reads = [self._read(wrapper.namespace, each.api_version, each.kind, each.name) for each in named.values()]
         found: list[Deployed] = []
+        unlabelled_pods: list[Pod] = []
         unreadable: dict[int, str] = {}
         for index, result in zip(named, await asyncio.gather(*reads), strict=True):
             if isinstance(result, str):
                 unreadable[index] = result
             elif result is not None:
-                found.append(Deployed.parse(result))
-        return found, unreadable
+                component = Deployed.parse(result)
+                found.append(component)
+                is_unlisted = component.slot[:2] == ("", "Pod") and component.stamp != wrapper.uid
+                if is_unlisted and owns_component(wrapper, component):
+                    unlabelled_pods.append(replace(Pod.parse(result), stamp=wrapper.uid, component=index))
+        return found, unlabelled_pods, unreadable
 
     async def _list_pods(self, wrapper: AppWrapper) -> list[Pod]:
-        if inherited(wrapper):
-            items = await self._client.select(PODS, wrapper.namespace, names.NAME_LABEL, wrapper.name)
-        else:
-            items = await self._client.select(PODS, wrapper.namespace, names.UID_LABEL, wrapper.uid)
-        return [Pod.parse(raw) for raw in items]
+        selector = f"{names.NAME_LABEL}={wrapper.name}" if inherited(wrapper) else f"{names.UID_LABEL}={wrapper.uid}"
+        return await self._client.list_records(PODS, wrapper.namespace, Pod.parse, labelSelector=selector)
 
     async def _await_tombstones(self, wrapper: AppWrapper, pods: Sequence[Pod], components: Sequence[Deployed]) -> None:
         """Waits for the watches to say that these objects have vanished, since that brings their last state.

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
+from appwrapper.api.outages import Outage
+from appwrapper.kube.client import ApiError
 from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.events import Event
-from appwrapper.api.resource import AppWrapper
+from appwrapper.api.resource import AppWrapper, TemplateLeftOutError
 from appwrapper.api.status import Status
 from appwrapper.config.settings import Config
 from appwrapper.controller import metrics
@@ -19,7 +21,7 @@ from appwrapper.kube.events import EventSender, log_event
 from appwrapper.kueue.loop.built_in import BuiltIn
 from appwrapper.kueue.loop.workloads import Workloads
 from appwrapper.kueue.rules.protocol import decide_workload
-from appwrapper.kueue.rules.statuses import evicted
+from appwrapper.kueue.rules.statuses import evicted, evicted_until
 from appwrapper.lifecycle.facts.records import Deployed
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
@@ -36,6 +38,7 @@ from appwrapper.lifecycle.plan import (
     Plan,
     Refusal,
     ReleaseWorkload,
+    RequeueWorkload,
     SetFinalizers,
     StartSelf,
     SuspendSelf,
@@ -64,6 +67,7 @@ class _Notes:
     uid: str
     creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
     workload_refusal: str = ""
+    deletion_refusal: str = ""
     last_write: float = 0
     paused_until: float = 0  # On the monotonic clock.
     must_reread: bool = False  # The cached AppWrapper is in doubt, as when a write or only its answer failed.
@@ -84,6 +88,7 @@ class Reconciler:
         events: EventSender,
         is_leader: Callable[[], bool],
         *,
+        outages: Callable[[], Sequence[Outage]] = tuple,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._config = config
@@ -94,6 +99,7 @@ class Reconciler:
         self._built_in = built_in
         self._events = events
         self._is_leader = is_leader
+        self._outages = outages
         self._clock = clock
         self._notes: dict[Key, _Notes] = {}
 
@@ -128,7 +134,10 @@ class Reconciler:
                 notes.must_reread = False
                 notes.verified = True
                 continue
-            plan = await self._decide(wrapper, notes)
+            try:
+                plan = await self._decide(wrapper, notes)
+            except TemplateLeftOutError:
+                plan = await self._decide(await self._observer.with_templates(wrapper), notes)
             if plan is None:
                 continue
             if not notes.verified and _is_unguarded(plan):
@@ -163,6 +172,8 @@ class Reconciler:
             last_write=notes.last_write,
             own_workloads=own_workloads,
             workload_refusal=notes.workload_refusal,
+            deletion_refusal=notes.deletion_refusal,
+            outages=self._outages(),
         )
         if any(watch is None or not watch.synced for watch in watches):
             observed = await self._observer.confirm(wrapper, observed, Live.OBJECTS)
@@ -178,7 +189,7 @@ class Reconciler:
             return None
 
         has_broken_watch = any(watch and watch.error for watch in watches)
-        if wrapper.status.deployed and (has_broken_watch or self._observer.is_unwatched(observed)):
+        if wrapper.status.deployed and (has_broken_watch or self._observer.is_unwatched(wrapper, observed)):
             deadlines.append(self._clock() + _UNWATCHED_INTERVAL)
         return replace(plan, wake_at=min((each for each in deadlines if each), default=None))
 
@@ -226,6 +237,9 @@ class Reconciler:
                     await self._workloads.patch(workload, patch)
                 case EvictWorkload(workload):
                     await self._workloads.patch(workload, {"status": evicted(workload.raw, self._clock())})
+                case RequeueWorkload(workload, until, message):
+                    status = evicted_until(workload.raw, self._clock(), until, message)
+                    await self._workloads.patch(workload, {"status": status})
                 case ReleaseWorkload(workload):
                     await self._workloads.release(workload)
                 case Delete():
@@ -234,7 +248,12 @@ class Reconciler:
                     rest.append(action)
                 case _:
                     assert_never(action)
-        await self._executor.delete(wrapper, deletions)
+        try:
+            await self._executor.delete(wrapper, deletions)
+        except ApiError as error:
+            notes.deletion_refusal = "" if error.code in (0, 429) else str(error)
+            raise
+        notes.deletion_refusal = ""
         await self._perform_in_order(wrapper, rest, notes)
 
     async def _perform_in_order(
@@ -244,6 +263,8 @@ class Reconciler:
         for action in actions:
             match action:
                 case Create():
+                    if self._is_called_off(wrapper):
+                        return
                     outcome = await self._executor.create(wrapper, action)
                     notes.creations[action.component] = outcome
                     if not _is_created(wrapper, outcome):
@@ -258,6 +279,11 @@ class Reconciler:
                     await self._executor.delete_wrapper(wrapper)
                 case _:
                     assert_never(action)
+
+    def _is_called_off(self, wrapper: AppWrapper) -> bool:
+        """Says whether the AppWrapper has been suspended or deleted since the plan was made, as during a slow create."""
+        current = self._cache.wrappers.get(wrapper.uid)
+        return current is None or current.suspend or current.deleting
 
 
 def _is_unguarded(plan: Plan) -> bool:

@@ -48,7 +48,7 @@ class Watches:
             await self._state_changed.wait()
             self._state_changed.clear()
         # Events mostly explain, so nothing waits for them.
-        self._ensure(EVENTS, _TELLING_EVENTS, cache.create_failures, cache.pod_warnings)
+        self._ensure(EVENTS, _TELLING_EVENTS, cache.create_failures, cache.pod_warnings, cache.operator_warnings)
 
     @property
     def ready(self) -> bool:

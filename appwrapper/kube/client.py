@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+import math
 import random
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from email.utils import unquote
-from typing import Self
+from typing import NamedTuple, Self, TypeVar
 from urllib.parse import quote
 
 import aiohttp
@@ -15,6 +16,7 @@ import orjson
 from prometheus_client import Counter
 from yarl import URL
 
+from appwrapper.kube.paging import AnswerTooLargeError, Pager
 from appwrapper.api import names
 from appwrapper.formats.decoding import decode
 from appwrapper.formats.text import printable
@@ -23,11 +25,14 @@ from appwrapper.kube.connection import Connection
 from appwrapper.kube.exec_plugin import CredentialsError
 
 REQUEST_TIMEOUT = 30
-PAGE_SIZE = 500
 
+# The API server gives a create's webhooks 34 seconds in all.
+_PATIENT_TIMEOUT = 35
 _ATTEMPTS = 3
 _LONGEST_WAIT = 5
 _KUEUE_VERSIONS = ("v1beta2", "v1beta1")
+
+T = TypeVar("T")
 
 _API_ERRORS = Counter("appwrapper_api_errors", "Failed API calls, other than 404. Code 0 is no answer.", ["code"])
 
@@ -39,6 +44,11 @@ class ApiError(Exception):
         super().__init__(printable(message))
         self.code = code
         self.retry_after = retry_after
+
+    @property
+    def is_outage(self) -> bool:
+        """Says whether the API server, or a webhook that it called, was unable to give an answer."""
+        return self.code == 0 or self.code >= 500
 
     @classmethod
     async def of(cls, response: aiohttp.ClientResponse) -> Self:
@@ -100,6 +110,28 @@ NODES = Resource("v1", "nodes", "Node", namespaced=False)
 NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
 
 
+class _Request(NamedTuple):
+    """A _Request holds the arguments of `Client.call`, with the body encoded."""
+
+    method: str
+    path: str
+    query: Mapping[str, str]
+    data: bytes | None
+    content_type: str
+    warnings: list[str] | None
+    patient: bool
+    most_bytes: float
+
+
+async def _read_body(response: aiohttp.ClientResponse, most_bytes: float) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > most_bytes:
+            raise AnswerTooLargeError
+    return bytes(body)
+
+
 class Client:
     """A Client sends requests to one API server, and remembers which resources it has discovered there.
 
@@ -132,17 +164,21 @@ class Client:
         query: Mapping[str, str] | None = None,
         content_type: str = "application/json",
         warnings: list[str] | None = None,
+        patient: bool = False,
+        most_bytes: float = math.inf,
     ) -> Json:
         """Sends a request and returns the answer, or raises ApiError. The server's warnings are added to `warnings`.
 
         It repeats only what the server has turned away unread. Other errors are for the caller's back-off.
+        A `patient` request may outlast `time_allowed`. An answer over `most_bytes` raises AnswerTooLargeError.
         """
         data = None if body is None else orjson.dumps(body)
+        request = _Request(method, path, query or {}, data, content_type, warnings, patient, most_bytes)
         attempt = 0
         while True:
             attempt += 1
             try:
-                return await self._send(method, path, query or {}, data, content_type, warnings)
+                return await self._send(request)
             except ApiError as error:
                 if error.code != 404:
                     _API_ERRORS.labels(error.code).inc()
@@ -151,33 +187,27 @@ class Client:
                     raise
                 await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))
 
-    async def _send(
-        self,
-        method: str,
-        path: str,
-        query: Mapping[str, str],
-        data: bytes | None,
-        content_type: str,
-        warnings: list[str] | None,
-    ) -> Json:
+    async def _send(self, request: _Request) -> Json:
         seconds = int(min(self._time_allowed(), REQUEST_TIMEOUT))
         if seconds <= 0:
             raise ApiError(0, "not sent: this replica no longer leads")
+        if request.patient:
+            seconds = _PATIENT_TIMEOUT
         # The server is told too, so that it does not carry out a write that we have given up on.
-        url = URL(self._server + path, encoded=True).with_query({**query, "timeout": f"{seconds}s"})
-        headers = {"Content-Type": content_type, "Accept": "application/json"}
+        url = URL(self._server + request.path, encoded=True).with_query({**request.query, "timeout": f"{seconds}s"})
+        headers = {"Content-Type": request.content_type, "Accept": "application/json"}
         deadline = time.monotonic() + seconds
         self._in_flight += 1
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._session.request(method, url, data=data, headers=headers) as response,
+                self._session.request(request.method, url, data=request.data, headers=headers) as response,
             ):
-                if warnings is not None:
-                    warnings += map(_warning_text, response.headers.getall("Warning", ()))
+                if request.warnings is not None:
+                    request.warnings.extend(map(_warning_text, response.headers.getall("Warning", ())))
                 if response.status >= 300:
                     raise await ApiError.of(response)
-                answer: Json = decode(await response.read())
+                answer: Json = decode(await _read_body(response, request.most_bytes))
                 return answer
         except CredentialsError as error:
             raise ApiError(0, f"not sent: {error}") from error
@@ -213,14 +243,21 @@ class Client:
 
     async def list_all(self, resource: Resource, namespace: str | None = None, **query: str) -> list[Json]:
         """Returns the objects of every page of a list, from all namespaces unless one is given."""
-        query["limit"] = str(PAGE_SIZE)
-        items: list[Json] = []
-        while True:
-            page = await self.call("GET", resource.path(namespace), query=query)
-            items += listed_items(resource, page)
-            query["continue"] = text_at(page, "metadata", "continue")
-            if not query["continue"]:
-                return items
+        return await self.list_records(resource, namespace, dict, **query)
+
+    async def list_records(
+        self, resource: Resource, namespace: str | None, parse: Callable[[Json], T], **query: str
+    ) -> list[T]:
+        """Returns a record for each object of a list. Only one page of the objects themselves is held at a time."""
+        pager = self.pager(resource.path(namespace), query)
+        records: list[T] = []
+        while not pager.is_done:
+            records += map(parse, listed_items(resource, await pager.next_page()))
+        return records
+
+    def pager(self, path: str, query: Mapping[str, str]) -> Pager:
+        """Returns a reader for the list at the path."""
+        return Pager(lambda query, most_bytes: self.call("GET", path, query=query, most_bytes=most_bytes), query)
 
     async def discover(self, api_version: str, kind: str, *, fresh: bool = False) -> Resource | None:
         """Returns the resource that serves a kind, or None if the kind is not installed.

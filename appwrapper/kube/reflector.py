@@ -11,7 +11,7 @@ import aiohttp
 from appwrapper.formats.decoding import decode
 from appwrapper.formats.objects import version_of
 from appwrapper.formats.trees import Json, number_at, text_at
-from appwrapper.kube.client import EVENTS, PAGE_SIZE, REQUEST_TIMEOUT, ApiError, Client, Resource, listed_items
+from appwrapper.kube.client import EVENTS, REQUEST_TIMEOUT, ApiError, Client, Resource, listed_items
 from appwrapper.kube.connection import Connection
 
 log = logging.getLogger(__name__)
@@ -85,9 +85,10 @@ class Reflector:
     async def _list(self) -> None:
         """Stores each page while the server prepares the next, and then sweeps out what no page had."""
         listed: set[str] = set()
-        page = await self._fetch_page("")
-        while token := text_at(page, "metadata", "continue"):
-            next_page = asyncio.create_task(self._fetch_page(token))
+        pager = self._client.pager(self.resource.path(), self._query)
+        page = await pager.next_page()
+        while not pager.is_done:
+            next_page = asyncio.create_task(pager.next_page())
             try:
                 await self._store_page(page, listed)
                 page = await next_page
@@ -100,10 +101,6 @@ class Reflector:
         if not self.synced:
             log.info("Watching %s", self.resource)
             self._announce(None)
-
-    async def _fetch_page(self, token: str) -> Json:
-        query = {**self._query, "limit": str(PAGE_SIZE), "continue": token}
-        return await self._client.call("GET", self.resource.path(), query=query)
 
     async def _store_page(self, page: Json, listed: set[str]) -> None:
         items = listed_items(self.resource, page)

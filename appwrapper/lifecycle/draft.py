@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from appwrapper.api.outages import extended_deadline, joined
 from appwrapper.api.attempts import CurrentAttempt
 from appwrapper.api.conditions import OBSTACLES, Condition, Conditions, ConditionType, Phase, Reason
 from appwrapper.api.events import Event
@@ -66,7 +67,20 @@ class Draft:
 
     def wait_out(self, since: float, period: float) -> bool:
         """Asks for another decision when the period ends, and returns whether it has ended already."""
-        end = deadline(since, period)
+        return self.wait_until(deadline(since, period))
+
+    def deadline(self, since: float, period: float) -> float:
+        """Returns the end of a period in which the cluster has to act. Its outages do not count."""
+        return extended_deadline(since, period, joined(self.attempt.outages, self.observed.outages))
+
+    def record_outages(self) -> None:
+        """Writes down the outages that have ended during this attempt, for whoever leads next."""
+        ended = [each for each in self.observed.outages if self.attempt.started_at < each.end < NEVER]
+        if ended:
+            self.record(replace(self.attempt, outages=joined(self.attempt.outages, ended)))
+
+    def wait_until(self, end: float) -> bool:
+        """Asks for another decision at that moment, and returns whether it has come already."""
         if self.now < end < NEVER:
             self.wake_at(end)
         return self.now >= end
@@ -146,6 +160,9 @@ class Draft:
         if status is stored and not self._events:
             return NEVER
         if self._events or _substance(status) != _substance(stored) or _has_deadline_moved(stored, status):
+            return self.now
+        # Each outage is written once at most, because an older CRD prunes it.
+        if any(each.end >= self.observed.last_write for each in {*status.attempt.outages} - {*stored.attempt.outages}):
             return self.now
         if _wording(status) == _wording(stored):
             return NEVER

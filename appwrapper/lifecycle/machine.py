@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from appwrapper.lifecycle.phases.success import expire_components
 from appwrapper.api import names
 from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.resource import AppWrapper
@@ -13,8 +14,8 @@ from appwrapper.formats.problems import Problem
 from appwrapper.kinds.podsets import resolve
 from appwrapper.lifecycle.conditions import NOTHING_DEPLOYED
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.health.trouble import Trouble
-from appwrapper.lifecycle.phases.quota import await_admission, explain_wait
+from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.phases.quota import await_admission, explain_wait, give_quota_back, must_requeue
 from appwrapper.lifecycle.phases.resuming import resuming
 from appwrapper.lifecycle.phases.running import running
 from appwrapper.lifecycle.phases.teardown import DELETING, begin_deletion, has_leftovers, tear_down
@@ -97,7 +98,11 @@ def _resetting(draft: Draft) -> None:
         message = f"The next attempt starts after a pause of {format_duration(pause)}; the quota is kept"
         if draft.conditions.holds(ConditionType.QUOTA_RETURNED):
             message = f"It queues again after a pause of {format_duration(pause)}, because it has returned quota"
+        if must_requeue(draft):
+            message = "It gives its quota back, and queues again"
         draft.set(DEPLOYED, False, Phase.RESETTING, message)
+        return
+    if give_quota_back(draft):
         return
     if not draft.wait_out(draft.conditions.since(DEPLOYED), pause):
         return
@@ -127,7 +132,9 @@ def _delete_when_due(draft: Draft) -> None:
 def _succeeded(draft: Draft) -> None:
     _delete_when_due(draft)
     expired = draft.status.deployed and draft.wait_out(draft.conditions.since(QUOTA), draft.policy.success_ttl)
-    if expired and tear_down(draft):
+    if not expired:
+        expire_components(draft)
+    elif tear_down(draft):
         draft.set(DEPLOYED, False, Phase.SUCCEEDED, "The success TTL is over")
         draft.report(Reason.DELETION_COMPLETE, "The success TTL is over; the components are deleted")
 

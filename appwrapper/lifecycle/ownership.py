@@ -20,14 +20,25 @@ def inherited(wrapper: AppWrapper) -> bool:
     return wrapper.status.deployed and any(each.made_by_go for each in wrapper.status.components)
 
 
+def is_restored(wrapper: AppWrapper) -> bool:
+    """Says whether the status tells of an attempt from before the AppWrapper was created, as a backup's does."""
+    return 0 < wrapper.status.attempt.started_at < wrapper.created
+
+
 def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
     """Says whether the object is this AppWrapper's component."""
-    if found.controller:
-        return found.controller == wrapper.uid
-    # Orphan deletion strips the owner reference.
+    if found.controller == wrapper.uid:
+        return True
     recorded = next((each for each in wrapper.status.components if slot_of(each) == found.slot), None)
-    if recorded is None or recorded.uid not in ("", found.uid):
+    if recorded is None:
         return False
+    if recorded.uid == found.uid:  # We made it, whatever has been done to its labels and its owners since.
+        return True
+    if is_restored(wrapper) and found.wrapper == wrapper.key and found.stamp:  # A copy from the same backup.
+        return found.controller in ("", found.stamp)
+    if found.controller or recorded.uid:
+        return False
+    # An older CRD has pruned the UID, and an orphan deletion has stripped the owner reference.
     if found.stamp:
         return found.stamp == wrapper.uid
     return wrapper.deleting and recorded.created and inherited(wrapper) and found.wrapper == wrapper.key

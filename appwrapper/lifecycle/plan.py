@@ -6,12 +6,15 @@ from enum import Flag, auto
 from itertools import islice
 from typing import NamedTuple
 
+from appwrapper.api.outages import Outage
+from appwrapper.lifecycle.facts.complaints import OperatorWarning
 from appwrapper.api.events import Event
 from appwrapper.api.status import Status
 from appwrapper.formats.trees import Json
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
-from appwrapper.lifecycle.facts.records import CreateFailure, Deployed, Node, Pod
+from appwrapper.lifecycle.facts.complaints import CreateFailure
+from appwrapper.lifecycle.facts.records import Deployed, Node, Pod
 
 
 class Live(Flag):
@@ -53,6 +56,7 @@ class Refusal:
 
     message: str
     permanent: bool
+    is_the_clusters: bool = False  # A webhook is down, say. Nothing is wrong with the job.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +70,9 @@ class Observed:
     nodes: Mapping[str, Node] = field(default_factory=dict)  # Only those with something wrong.
     create_failures: Sequence[CreateFailure] = ()  # In its namespace.
     pod_warnings: Sequence[PodWarning] = ()
+    operator_warnings: Sequence[OperatorWarning] = ()  # About its components.
+    outages: Sequence[Outage] = ()  # Of the API server, as this process has seen them.
+    deletion_refusal: str = ""  # Why the last deletion failed.
     # By component: what this attempt's creates made, or found under that name.
     creations: Mapping[int, Deployed | Refusal] = field(default_factory=dict)
     unreadable: Mapping[int, str] = field(default_factory=dict)  # By component, why. Not the same as absent.
@@ -101,6 +108,7 @@ class Delete:
 
     target: Pod | Deployed | Workload
     force: bool = False
+    foreground: bool = False  # The object stays until its dependents are gone.
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,13 +151,22 @@ class EvictWorkload:
 
 
 @dataclass(frozen=True, slots=True)
+class RequeueWorkload:
+    """RequeueWorkload has a Workload give its quota back, and stay out of its queue until a given time."""
+
+    workload: Workload
+    until: float
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
 class ReleaseWorkload:
     """ReleaseWorkload takes the finalizer off a Workload."""
 
     workload: Workload
 
 
-WorkloadAction = CreateWorkload | PatchWorkload | EvictWorkload | ReleaseWorkload
+WorkloadAction = CreateWorkload | PatchWorkload | EvictWorkload | RequeueWorkload | ReleaseWorkload
 Action = SetFinalizers | Create | Delete | DeleteSelf | SuspendSelf | StartSelf | WorkloadAction
 
 

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from appwrapper.formats.durations import format_duration
 from appwrapper.api.attempts import OpenTrouble
-from appwrapper.api.conditions import Phase
+from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.policy import Policy
 from appwrapper.api.status import Status
 from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.health.trouble import Trouble
+from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.phases.teardown import begin_deletion
-from appwrapper.lifecycle.phases.transitions import add_to_history, delay_deletion
+from appwrapper.lifecycle.phases.transitions import add_to_history, delay_deletion, suspend
 
 
 def end_attempt(draft: Draft, trouble: Trouble) -> None:
@@ -24,10 +25,33 @@ def end_attempt(draft: Draft, trouble: Trouble) -> None:
     draft.record(replace(draft.attempt, trouble=OpenTrouble(trouble.reason, printable(message, 1000), started_at)))
     draft.report(trouble.reason, f"{charged.phase}: {message}", warning=True)
     draft.count_pods(0)
+    draft.unset(ConditionType.OVER_QUOTA)
     if charged.phase is Phase.RESETTING:
         begin_deletion(draft)
     elif draft.status.deployed:
         delay_deletion(draft)
+
+
+def interrupt_attempt(draft: Draft) -> None:
+    """Ends the attempt because `suspend` is true.
+
+    That costs nothing, unless Kueue has given up waiting for its pods. Such an eviction counts as a disruption, or a
+    job that is never ready would be admitted and evicted for ever.
+    """
+    workload = draft.observed.workload
+    if not workload or not workload.timed_out or draft.attempt.ready_at:
+        suspend(draft)
+        return
+    warmup = format_duration(draft.policy.warmup(draft.status.retries))
+    message = f"Kueue's waitForPodsReady timeout ran out before the warm-up of {warmup} did; raise that timeout"
+    trouble = Trouble(Reason.INSUFFICIENT_PODS_READY, message)
+    charged, outcome = _charge(draft.status, draft.policy, replace(trouble, reason=Reason.DISRUPTED))
+    if charged.phase is Phase.FAILED:
+        end_attempt(draft, replace(trouble, message=f"{message}; {outcome}", retryable=False))
+    else:
+        draft.status = replace(draft.status, disruptions=charged.disruptions)
+        draft.report(trouble.reason, f"{message}; {outcome}", warning=True)
+        suspend(draft, f"{message}; {outcome}")
 
 
 def _charge(status: Status, policy: Policy, trouble: Trouble) -> tuple[Status, str]:

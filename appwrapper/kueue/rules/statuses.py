@@ -7,7 +7,7 @@ from typing import NamedTuple
 from appwrapper.formats.durations import format_time, parse_time
 from appwrapper.formats.objects import conditions_of
 from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at
-from appwrapper.kueue.workload import V1BETA1
+from appwrapper.kueue.workload import PODS_READY_TIMEOUT, V1BETA1
 
 # After any other eviction, Kueue decides when the Workload may queue again.
 _REQUEUED_AT_ONCE = ("Preempted", "NodeFailures")
@@ -74,6 +74,12 @@ def evicted(workload: Json, now: float) -> Json:
     """Returns the patch that evicts the Workload, so that it queues for all of its quota again."""
     # Under a reason of our own, Kueue's integration would never requeue it if the mode changed just now.
     return _evicted(workload, now, "Preempted", "The next attempt needs all of its quota again")
+
+
+def evicted_until(workload: Json, now: float, until: float, message: str) -> Json:
+    """Returns the patch that evicts the Workload because its pods cannot start, and delays its return to the queue."""
+    # Kueue honours requeueAt only after this reason. It counts its own such evictions, and this one adds none.
+    return {**_evicted(workload, now, PODS_READY_TIMEOUT, message), "requeueState": {"requeueAt": format_time(until)}}
 
 
 def evicted_by_a_check(workload: Json, now: float) -> Json:

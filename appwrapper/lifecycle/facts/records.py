@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Self
 
+from appwrapper.lifecycle.ttl import ttl_of
+from appwrapper.formats.paths import ROOT, pod_template_at
 from appwrapper.api import names
 from appwrapper.config.settings import Autopilot
 from appwrapper.formats.durations import parse_time
@@ -20,9 +22,6 @@ from appwrapper.kinds.base import Progress, Verdict
 from appwrapper.lifecycle.facts import symptoms
 from appwrapper.lifecycle.facts.containers import Exit, Lingering, containers_of, lingering, work_ended_at
 from appwrapper.lifecycle.facts.symptoms import Disruption, Interruption, Obstacle
-
-# Their pods, if any, are their direct dependents.
-CHILDLESS_KINDS = ("Pod", "Job", "StatefulSet", "Service", "ConfigMap")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,6 +47,15 @@ class Labelled:
 def _index(raw: Json, label: str) -> int | None:
     text = text_at(raw, "metadata", "labels", label)
     return int(text) if text.isdecimal() else None
+
+
+def _has_our_labels(raw: Json, path: str) -> bool:
+    """Says whether the object, or the pod template at a path in it, has the labels by which we find it."""
+    try:
+        labels = mapping_at(pod_template_at(raw, path) if path != ROOT else raw, "metadata", "labels")
+    except ValueError:
+        return True
+    return names.NAME_LABEL in labels and names.UID_LABEL in labels
 
 
 def _identity(raw: Json) -> Json:
@@ -88,6 +96,7 @@ class Pod(Labelled):
     deletion_deadline: float = 0  # When its kubelet is due to kill what is left, once it is being deleted.
     reported: bool = True  # A kubelet has told of its containers.
     has_sandbox: bool = False  # Its volumes and its network are set up.
+    has_invalid_image: bool = False  # No registry could have an image of that name.
 
     def __str__(self) -> str:
         return f"Pod {self.name} on node {self.node}" if self.node else f"Pod {self.name}"
@@ -160,6 +169,7 @@ class Pod(Labelled):
             deletion_deadline=parse_time(deadline) if deadline else 0,
             reported=bool(containers),
             has_sandbox=symptoms.has_sandbox(raw, containers),
+            has_invalid_image=symptoms.has_invalid_image(containers),
         )
 
 
@@ -173,6 +183,8 @@ class Deployed(Labelled):
     conditions: Mapping[str, str] = field(default_factory=dict)  # Those that hold, for a kind without a verdict.
     size: int | None = None  # The pods that it asks for now, which scaling may have changed.
     progress: Progress = Progress()  # noqa: RUF009 - a tuple
+    is_marked: bool = True  # It has our labels, and so do its pod templates. An edit can take them off.
+    ttl: int | None = None  # It is to be deleted so many seconds after its success.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -187,10 +199,12 @@ class Deployed(Labelled):
         """Reads an object of any kind."""
         api_version, kind_name = shared(text_at(raw, "apiVersion")), shared(text_at(raw, "kind"))
         kind = kind_of(api_version, kind_name)
-        size, progress = None, Progress()
+        size, progress, labelled_paths = None, Progress(), [ROOT]
         if kind:
             with suppress(InvalidError):
-                size, progress = sum(each.pod_set.replicas for each in kind.infer(raw)), kind.progress(raw)
+                pod_sets = [each.pod_set for each in kind.infer(raw)]
+                size, progress = sum(each.replicas for each in pod_sets), kind.progress(raw)
+                labelled_paths += (each.path for each in pod_sets)
         return cls(
             **_identity(raw),
             api_version=api_version,
@@ -199,6 +213,8 @@ class Deployed(Labelled):
             conditions=shared_mapping({} if kind and kind.verdict else true_conditions(raw)),
             size=size,
             progress=progress,
+            is_marked=all(_has_our_labels(raw, path) for path in labelled_paths),
+            ttl=ttl_of(raw),
         )
 
     @classmethod
@@ -210,48 +226,6 @@ class Deployed(Labelled):
         parent = cls.parse(raw)
         return replace(
             parent, stamp=parent.stamp or text_at(raw, "spec", "template", "metadata", "labels", names.UID_LABEL)
-        )
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class CreateFailure:
-    """A CreateFailure is the Event with which a controller reports that the API server refused it."""
-
-    uid: str
-    version: int = field(default=0, compare=False)
-    subject: Key
-    subject_uid: str
-    message: str
-    at: float
-    first_at: float = 0
-
-    def is_about(self, component: Deployed) -> bool:
-        """Says whether it is about the component, or an object named after it, such as a Deployment's ReplicaSet."""
-        if component.uid == self.subject_uid:
-            return True
-        return (
-            component.kind not in CHILDLESS_KINDS
-            and component.wrapper.namespace == self.subject.namespace
-            and f"{self.subject.name}-".startswith(f"{component.name}-")
-        )
-
-    @classmethod
-    def parse(cls, raw: Json) -> Self | None:
-        """Reads an Event, or returns None if it is about something else."""
-        reason, subject = text_at(raw, "reason"), mapping_at(raw, "involvedObject")
-        if subject.get("kind") == "Pod":  # The kubelet's reasons for a pod's sandbox begin with the same words.
-            return None
-        if not reason.startswith(("FailedCreate", "FailedToCreate")) and not reason.endswith("CreationFailed"):
-            return None
-        moments = (dig(raw, "series", "lastObservedTime"), raw.get("lastTimestamp"), raw.get("eventTime"))
-        return cls(
-            uid=text_at(raw, "metadata", "uid"),
-            version=version_of(raw),
-            subject=Key(text_at(subject, "namespace"), text_at(subject, "name")),
-            subject_uid=text_at(subject, "uid"),
-            message=printable(text_at(raw, "message"), 400),
-            at=parse_time(next(filter(None, moments), "")),
-            first_at=parse_time(text_at(raw, "metadata", "creationTimestamp")),
         )
 
 

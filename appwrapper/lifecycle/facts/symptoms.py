@@ -151,6 +151,11 @@ def obstacle(pod: Json, containers: list[Container]) -> Obstacle | None:
     return None
 
 
+def has_invalid_image(containers: list[Container]) -> bool:
+    """Says whether the kubelet cannot even parse the name of a container's image."""
+    return any(text_at(each.status, "state", "waiting", "reason") == "InvalidImageName" for each in containers)
+
+
 def _crash_loop(container: Container) -> Obstacle | None:
     """Gives one answer all the way round the loop: just ended, backing off, or an init container trying again."""
     waiting = text_at(container.status, "state", "waiting", "reason")

@@ -33,6 +33,7 @@ class Census:
     present: int  # Of any phase.
     ready: int  # Or succeeded, and never more than expected.
     sound: int  # Ready, and neither crashing nor on a lost node.
+    surplus: list[Pod]  # The newest living pods of each pod set, beyond its count.
 
     @property
     def failed(self) -> list[Pod]:
@@ -53,8 +54,10 @@ class Census:
             return None
         if self.judged:
             return self.verdict.message if self.verdict and self.verdict.succeeded else None
+        if self.verdict or not self.recorded.pod_count or not all(pod.finished for pod in self.pods):
+            return None
         done = sum(pod.phase == "Succeeded" for pod in self.pods)
-        if self.verdict is None and done == len(self.pods) >= self.recorded.pod_count > 0:
+        if done >= self.recorded.pod_count and all(_is_made_good(*each) for each in _by_pod_set(self.recorded, self.pods)):
             return f"{counted(done, 'pod')} succeeded"
         return None
 
@@ -69,15 +72,18 @@ def tally(census: list[Census]) -> tuple[int, int]:
     return sum(each.ready for each in census), sum(each.expected for each in census)
 
 
-def stage_started(draft: Draft) -> float:
-    """Returns the attempt's start, or the last time that a component began a further stage."""
-    stages = (each.conditions.since(ConditionType.STAGED) for each in draft.status.components)
-    return max([draft.attempt.started_at, *stages])
-
-
 def is_crashing(pod: Pod) -> bool:
     """Says whether one of the pod's containers is in a crash loop."""
     return pod.obstacle is not None and pod.obstacle.reason is Reason.CRASH_LOOPING
+
+
+def _is_made_good(pod_sets: tuple[PodSet, ...], finished: list[Pod]) -> bool:
+    """Says whether pods that succeeded have replaced those that failed, if any did."""
+    failed = [pod.created for pod in finished if pod.phase == "Failed"]
+    succeeded = [pod.created for pod in finished if pod.phase == "Succeeded"]
+    if not failed:
+        return True
+    return len(succeeded) >= sum(each.replicas for each in pod_sets) and max(succeeded, default=-1) >= max(failed)
 
 
 def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
@@ -98,6 +104,7 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
     # An attempt that the Go controller began is judged as that one would, or a takeover could restart it.
     by_phase = draft.policy.ready_when is ReadyWhen.RUNNING or inherited(draft.wrapper)
     succeeded = present = ready = sound = 0
+    surplus: list[Pod] = []
     for pod_sets, members in _by_pod_set(recorded, pods):
         finished = sum(progress.finished.get(each.path, 0) for each in pod_sets)
         vouched = sum(progress.vouched.get(each.path, 0) for each in pod_sets)
@@ -105,6 +112,8 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
         up = [pod for pod in members if not pod.finished and (pod.ready or (by_phase and pod.phase == "Running"))]
         well = [pod for pod in up if not is_crashing(pod) and not is_stranded(draft, pod)]
         most = sum(each.replicas for each in pod_sets)  # One pod set's surplus must not hide another's want.
+        if len(members) > most:
+            surplus += sorted((pod for pod in members if not pod.finished), key=lambda pod: pod.created)[most:]
         succeeded += done
         present += min(most, max(vouched, done + sum(pod.phase != "Succeeded" for pod in members)))
         ready += min(most, max(vouched, done + len(up)))
@@ -126,6 +135,7 @@ def _census(draft: Draft, index: int, recorded: ComponentStatus) -> Census:
         present=present,
         ready=min(expected, ready),
         sound=sound,
+        surplus=surplus,
     )
 
 

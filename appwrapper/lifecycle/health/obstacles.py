@@ -7,7 +7,8 @@ from appwrapper.api.conditions import OBSTACLES, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.causes import explain_wait
-from appwrapper.lifecycle.facts.records import CreateFailure, Pod
+from appwrapper.lifecycle.facts.complaints import CreateFailure
+from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.facts.symptoms import Obstacle
 from appwrapper.lifecycle.health.census import Census
 from appwrapper.lifecycle.health.disruptions import is_stranded
@@ -38,8 +39,16 @@ def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
     if waiting:
         return example_of(draft, waiting)
     if missing > 0:
-        return Explanation(Reason.WAITING_FOR_PODS, f"{census.recorded} has yet to create {counted(missing, 'pod')}")
+        text = f"{census.recorded} has yet to create {counted(missing, 'pod')}"
+        warning = _latest_warning(draft, census)
+        return Explanation(Reason.WAITING_FOR_PODS, f"{text}; its operator warns: {warning}" if warning else text)
     return None
+
+
+def _latest_warning(draft: Draft, census: Census) -> str:
+    found = census.found
+    about_it = [each for each in draft.observed.operator_warnings if found and each.subject_uid == found.uid]
+    return max(about_it, key=lambda each: (each.at, each.version)).text if about_it else ""
 
 
 def example_of(draft: Draft, pods: list[Pod]) -> Explanation:

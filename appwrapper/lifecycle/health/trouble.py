@@ -1,38 +1,25 @@
-"""What is wrong with a running attempt, and whose fault it is."""
+"""What is wrong with a running attempt."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.health.blame import with_blame
+from appwrapper.lifecycle.ownership import is_restored
 from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.api.policy import NEVER
 from appwrapper.formats.durations import deadline, format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
-from appwrapper.lifecycle.health.census import Census, is_crashing, stage_started
+from appwrapper.lifecycle.health.census import Census, is_crashing
 from appwrapper.lifecycle.health.disruptions import open_disruptions
 from appwrapper.lifecycle.health.exit_codes import terminal_crash
 from appwrapper.lifecycle.health.failures import Failure, describe, first_failure, is_past
 from appwrapper.lifecycle.health.obstacles import cannot_create, example_of, obstacle_of, refused_creates
 
 UNHEALTHY = ConditionType.UNHEALTHY
-
-
-@dataclass(frozen=True, slots=True)
-class Trouble:
-    """Trouble is one thing that is wrong with an attempt."""
-
-    reason: Reason
-    message: str
-    pod: Pod | None = None
-    may_heal: bool = False  # It gets the failure grace period.
-    retryable: bool = True
-
-    @property
-    def is_disruption(self) -> bool:
-        """Says whether the cluster is at fault, so that no retry is spent."""
-        return self.reason in (Reason.DISRUPTED, Reason.AUTOPILOT_NO_EXECUTE)
 
 
 class Findings(NamedTuple):
@@ -54,24 +41,18 @@ def find_trouble(draft: Draft, census: list[Census]) -> Findings:
                     found.append((component, finding))
                 elif finding < NEVER:
                     deadlines.append(finding)
-    trouble = _with_blame(draft, unfinished, *found[0]) if found else None
+    trouble = with_blame(draft, unfinished, *found[0]) if found else None
     return Findings(trouble, min(deadlines, default=None))
-
-
-def _with_blame(draft: Draft, unfinished: list[Census], component: Census, trouble: Trouble) -> Trouble:
-    """Returns the trouble as final after a terminal exit code, or as a disruption if the cluster is at fault."""
-    terminals = [each.recorded.conditions[UNHEALTHY] for each in unfinished if UNHEALTHY in each.recorded.conditions]
-    if terminals and trouble.retryable:
-        terminal = terminals[0]
-        message = trouble.message if terminal.message in trouble.message else f"{trouble.message}; {terminal.message}"
-        return replace(trouble, message=f"{message}, a terminal exit code", retryable=False)
-    return _as_disruption(draft, component, trouble) or _with_crash_codes(draft, component, trouble)
 
 
 def _missing(draft: Draft, census: Census) -> Iterator[Trouble]:
     """Finds a component that was deleted from outside."""
     found = census.found
-    if census.index not in draft.observed.unreadable and not census.verdict and (found is None or found.leaving):
+    if census.index in draft.observed.unreadable or census.verdict or (found and not found.leaving):
+        return
+    if is_restored(draft.wrapper):
+        yield Trouble(Reason.DISRUPTED, f"The AppWrapper was restored with its status, but {census.recorded} is gone")
+    else:
         yield Trouble(Reason.MISSING_COMPONENT, f"{census.recorded} was deleted from outside", retryable=False)
 
 
@@ -121,7 +102,7 @@ def _late(draft: Draft, census: Census) -> Iterator[Trouble | float]:
     else:
         period, name = draft.policy.warmup(draft.status.retries), "warm-up"
         state = f"had {census.ready} of {counted(census.expected, 'pod')} ready"
-    due = deadline(stage_started(draft), period)
+    due = draft.deadline(draft.status.stage_started_at, period)
     if draft.now < due:
         yield due
     else:
@@ -146,7 +127,7 @@ def _stalled(draft: Draft, census: Census) -> Iterator[Trouble | float]:
     elif alive:
         yield _pending_too_long(draft, census, alive)
     elif refusals := refused_creates(draft, census, latest.created if latest else draft.attempt.started_at):
-        due = deadline(min(each.first_at for each in refusals), draft.policy.warmup(draft.status.retries))
+        due = draft.deadline(min(each.first_at for each in refusals), draft.policy.warmup(draft.status.retries))
         if draft.now < due:
             yield due
         else:
@@ -156,7 +137,7 @@ def _stalled(draft: Draft, census: Census) -> Iterator[Trouble | float]:
 def _pending_too_long(draft: Draft, census: Census, pending: list[Pod]) -> Trouble | float:
     """Returns the trouble once the newest of the pending pods has had a warm-up, and until then that deadline."""
     warmup = draft.policy.warmup(draft.status.retries)
-    due = deadline(max(pod.created for pod in pending), warmup)
+    due = draft.deadline(max(pod.created for pod in pending), warmup)
     if draft.now < due:
         return due
     example = example_of(draft, pending)
@@ -210,32 +191,3 @@ def _explained(draft: Draft, census: Census, message: str) -> Trouble:
     return Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {obstacle.text}", obstacle.pod)
 
 
-def _with_crash_codes(draft: Draft, census: Census, trouble: Trouble) -> Trouble:
-    """Returns the trouble as final if a container keeps crashing with a code that forbids a retry."""
-    crash = terminal_crash(draft, census) if trouble.retryable and not trouble.is_disruption else None
-    if crash is None:
-        return trouble
-    message = trouble.message
-    is_named = trouble.pod is crash.pod and (is_crashing(crash.pod) or trouble.reason is Reason.FAILED_COMPONENT)
-    if not is_named:
-        message += f"; {describe(draft, crash)}"
-    return replace(trouble, message=f"{message}, a terminal exit code", pod=crash.pod, retryable=False)
-
-
-def _as_disruption(draft: Draft, census: Census, trouble: Trouble) -> Trouble | None:
-    """Puts the trouble down to a disruption from which the attempt has not recovered, if there is one."""
-    is_bare_pod = census.recorded.kind == "Pod"  # Nothing replaces it, and its eviction removes the component.
-    missing = trouble.reason is Reason.MISSING_COMPONENT
-    if trouble.is_disruption or (missing and not is_bare_pod):
-        return None
-    disruptions = open_disruptions(draft)
-    if missing:
-        disruptions = [each for each in disruptions if each.pod in draft.owned.pods_by_index[census.index]]
-    if disruptions:
-        pod, message = disruptions[0].pod, str(disruptions[0])
-    elif draft.attempt.trouble and draft.attempt.trouble.reason == Reason.DISRUPTED:
-        pod, message = None, draft.attempt.trouble.message  # The pod is gone, and this process never saw it.
-    else:
-        return None
-    hopeless = is_bare_pod and bool(census.failed)
-    return Trouble(Reason.DISRUPTED, message, pod, may_heal=trouble.may_heal and not hopeless)

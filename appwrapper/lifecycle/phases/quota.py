@@ -4,13 +4,17 @@ Kueue lets a user clear `suspend`, and replaces a Workload that undercounts, cor
 So `suspend` alone decides only where Kueue is absent or does not manage the AppWrapper.
 """
 
-from appwrapper.api.conditions import ConditionType, Phase, Reason
+from itertools import takewhile
+
+from appwrapper.api.conditions import REQUEUING, ConditionType, Phase, Reason
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.plan import Delete, EvictWorkload, Live, SuspendSelf
+from appwrapper.lifecycle.plan import Delete, EvictWorkload, Live, RequeueWorkload, SuspendSelf
 
 # Kueue suspends a job of its own that has no Workload at once. Not a setting: it guards against the user.
 KUEUE_OBJECTION_PERIOD = 60
+# If a Workload cannot be evicted for so long, as when the controller lacks the right, the job restarts on its quota.
+_EVICTION_PATIENCE = 60
 
 
 def explain_wait(draft: Draft) -> None:
@@ -39,6 +43,26 @@ def _depends_on_namespace(draft: Draft) -> bool:
     if draft.wrapper.queue or not settings or not settings.manage_unlabelled:
         return False
     return not draft.conditions.holds(ConditionType.QUOTA_RESERVED)
+
+
+def must_requeue(draft: Draft) -> bool:
+    """Says whether the last attempt ended for want of something that holding quota will not bring."""
+    trouble, workload = draft.attempt.trouble, draft.observed.workload
+    return bool(trouble and trouble.reason in REQUEUING and workload and workload.admitted)
+
+
+def give_quota_back(draft: Draft) -> bool:
+    """Has a Resetting job evicted if it must queue again, and returns whether it waits for that."""
+    trouble, workload = draft.attempt.trouble, draft.observed.workload
+    if not must_requeue(draft) or not trouble or not workload:
+        return False
+    if draft.wait_out(draft.conditions.since(ConditionType.RESOURCES_DEPLOYED), _EVICTION_PATIENCE):
+        return False
+    in_a_row = list(takewhile(lambda each: each.reason in REQUEUING, reversed(draft.status.attempts)))
+    if draft.require_live(Live.WORKLOAD):
+        until = draft.now + draft.policy.requeue_delay(len(in_a_row))
+        draft.actions.append(RequeueWorkload(workload, until, trouble.message))
+    return True
 
 
 def await_admission(draft: Draft) -> bool:

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from appwrapper.lifecycle.ttl import move_ttl
+from appwrapper.api.outages import Outage, joined
+from appwrapper.lifecycle.phases.teardown import held_by
 from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
@@ -9,16 +12,19 @@ from appwrapper.lifecycle.conditions import Readiness
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Deployed
 from appwrapper.lifecycle.health.census import take_census
-from appwrapper.lifecycle.health.trouble import Trouble
+from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.ownership import owns_component
 from appwrapper.lifecycle.phases.running import record_readiness
 from appwrapper.lifecycle.phases.success import settle_success
 from appwrapper.lifecycle.phases.transitions import name_components, suspend
 from appwrapper.lifecycle.plan import Create, Live, Refusal
 from appwrapper.lifecycle.render import render
-from appwrapper.lifecycle.retries import end_attempt
+from appwrapper.lifecycle.retries import end_attempt, interrupt_attempt
 
 DEPLOYED = ConditionType.RESOURCES_DEPLOYED
+
+# For so long a job keeps its quota while the cluster cannot create one of its components.
+CLUSTER_PATIENCE = 1800
 
 
 def resuming(draft: Draft) -> None:
@@ -28,7 +34,7 @@ def resuming(draft: Draft) -> None:
     pending = [index for index, each in enumerate(draft.status.components) if not each.created]
     if draft.wrapper.suspend:
         if pending or not settle_success(draft):
-            suspend(draft)
+            interrupt_attempt(draft)
     elif refusals:
         _refused(draft, *refusals[0])
     elif pending:
@@ -51,8 +57,10 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
     """Records a component that is ours. One that was there already was made by a create whose answer was lost."""
     if isinstance(outcome, Refusal):
         return outcome
-    if outcome.leaving and outcome.verdict is None:
-        return Refusal("one of that name is still being deleted", permanent=False)
+    # A Job that an earlier release created may have finished and begun to delete itself already.
+    has_just_finished = outcome.verdict and outcome.verdict.at >= draft.attempt.started_at
+    if outcome.leaving and not has_just_finished:
+        return Refusal(f"one of that name is still being deleted{held_by(outcome)}", False, is_the_clusters=True)
     if not owns_component(draft.wrapper, outcome):
         return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
     draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
@@ -76,25 +84,38 @@ def _create(draft: Draft, pending: list[int]) -> None:
     creates = []
     for index in pending:
         try:
-            creates.append(Create(index, render(wrapper, index, draft.status.components[index], draft.config)))
+            body = render(wrapper, index, draft.status.components[index], draft.config)
         except ValueError as error:
             _refused(draft, index, Refusal(str(error), permanent=True))
             return
+        move_ttl(body)
+        creates.append(Create(index, body))
     draft.actions += creates
 
 
 def _refused(draft: Draft, index: int, refusal: Refusal) -> None:
-    """Ends the attempt over a refused create, or tries again while the admission grace period lasts."""
+    """Ends the attempt over a refused create, or tries again for as long as that kind of refusal allows."""
     message = f"Cannot create {draft.status.components[index]} (spec.components[{index}]): {refusal.message}"
-    started, grace = draft.attempt.started_at, draft.policy.admission_grace
     if refusal.permanent:
         end_attempt(draft, Trouble(Reason.CREATE_FAILED, message, retryable=False))
-    elif draft.wait_out(started, grace):
-        message += f"; the admission grace period of {format_duration(grace)} is over"
-        end_attempt(draft, Trouble(Reason.CREATE_FAILED, message))
+        return
+    started = draft.status.stage_started_at
+    last_reason = draft.conditions.reason(ConditionType.PODS_READY)
+    draft.record_outages()
+    if refusal.is_the_clusters:
+        reason, period, name = Reason.WAITING_FOR_CLUSTER, CLUSTER_PATIENCE, "wait for the cluster"
     else:
-        if draft.conditions.reason(ConditionType.PODS_READY) != Reason.CREATE_FAILED:
-            draft.report(Reason.CREATE_FAILED, message, warning=True)
-        draft.readiness = Readiness(False, Reason.CREATE_FAILED, message)
-        backoff = min(max(0.5, (draft.now - started) / 4), 15)
-        draft.wake_at(draft.now + backoff)
+        reason, period, name = Reason.CREATE_FAILED, draft.policy.admission_grace, "admission grace period"
+        if last_reason == Reason.WAITING_FOR_CLUSTER:  # That wait is over, and does not count.
+            outages = joined(draft.attempt.outages, [Outage(started, int(draft.now))])
+            draft.record(replace(draft.attempt, outages=outages))
+    if draft.wait_until(draft.deadline(started, period)):
+        end_attempt(draft, Trouble(reason, f"{message}; the {name} of {format_duration(period)} is over"))
+        return
+    if refusal.is_the_clusters:
+        message += f"; waiting up to {format_duration(period)}, which spends no retry"
+    if last_reason != reason:
+        draft.report(reason, message, warning=True)
+    draft.readiness = Readiness(False, reason, message)
+    backoff = min(max(0.5, (draft.now - started) / 4), 15)
+    draft.wake_at(draft.now + backoff)

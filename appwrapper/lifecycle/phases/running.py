@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from appwrapper.api.policy import NEVER
+from appwrapper.lifecycle.health.surplus import record_surplus
 from appwrapper.api.attempts import OpenTrouble
 from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.durations import deadline, format_duration
@@ -13,11 +15,12 @@ from appwrapper.lifecycle.health.disruptions import AFTERMATH, open_disruptions
 from appwrapper.lifecycle.health.exit_codes import record_exit_codes
 from appwrapper.lifecycle.health.failures import STATUS_LAG
 from appwrapper.lifecycle.health.obstacles import main_obstacle
-from appwrapper.lifecycle.health.trouble import Trouble, find_trouble
+from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.health.trouble import find_trouble
 from appwrapper.lifecycle.phases.success import settle_success
 from appwrapper.lifecycle.phases.transitions import suspend
 from appwrapper.lifecycle.plan import Live
-from appwrapper.lifecycle.retries import end_attempt
+from appwrapper.lifecycle.retries import end_attempt, interrupt_attempt
 
 # Containers of one pod often end a moment apart, and that is not worth telling.
 _LINGERING_PATIENCE = 5
@@ -28,7 +31,7 @@ def running(draft: Draft) -> None:
     if settle_success(draft):
         return
     if draft.wrapper.suspend:
-        suspend(draft)
+        interrupt_attempt(draft)
         return
     census = take_census(draft)
     for each in census:
@@ -38,6 +41,9 @@ def running(draft: Draft) -> None:
     trouble, next_deadline = find_trouble(draft, census)
     for moment in filter(None, (undecided_until, next_deadline)):
         draft.wake_at(moment)
+    if trouble or next_deadline:  # No period is running for the others, so they need no write.
+        draft.record_outages()
+    trouble = record_surplus(draft, census) or trouble
 
     if trouble and trouble.may_heal and draft.now < _grace_deadline(draft):
         _allow_time_to_heal(draft, trouble)
@@ -98,7 +104,7 @@ def _grace_started(draft: Draft) -> float:
 
 
 def _grace_deadline(draft: Draft) -> float:
-    return deadline(_grace_started(draft), draft.policy.failure_grace)
+    return draft.deadline(_grace_started(draft), draft.policy.failure_grace)
 
 
 def _allow_time_to_heal(draft: Draft, trouble: Trouble) -> None:
@@ -108,9 +114,10 @@ def _allow_time_to_heal(draft: Draft, trouble: Trouble) -> None:
         grace = format_duration(draft.policy.failure_grace)
         draft.report(trouble.reason, f"{trouble.message}; the failure grace period is {grace}", warning=True)
     ends_at = _grace_deadline(draft)
-    open_trouble = OpenTrouble(trouble.reason, printable(trouble.message, 1000), _grace_started(draft), int(ends_at))
+    known_end = int(ends_at) if ends_at < NEVER else 0  # It has none while the API server counts as down.
+    open_trouble = OpenTrouble(trouble.reason, printable(trouble.message, 1000), _grace_started(draft), known_end)
     draft.record(replace(draft.attempt, trouble=open_trouble))
-    draft.wake_at(ends_at)
+    draft.wait_until(ends_at)
 
 
 def _record_recovery(draft: Draft, census: list[Census]) -> None:

@@ -11,7 +11,7 @@ from appwrapper.lifecycle.health.census import Census, take_census, tally
 from appwrapper.lifecycle.ownership import kept_alive
 from appwrapper.lifecycle.phases.teardown import DELETING, remove
 from appwrapper.lifecycle.phases.transitions import add_to_history
-from appwrapper.lifecycle.plan import Live
+from appwrapper.lifecycle.plan import Delete, Live
 
 # Workers often exit a moment after the pod that decides success. Deleting them would lose their logs.
 STRAGGLER_GRACE = 5
@@ -25,6 +25,7 @@ def settle_success(draft: Draft) -> bool:
     for each in census:
         if not each.recorded.succeeded and each.success is not None and draft.require_live(Live.OBJECTS):
             draft.mark(each.index, ConditionType.SUCCEEDED, True, Reason.COMPONENT_SUCCEEDED, each.success)
+    expire_components(draft)
     work = [each.index for each in census if each.is_work]
     if not work or not all(draft.status.components[index].succeeded for index in work):
         return False
@@ -35,6 +36,16 @@ def settle_success(draft: Draft) -> bool:
     if _clear_away(draft, census) and draft.require_live(Live.OBJECTS):
         _succeed(draft, census, message)
     return True
+
+
+def expire_components(draft: Draft) -> None:
+    """Deletes each component whose success is stored, and whose own TTL is over."""
+    for index, found in draft.owned.by_index.items():
+        recorded = draft.wrapper.status.components[index]
+        if found.ttl is None or found.leaving or not recorded.succeeded:
+            continue
+        if draft.wait_out(recorded.conditions.since(ConditionType.SUCCEEDED), found.ttl):
+            draft.actions.append(Delete(found))
 
 
 def _clear_away(draft: Draft, census: list[Census]) -> bool:
@@ -76,4 +87,5 @@ def _succeed(draft: Draft, census: list[Census], message: str) -> None:
     kept = f"The components are kept for {format_duration(draft.policy.success_ttl)}"
     draft.set(ConditionType.RESOURCES_DEPLOYED, True, Phase.SUCCEEDED, kept)
     draft.unset(DELETING)
+    draft.unset(ConditionType.OVER_QUOTA)
     draft.count_pods(*tally([each for each in census if each.is_work]))

@@ -7,7 +7,7 @@ from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Deployed, Labelled, Pod
 from appwrapper.lifecycle.health.disruptions import is_stranded
-from appwrapper.lifecycle.ownership import kept_alive
+from appwrapper.lifecycle.ownership import inherited, kept_alive
 from appwrapper.lifecycle.plan import Delete, Live
 
 DELETING = ConditionType.DELETING_RESOURCES
@@ -15,6 +15,7 @@ DELETING = ConditionType.DELETING_RESOURCES
 COLLECTOR_PATIENCE = 2  # By then the garbage collector has usually reached the pods.
 # A kubelet that has not confirmed a pod's end so long after it was due cannot kill it, and its node is broken.
 KUBELET_PATIENCE = 300
+_FOREGROUND = "foregroundDeletion"  # The garbage collector's finalizer, while dependents remain.
 
 
 def begin_deletion(draft: Draft) -> None:
@@ -43,8 +44,7 @@ def tear_down(draft: Draft) -> bool:
 def has_leftovers(draft: Draft) -> bool:
     """Says whether something turned up after its attempt was over, as a create still in flight can."""
     pods = [pod for pod in draft.owned.pods if not pod.gone and not _is_only_finalizing(pod)]
-    finalizing = {pod.uid for pod in draft.owned.pods if _is_only_finalizing(pod)}
-    return bool(pods) or any(not each.gone and each.uid not in finalizing for each in draft.owned.components)
+    return bool(pods) or any(not each.gone and not _is_only_held(each) for each in draft.owned.components)
 
 
 def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *, directly: bool = False) -> bool:
@@ -57,11 +57,10 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
     if not components and not pods:
         return True
     since = draft.conditions.since(DELETING) if draft.conditions.holds(DELETING) else int(draft.now)
-    forceful = draft.wait_out(since, draft.policy.forceful_deletion_grace)
+    forceful = draft.wait_until(draft.deadline(since, draft.policy.forceful_deletion_grace))
     if forceful:
-        finalizing = {pod.uid for pod in pods if _is_only_finalizing(pod)}
-        components = [each for each in components if each.uid not in finalizing]
-        pods = [pod for pod in pods if pod.uid not in finalizing]
+        components = [each for each in components if not _is_only_held(each)]
+        pods = [pod for pod in pods if not _is_only_finalizing(pod)]
         if not components and not pods:
             return True
 
@@ -71,7 +70,7 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
     if not components and not directly and kept_alive(pods) and (forceful or draft.wait_out(since, COLLECTOR_PATIENCE)):
         hidden = _look_for_hidden_parents(draft)
     if standing:
-        deletions = [Delete(each) for each in standing]
+        deletions = [Delete(each, foreground=_hides_pods(draft, each)) for each in standing]
     elif hidden:
         deletions = [Delete(each) for each in hidden]
     elif forceful and pods:
@@ -85,7 +84,10 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
         # The API server marks a pod and removes it in two writes. If it dies between them, nobody need ask again.
         deletions += [Delete(pod, force=True) for pod in interrupted]
     draft.actions += deletions
-    draft.set(DELETING, True, Reason.DELETION_INITIATED, _remainder(components, pods))
+    message = _remainder(components, pods)
+    if deletions and draft.observed.deletion_refusal:
+        message += f"; the API server refuses: {draft.observed.deletion_refusal}"
+    draft.set(DELETING, True, Reason.DELETION_INITIATED, message)
     return False
 
 
@@ -127,18 +129,30 @@ def _is_only_finalizing(pod: Pod) -> bool:
     return pod.finished and pod.deletion_grace == 0 and bool(pod.finalizers)
 
 
+def _is_only_held(component: Deployed) -> bool:
+    """Says whether only someone's finalizer keeps a deleted component. Its pods are counted by themselves."""
+    return component.leaving and bool(component.finalizers) and _FOREGROUND not in component.finalizers
+
+
+def _hides_pods(draft: Draft, component: Deployed) -> bool:
+    """Says whether the component may have pods without our labels. Only the garbage collector can wait for those."""
+    is_ours_by_label = component.is_marked and component.stamp == draft.wrapper.uid
+    return not is_ours_by_label and not inherited(draft.wrapper)
+
+
 def _remainder(components: Sequence[Deployed], pods: Sequence[Pod]) -> str:
     pod_uids = {pod.uid for pod in pods}
-    parts = [f"{each}{_held(each)}" for each in components if each.uid not in pod_uids]
+    parts = [f"{each}{held_by(each)}" for each in components if each.uid not in pod_uids]
     if len(parts) > 3:
         parts[3:] = [counted(len(parts) - 3, "more component")]
     if pods:
-        example = min(pods, key=lambda pod: (not _held(pod), pod.name))
+        example = min(pods, key=lambda pod: (not held_by(pod), pod.name))
         where = f" on node {example.node}" if example.node else ""
-        parts.append(f"{counted(len(pods), 'pod')} ({example.name}{where}{_held(example)})")
+        parts.append(f"{counted(len(pods), 'pod')} ({example.name}{where}{held_by(example)})")
     return f"Waiting for the deletion of {'; '.join(parts)}"
 
 
-def _held(remaining: Labelled) -> str:
+def held_by(remaining: Labelled) -> str:
+    """Returns a clause that names the finalizers which keep a deleted object, or an empty string."""
     held = remaining.leaving and remaining.finalizers
     return f", held by finalizer {', '.join(remaining.finalizers[:3])}" if held else ""

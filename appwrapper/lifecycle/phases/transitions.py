@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from appwrapper.kueue.workload import Workload
 from appwrapper.api.attempts import Attempt, CurrentAttempt
 from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.status import ComponentStatus
@@ -31,7 +32,7 @@ def begin_attempt(draft: Draft, message: str) -> None:
     fresh = tuple(ComponentStatus(each.pod_sets) for each in draft.status.components)
     draft.status = replace(draft.status, components=fresh)
     name_components(draft)
-    draft.record(CurrentAttempt(draft.attempt.number + 1, started_at=int(draft.now)))
+    draft.record(CurrentAttempt(draft.attempt.number + 1, started_at=int(draft.now), ran_before=draft.attempt.has_run))
     draft.enter(Phase.RESUMING, message)
     if not draft.conditions.holds(ConditionType.QUOTA_RESERVED):
         draft.set(ConditionType.QUOTA_RESERVED, True, Phase.RESUMING, message)
@@ -53,26 +54,31 @@ def add_to_history(draft: Draft, reason: str, message: str, pod: Pod | None = No
     draft.status = replace(draft.status, attempts=(*draft.status.attempts, attempt)[-ATTEMPTS_KEPT:])
 
 
-def suspend(draft: Draft) -> None:
-    """Enters Suspending, and says who asked for that."""
+def suspend(draft: Draft, cause: str = "") -> None:
+    """Enters Suspending. Unless it is given the cause, it says who asked for that."""
     workload = draft.observed.workload
     if workload and not workload.eviction:  # Its watch may be behind the AppWrapper's.
         draft.require_live(Live.WORKLOAD)
-    cause = "suspend is true"
-    if workload and workload.eviction:
-        cause = f"Kueue evicted it ({workload.eviction})"
-    elif workload and workload.deleting:
-        cause = "Its Workload was deleted"
-    elif workload and workload.deactivated:
-        cause = "Its Workload was deactivated"
+    cause = cause or _cause_of_suspension(workload)
     add_to_history(draft, Phase.SUSPENDED, cause)
     message = f"{cause}: deleting the components"
     if not workload or not workload.deactivated:  # Kueue stops counting an inactive Workload at once.
         message += " before the quota is given up"
     draft.enter(Phase.SUSPENDING, message)
     draft.count_pods(0)
+    draft.unset(ConditionType.OVER_QUOTA)
     if draft.status.deployed:
         begin_deletion(draft)
+
+
+def _cause_of_suspension(workload: Workload | None) -> str:
+    if workload and workload.eviction:
+        return f"Kueue evicted it ({workload.eviction})"
+    if workload and workload.deleting:
+        return "Its Workload was deleted"
+    if workload and workload.deactivated:
+        return "Its Workload was deactivated"
+    return "suspend is true"
 
 
 def delay_deletion(draft: Draft) -> bool:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from appwrapper.lifecycle.phases.resuming import CLUSTER_PATIENCE
+from appwrapper.api.outages import extended_deadline
 from appwrapper.api.attempts import Attempt
-from appwrapper.api.conditions import OBSTACLES, ConditionType, Phase, Reason
+from appwrapper.api.conditions import DISRUPTIONS, OBSTACLES, ConditionType, Phase, Reason
 from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.durations import format_duration, format_time
 from appwrapper.formats.text import counted
@@ -30,6 +32,8 @@ _ADVICE: dict[str, str] = {
     Reason.MISSING_COMPONENT: "Find out who deleted the component, and create the AppWrapper again.",
     Reason.INSUFFICIENT_PODS_READY: "Remove the obstacle that is named, or raise the period that ran out.",
     Reason.DISRUPTED: "The cluster was at fault, not the job. Tell its administrators if it goes on.",
+    Reason.WAITING_FOR_CLUSTER: "The job is not at fault. Tell the owner of the webhook or finalizer that is named.",
+    Reason.OVER_QUOTA: "Scale it back, or create the AppWrapper again with the size that it needs.",
     Reason.AUTOPILOT_NO_EXECUTE: "A node's GPUs were flagged. The job was not at fault.",
 }
 
@@ -74,6 +78,8 @@ def _message(evidence: Evidence, type_: ConditionType) -> str:
 def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     status, policy = evidence.wrapper.status, evidence.policy
     is_unhealthy = status.conditions.holds(_UNHEALTHY)
+    if status.conditions.holds(ConditionType.OVER_QUOTA) and not is_unhealthy:
+        return Diagnosis(Reason.OVER_QUOTA, _message(evidence, ConditionType.OVER_QUOTA), [_ADVICE[Reason.OVER_QUOTA]])
     if status.conditions.holds(_READY) and not is_unhealthy:
         return _all_ready(evidence, pods)
     groups = _stuck(evidence, pods)
@@ -86,15 +92,16 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
         if groups and reason in OBSTACLES and reason != Reason.POD_CREATE_FAILED:
             reason = groups[0][0].reason
         found = Diagnosis(reason, f"It is starting: {_message(evidence, _READY)}")
-        since = max(
-            [status.attempt.started_at, *(each.conditions.since(ConditionType.STAGED) for each in status.components)]
-        )
+        since = status.stage_started_at
         lacks_pods = Source.PODS not in evidence.unreadable and _lacks_pods(evidence.wrapper, pods)
         period, what = policy.warmup(status.retries), "its pods must be ready"
         if (lacks_pods or status.phase is Phase.RESUMING) and evidence.now < since + policy.admission_grace + 2:
             period, what = policy.admission_grace, "its pods must exist"
+        if reason == Reason.WAITING_FOR_CLUSTER:
+            period, what = CLUSTER_PATIENCE, "its components must exist"
     found.add("Pods", *_described(groups))
-    found.add("Deadline", f"{what} {_by(evidence, since + period)}; otherwise {_consequence(evidence)}")
+    due = max(since, extended_deadline(since, period, status.attempt.outages) - 1)  # Without the second for rounding.
+    found.add("Deadline", f"{what} {_by(evidence, due)}; otherwise {_consequence(evidence, found.reason)}")
     example = groups[0][1][0] if groups else next((pod for pod in pods if pod.failed), None)
     found.advice = [_advice(evidence, groups[0][0].reason if groups and is_unhealthy else found.reason, example)]
     return found
@@ -223,9 +230,9 @@ def _by(evidence: Evidence, moment: float) -> str:
     return f"by {format_time(moment)} ({remark})"
 
 
-def _consequence(evidence: Evidence) -> str:
+def _consequence(evidence: Evidence, reason: str) -> str:
     status, limit = evidence.wrapper.status, evidence.policy.retry_limit
-    if status.attempt.trouble and status.attempt.trouble.reason == Reason.DISRUPTED:
+    if reason in DISRUPTIONS and (reason != Reason.UNSCHEDULABLE or status.attempt.has_run):
         return "it restarts without spending a retry"
     is_doomed = any(_UNHEALTHY in each.conditions for each in status.components)
     return f"retry {status.retries + 1} of {limit} follows" if status.retries < limit and not is_doomed else "it fails"

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from appwrapper.kube import paging
 from appwrapper.kube import reflector as reflector_module
 from appwrapper.kube.client import PODS, Client
 from appwrapper.kube.connection import Connection
@@ -48,7 +49,7 @@ def proxy(sandbox):
 
 
 def test_it_pages_resumes_and_sweeps_what_vanished_in_a_gap(team, proxy, monkeypatch, tmp_path):
-    monkeypatch.setattr(reflector_module, "PAGE_SIZE", 2)
+    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
     kubeconfig = tmp_path / "kubeconfig"
     kubeconfig.write_text(proxy.redirect(team.sandbox.site.kubeconfig.read_text()))
     for name in "abcde":

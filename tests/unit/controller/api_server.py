@@ -176,7 +176,7 @@ class Client:
     def __init__(self, send):
         self._send = send
 
-    async def call(self, method, path, body=None, *, query=None):
+    async def call(self, method, path, body=None, *, query=None, patient=False):
         if query == {"dryRun": "All"}:  # Only asked with own Workloads, where no webhook of Kueue's changes it.
             return body
         return copy(self._send(method, path, copy(body)))
@@ -198,6 +198,9 @@ class Client:
     async def select(self, resource, namespace, label, value):
         page = await self.call("GET", resource.path(namespace))
         return [each for each in page["items"] if dig(each, "metadata", "labels", label) == value]
+
+    async def list_records(self, resource, namespace, parse, labelSelector):  # noqa: N803
+        return list(map(parse, await self.select(resource, namespace, *labelSelector.split("="))))
 
     async def discover(self, api_version, kind, *, fresh=False):
         return next((each for each in RESOURCES if (each.api_version, each.kind) == (api_version, kind)), None)

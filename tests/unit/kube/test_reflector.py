@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from appwrapper.kube.paging import Pager
 from appwrapper.kube.client import PODS, ApiError
 from appwrapper.kube.reflector import ITEMS_IN_A_ROW, Reflector, Selector, lines_of
 from appwrapper.kube.store import Store
@@ -41,7 +42,7 @@ def reflector_of(store, *answers, on_request=lambda: None):
             raise answer
         return answer
 
-    reflector = Reflector(None, SimpleNamespace(call=call), PODS, Selector())
+    reflector = Reflector(None, SimpleNamespace(pager=lambda _, query: Pager(call, query)), PODS, Selector())
     reflector.subscribers[store] = lambda _: None
     return reflector
 
