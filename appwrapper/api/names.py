@@ -28,6 +28,7 @@ QUEUE_LABEL = f"{KUEUE_GROUP}/queue-name"
 JOB_UID_LABEL = f"{KUEUE_GROUP}/job-uid"
 PRIORITY_LABEL = f"{KUEUE_GROUP}/priority-class"
 TIME_LIMIT_LABEL = f"{KUEUE_GROUP}/max-exec-time-seconds"
+GATES_ANNOTATION = f"{KUEUE_GROUP}/admission-gated-by"
 PROVISIONING_PREFIX = f"provreq.{KUEUE_GROUP}/"
 WORKLOAD_FINALIZER = f"{KUEUE_GROUP}/resource-in-use"
 MAKER_ANNOTATION = f"{GROUP}/created-by"  # On a Workload.

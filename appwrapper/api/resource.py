@@ -74,6 +74,7 @@ class AppWrapper:
     managed_by: str | None
     components: tuple[Component, ...]
     status: Status
+    admission_gates: str = ""  # The names, with commas between them, of those who hold up its admission.
 
     @property
     def key(self) -> Key:
@@ -109,4 +110,5 @@ class AppWrapper:
             managed_by=dig(raw, "spec", "managedBy"),
             components=tuple(map(Component.parse, mappings_at(raw, "spec", "components"))),
             status=Status.parse(mapping_at(raw, "status")),
+            admission_gates=shared(text_at(annotations, names.GATES_ANNOTATION)),
         )

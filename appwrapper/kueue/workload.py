@@ -19,6 +19,7 @@ V1BETA1_PRIORITY_SOURCES = {
 LONGEST_TIME_LIMIT = 2**31 - 1
 # Beside sidecars, the demand in a pod spec that Kueue's built-in integration leaves out.
 UNSEEN_FIELDS = ("runtimeClassName", "resources", "resourceClaims")
+_VARIANT_ANNOTATION = f"{names.KUEUE_GROUP}/workload-allowed-resource-flavors"
 
 
 def states_unseen_demand(pod_spec: Json) -> bool:
@@ -32,6 +33,25 @@ def time_limit_in(label: str) -> int | None:
     is_number = label.isascii() and label.isdecimal() and len(label) < 64
     seconds = int(label) if is_number else 0
     return seconds if 0 < seconds <= LONGEST_TIME_LIMIT else None
+
+
+def is_variant(raw: Json) -> bool:
+    """Says whether a Workload is one of the copies with which Kueue tries another Workload on each flavor at once."""
+    owners = mappings_at(raw, "metadata", "ownerReferences")
+    if owners:
+        return any(each.get("kind") == "Workload" for each in owners)
+    return _VARIANT_ANNOTATION in mapping_at(raw, "metadata", "annotations")
+
+
+def _job_uid(raw: Json) -> str:
+    """Returns the UID of the AppWrapper that a Workload stands for, or an empty string.
+
+    A variant has the same label, so the label counts only where an orphan deletion has left no owner to go by.
+    """
+    owners = mappings_at(raw, "metadata", "ownerReferences")
+    if owners or is_variant(raw):
+        return next((text_at(each, "uid") for each in owners if each.get("kind") == names.KIND), "")
+    return text_at(raw, "metadata", "labels", names.JOB_UID_LABEL)
 
 
 def concerns_admission_checks(raw: Json) -> bool:
@@ -119,6 +139,7 @@ class Workload:
     queue: str = ""
     priority_class: str = ""  # Its WorkloadPriorityClass.
     time_limit: int | None = None
+    admission_gates: str = ""
     deactivated: bool = False
 
     reserved: bool = False
@@ -173,12 +194,13 @@ class Workload:
             namespace=shared(text_at(metadata, "namespace")),
             uid=text_at(metadata, "uid"),
             version=version_of(raw),
-            job_uid=text_at(metadata, "labels", names.JOB_UID_LABEL),
+            job_uid=_job_uid(raw),
             finalizers=shared(tuple(metadata.get("finalizers") or ())),
             deleting=deleting,
             queue=shared(text_at(spec, "queueName")),
             priority_class=shared(_priority_class(spec)),
             time_limit=spec.get("maximumExecutionTimeSeconds"),
+            admission_gates=shared(text_at(metadata, "annotations", names.GATES_ANNOTATION)),
             deactivated=deactivated,
             reserved="QuotaReserved" in holding,
             admitted="Admitted" in holding and not is_stopping,
@@ -234,7 +256,7 @@ class WorkloadReport:
         return cls(
             name=text_at(raw, "metadata", "name"),
             uid=text_at(raw, "metadata", "uid"),
-            job_uid=text_at(raw, "metadata", "labels", names.JOB_UID_LABEL),
+            job_uid=_job_uid(raw),
             created_at=text_at(raw, "metadata", "creationTimestamp"),
             priority=number_at(raw, "spec", "priority"),
             pod_sets=tuple((number_at(each, "count"), mapping_at(each, "template", "spec")) for each in pod_sets),

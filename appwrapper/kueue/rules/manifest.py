@@ -7,7 +7,7 @@ from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.trees import Json
 from appwrapper.kueue.rules.demand import pod_sets
-from appwrapper.kueue.workload import V1BETA1, V1BETA1_PRIORITY_SOURCES, time_limit_in
+from appwrapper.kueue.workload import V1BETA1, V1BETA1_PRIORITY_SOURCES, Workload, time_limit_in
 from appwrapper.lifecycle.plan import Priority
 from appwrapper.lifecycle.render import owner_reference
 
@@ -26,13 +26,16 @@ def workload_for(wrapper: AppWrapper, priority: Priority, labels_to_copy: Iterab
     """Returns the Workload to create for the AppWrapper. Raises ValueError for what a Workload cannot express."""
     copied = {key: wrapper.labels[key] for key in labels_to_copy if key in wrapper.labels}
     spec = {**terms(wrapper), **priority_fields(priority, api_version), "podSets": pod_sets(wrapper, api_version)}
+    annotations = {**wrapper.provisioning, names.MAKER_ANNOTATION: names.CONTROLLER}
+    if wrapper.admission_gates:
+        annotations[names.GATES_ANNOTATION] = wrapper.admission_gates
     return {
         "apiVersion": api_version,
         "kind": "Workload",
         "metadata": {
             "name": workload_name(wrapper),
             "labels": {**copied, names.JOB_UID_LABEL: wrapper.uid},
-            "annotations": {**wrapper.provisioning, names.MAKER_ANNOTATION: names.CONTROLLER},
+            "annotations": annotations,
             "finalizers": [names.WORKLOAD_FINALIZER],
             "ownerReferences": [owner_reference(wrapper)],
         },
@@ -48,6 +51,23 @@ def time_limit_of(wrapper: AppWrapper) -> int | None:
 def terms(wrapper: AppWrapper) -> Json:
     """Returns the Workload's fields that follow the AppWrapper's labels while it waits. None removes a field."""
     return {"queueName": wrapper.queue or None, "maximumExecutionTimeSeconds": time_limit_of(wrapper)}
+
+
+def gates_patch(wrapper: AppWrapper, workload: Workload) -> Json:
+    """Returns the patch that leaves a Workload only the gates that its AppWrapper still has, or an empty one.
+
+    It never adds a gate, because Kueue refuses that once the Workload exists.
+    """
+    present = _gates_in(workload.admission_gates)
+    wanted = _gates_in(wrapper.admission_gates)
+    kept = [gate for gate in present if gate in wanted]
+    if kept == present:
+        return {}
+    return {"metadata": {"annotations": {names.GATES_ANNOTATION: ",".join(kept) or None}}}
+
+
+def _gates_in(annotation: str) -> list[str]:
+    return [gate.strip() for gate in annotation.split(",") if gate.strip()]
 
 
 def priority_fields(priority: Priority, api_version: str) -> Json:

@@ -143,7 +143,7 @@ def _bring_up_to_date(draft: Draft, workload: Workload) -> bool:
     """Takes a step toward a Workload that matches its AppWrapper, and returns whether one was needed."""
     require_namespace(draft)
     if not _is_outdated(draft, workload):
-        return False
+        return _lift_gates(draft, workload)  # Last, or Kueue could admit it on terms that are about to change.
     # Pod sets are never edited: Kueue's scheduler could admit the old ones under the new.
     if not needs_workload(draft) or workload.reserved or _understates(draft, workload):
         if not workload.deactivated:  # Its successor would be active.
@@ -153,6 +153,14 @@ def _bring_up_to_date(draft: Draft, workload: Workload) -> bool:
     else:
         _change_priority(draft, workload)
     return True
+
+
+def _lift_gates(draft: Draft, workload: Workload) -> bool:
+    """Takes off the Workload each admission gate that its AppWrapper has lost, and returns whether there was one."""
+    patch = manifest.gates_patch(draft.wrapper, workload)
+    if patch:
+        draft.actions.append(PatchWorkload(workload, patch))
+    return bool(patch)
 
 
 def _start(draft: Draft) -> None:
