@@ -29,7 +29,6 @@ from appwrapper.config.loading import load_config, text_in
 from appwrapper.config.settings import Address, Config
 from appwrapper.controller.loop import AppWrapperController
 from appwrapper.controller.metrics import export_state
-from appwrapper.controller.strays import StrayWorkloadController
 from appwrapper.formats.documents import read_file
 from appwrapper.formats.problems import SetupError
 from appwrapper.kube.client import ApiError, Client, Resource
@@ -183,9 +182,8 @@ class _Process:
         self._controller = controller
         self._loops.append(controller.api_server.run)
         self._add(partial(controller.run, self._options.workers), controller.start_afresh)
+        self._add(controller.strays.run, controller.strays.wake)
         if config.own_workloads:
-            strays = StrayWorkloadController(controller.cache, controller.workloads, self._is_leader)
-            self._add(strays.run, strays.wake)
             self._loops.append(partial(controller.built_in.run, self._namespace))
         if config.slack_queue:
             self._slack = SlackQueueController(config, informers, client, writer, self._is_leader)

@@ -2,14 +2,21 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from appwrapper.api import names
 from appwrapper.api.status import PodSet, Status
+from appwrapper.formats.durations import parse_time
 from appwrapper.formats.objects import Key, version_of
 from appwrapper.formats.sharing import shared, shared_mapping
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, nests_too_deeply, number_at, text_at
+
+_BULKY = 16 * 1024  # In characters, for all the templates of one AppWrapper.
+
+
+class TemplateLeftOutError(Exception):
+    """A TemplateLeftOutError says that a template has to be read from the API server, because it was not kept."""
 
 
 def settings_in(annotations: Json) -> dict[str, str]:
@@ -33,9 +40,12 @@ class Component:
     assignments: tuple[Json, ...]  # Kueue's podSetInfos.
     settings: Mapping[str, str]  # Our annotations, without their prefix.
     packed_template: str | None  # Text takes a fraction of a tree's memory. None if nested past the limit.
+    is_left_out: bool = False  # The template was too large to keep.
 
     def template(self) -> Json:
         """Returns a fresh copy of the template, which the caller may change. It is empty if nested past the limit."""
+        if self.is_left_out:
+            raise TemplateLeftOutError
         template: Json = json.loads(self.packed_template or "{}")
         return template
 
@@ -74,6 +84,7 @@ class AppWrapper:
     managed_by: str | None
     components: tuple[Component, ...]
     status: Status
+    created: float = 0
     admission_gates: str = ""  # The names, with commas between them, of those who hold up its admission.
 
     @property
@@ -85,6 +96,13 @@ class AppWrapper:
     def is_ours(self) -> bool:
         """Says whether `spec.managedBy` leaves it to this controller."""
         return self.managed_by in (None, names.CONTROLLER)
+
+    def without_bulky_templates(self) -> Self:
+        """Returns the record as it is, or without its templates if they are large. Few decisions need them."""
+        if sum(len(each.packed_template or "") for each in self.components) <= _BULKY:
+            return self
+        components = tuple(replace(each, packed_template="", is_left_out=True) for each in self.components)
+        return replace(self, components=components)
 
     @classmethod
     def parse(cls, raw: Json, labels_to_copy: Iterable[str] = ()) -> Self:
@@ -110,5 +128,6 @@ class AppWrapper:
             managed_by=dig(raw, "spec", "managedBy"),
             components=tuple(map(Component.parse, mappings_at(raw, "spec", "components"))),
             status=Status.parse(mapping_at(raw, "status")),
+            created=shared(parse_time(text_at(metadata, "creationTimestamp"))),
             admission_gates=shared(text_at(annotations, names.GATES_ANNOTATION)),
         )

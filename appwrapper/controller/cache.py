@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from appwrapper.api import names
 from appwrapper.api.conditions import ConditionType, Phase
@@ -91,10 +90,8 @@ class Cache:
         return self.components(record.slot[:2])
 
     def strays(self, job_uid: str) -> list[Workload]:
-        """Returns the Workloads whose deletion waits for an AppWrapper that is gone."""
-        if self.wrappers.get(job_uid):
-            return []
-        return [each for each in self.workloads.group(job_uid) if each.deleting and each.is_held]
+        """Returns the Workloads of an AppWrapper that is gone."""
+        return [] if self.wrappers.get(job_uid) else self.workloads.group(job_uid)
 
     def drop_tombstones(self, key: Key, *, attempt_over: bool) -> None:
         """Forgets an AppWrapper's deleted objects once its attempt is over.

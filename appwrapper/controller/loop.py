@@ -3,17 +3,18 @@
 import asyncio
 from collections.abc import Callable
 
-from appwrapper.kube.outages import OutageMonitor
 from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache, is_urgent
 from appwrapper.controller.executor import Executor
 from appwrapper.controller.observer import Observer
 from appwrapper.controller.reconciler import Reconciler
+from appwrapper.controller.strays import StrayWorkloadController
 from appwrapper.controller.watches import Watches
 from appwrapper.formats.objects import Key
 from appwrapper.kube.client import Client
 from appwrapper.kube.events import EventSender
 from appwrapper.kube.informers import Informers
+from appwrapper.kube.outages import OutageMonitor
 from appwrapper.kube.queue import WorkQueue
 from appwrapper.kueue.loop.built_in import BuiltIn
 from appwrapper.kueue.loop.workloads import Workloads
@@ -44,8 +45,19 @@ class AppWrapperController:
         self.built_in = BuiltIn(client, self._wake_all)
         observer = Observer(config, client, self.cache, self.watches, self.workloads)
         executor = Executor(client, writer, self.cache, self.watches)
+        self.strays = StrayWorkloadController(
+            self.cache, self.workloads, executor, is_leader, own_workloads=bool(config.own_workloads)
+        )
         self._reconciler = Reconciler(
-            config, self.cache, observer, executor, self.workloads, self.built_in, events, is_leader, outages=lambda: self.api_server.outages
+            config,
+            self.cache,
+            observer,
+            executor,
+            self.workloads,
+            self.built_in,
+            events,
+            is_leader,
+            outages=lambda: self.api_server.outages,
         )
 
     async def run(self, workers: int) -> None:

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
-from appwrapper.api.outages import Outage
-from appwrapper.kube.client import ApiError
 from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.events import Event
+from appwrapper.api.outages import Outage
 from appwrapper.api.resource import AppWrapper, TemplateLeftOutError
 from appwrapper.api.status import Status
 from appwrapper.config.settings import Config
@@ -17,6 +16,7 @@ from appwrapper.controller.cache import Cache
 from appwrapper.controller.executor import Executor
 from appwrapper.controller.observer import Observer
 from appwrapper.formats.objects import Key
+from appwrapper.kube.client import ApiError
 from appwrapper.kube.events import EventSender, log_event
 from appwrapper.kueue.loop.built_in import BuiltIn
 from appwrapper.kueue.loop.workloads import Workloads
@@ -281,7 +281,7 @@ class Reconciler:
                     assert_never(action)
 
     def _is_called_off(self, wrapper: AppWrapper) -> bool:
-        """Says whether the AppWrapper has been suspended or deleted since the plan was made, as during a slow create."""
+        """Says whether the AppWrapper has been suspended or deleted since the plan was made."""
         current = self._cache.wrappers.get(wrapper.uid)
         return current is None or current.suspend or current.deleting
 

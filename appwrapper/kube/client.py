@@ -16,13 +16,13 @@ import orjson
 from prometheus_client import Counter
 from yarl import URL
 
-from appwrapper.kube.paging import AnswerTooLargeError, Pager
 from appwrapper.api import names
 from appwrapper.formats.decoding import decode
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kube.connection import Connection
 from appwrapper.kube.exec_plugin import CredentialsError
+from appwrapper.kube.paging import AnswerTooLargeError, Pager
 
 REQUEST_TIMEOUT = 30
 

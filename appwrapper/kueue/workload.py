@@ -16,9 +16,11 @@ V1BETA1_PRIORITY_SOURCES = {
     "WorkloadPriorityClass": f"{names.KUEUE_GROUP}/workloadpriorityclass",
     "PriorityClass": "scheduling.k8s.io/priorityclass",
 }
+PODS_READY_TIMEOUT = "PodsReadyTimeout"  # The reason of an eviction by waitForPodsReady.
 LONGEST_TIME_LIMIT = 2**31 - 1
 # Beside sidecars, the demand in a pod spec that Kueue's built-in integration leaves out.
 UNSEEN_FIELDS = ("runtimeClassName", "resources", "resourceClaims")
+_ORIGIN_LABEL = f"{names.KUEUE_GROUP}/multikueue-origin"
 _VARIANT_ANNOTATION = f"{names.KUEUE_GROUP}/workload-allowed-resource-flavors"
 
 
@@ -135,6 +137,7 @@ class Workload:
     job_uid: str
     finalizers: tuple[str, ...] = ()
     deleting: bool = False
+    is_remote: bool = False  # MultiKueue has copied it here from another cluster.
 
     queue: str = ""
     priority_class: str = ""  # Its WorkloadPriorityClass.
@@ -145,6 +148,7 @@ class Workload:
     reserved: bool = False
     admitted: bool = False  # Admitted, and neither evicted, deactivated, finished nor being deleted.
     evicted: bool = False
+    timed_out: bool = False  # Evicted because its pods were not ready in time.
     finished: bool = False
     eviction: str = ""  # Kueue's words.
     readiness: str = ""  # The reason of its condition PodsReady.
@@ -197,6 +201,7 @@ class Workload:
             job_uid=_job_uid(raw),
             finalizers=shared(tuple(metadata.get("finalizers") or ())),
             deleting=deleting,
+            is_remote=_ORIGIN_LABEL in mapping_at(metadata, "labels"),
             queue=shared(text_at(spec, "queueName")),
             priority_class=shared(_priority_class(spec)),
             time_limit=spec.get("maximumExecutionTimeSeconds"),
@@ -205,6 +210,7 @@ class Workload:
             reserved="QuotaReserved" in holding,
             admitted="Admitted" in holding and not is_stopping,
             evicted="Evicted" in holding,
+            timed_out=text_at(holding, "Evicted", "reason") == PODS_READY_TIMEOUT,
             finished="Finished" in holding,
             eviction=printable(eviction, 300),
             readiness=shared(text_at(conditions, "PodsReady", "reason")),

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from appwrapper.api.outages import extended_deadline, joined
 from appwrapper.api.attempts import CurrentAttempt
 from appwrapper.api.conditions import OBSTACLES, Condition, Conditions, ConditionType, Phase, Reason
 from appwrapper.api.events import Event
+from appwrapper.api.outages import extended_deadline, joined
 from appwrapper.api.policy import NEVER, policy_for
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus, Status

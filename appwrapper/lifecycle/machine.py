@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from appwrapper.lifecycle.phases.success import expire_components
 from appwrapper.api import names
 from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.resource import AppWrapper
@@ -18,6 +17,7 @@ from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.phases.quota import await_admission, explain_wait, give_quota_back, must_requeue
 from appwrapper.lifecycle.phases.resuming import resuming
 from appwrapper.lifecycle.phases.running import running
+from appwrapper.lifecycle.phases.success import expire_components
 from appwrapper.lifecycle.phases.teardown import DELETING, begin_deletion, has_leftovers, tear_down
 from appwrapper.lifecycle.phases.transitions import begin_attempt, delay_deletion, release, suspend
 from appwrapper.lifecycle.plan import Delete, DeleteSelf, Live, Observed, Plan, ReleaseWorkload, SetFinalizers

@@ -6,14 +6,13 @@ from enum import Flag, auto
 from itertools import islice
 from typing import NamedTuple
 
-from appwrapper.api.outages import Outage
-from appwrapper.lifecycle.facts.complaints import OperatorWarning
 from appwrapper.api.events import Event
+from appwrapper.api.outages import Outage
 from appwrapper.api.status import Status
 from appwrapper.formats.trees import Json
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
-from appwrapper.lifecycle.facts.complaints import CreateFailure
+from appwrapper.lifecycle.facts.complaints import CreateFailure, OperatorWarning
 from appwrapper.lifecycle.facts.records import Deployed, Node, Pod
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from appwrapper.formats.durations import format_duration
 from appwrapper.api.attempts import OpenTrouble
 from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.policy import Policy
 from appwrapper.api.status import Status
+from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.findings import Trouble

@@ -171,11 +171,10 @@ def _start(draft: Draft) -> None:
 
 def _running(draft: Draft, workload: Workload) -> None:
     """Keeps a running job's Workload current in what it says about the pods and its priority, whoever made it."""
-    assert draft.config.own_workloads
     ready = draft.conditions.holds(ConditionType.PODS_READY)
     readiness = statuses.next_readiness(workload.readiness, ready=ready)
     patch = _return_quota(draft, workload)
-    if readiness and draft.config.own_workloads.report_pods_ready:
+    if readiness:
         patch |= statuses.with_readiness(workload.raw, readiness, draft.now)
     wanted_class = draft.wrapper.labels.get(names.PRIORITY_LABEL)
     if patch:

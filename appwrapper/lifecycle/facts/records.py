@@ -6,22 +6,21 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Self
 
-from appwrapper.lifecycle.ttl import ttl_of
-from appwrapper.formats.paths import ROOT, pod_template_at
 from appwrapper.api import names
 from appwrapper.config.settings import Autopilot
 from appwrapper.formats.durations import parse_time
 from appwrapper.formats.objects import Key, controller_of, true_conditions, version_of
+from appwrapper.formats.paths import ROOT, pod_template_at
 from appwrapper.formats.problems import InvalidError
 from appwrapper.formats.quantities import parse_quantity, requested_resources
 from appwrapper.formats.sharing import shared, shared_mapping
-from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, number_at, text_at
 from appwrapper.kinds import kind_of
 from appwrapper.kinds.base import Progress, Verdict
 from appwrapper.lifecycle.facts import symptoms
 from appwrapper.lifecycle.facts.containers import Exit, Lingering, containers_of, lingering, work_ended_at
 from appwrapper.lifecycle.facts.symptoms import Disruption, Interruption, Obstacle
+from appwrapper.lifecycle.ttl import ttl_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,8 +8,8 @@ from appwrapper.lifecycle.health.census import Census, is_crashing
 from appwrapper.lifecycle.health.disruptions import open_disruptions
 from appwrapper.lifecycle.health.exit_codes import terminal_crash
 from appwrapper.lifecycle.health.failures import describe
-from appwrapper.lifecycle.health.obstacles import refused_creates
 from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.health.obstacles import refused_creates
 
 UNHEALTHY = ConditionType.UNHEALTHY
 

@@ -57,7 +57,9 @@ class Census:
         if self.verdict or not self.recorded.pod_count or not all(pod.finished for pod in self.pods):
             return None
         done = sum(pod.phase == "Succeeded" for pod in self.pods)
-        if done >= self.recorded.pod_count and all(_is_made_good(*each) for each in _by_pod_set(self.recorded, self.pods)):
+        if done >= self.recorded.pod_count and all(
+            _is_made_good(*each) for each in _by_pod_set(self.recorded, self.pods)
+        ):
             return f"{counted(done, 'pod')} succeeded"
         return None
 

@@ -20,5 +20,3 @@ class Trouble:
     def is_disruption(self) -> bool:
         """Says whether the cluster is at fault, so that no retry is spent."""
         return self.reason in DISRUPTIONS
-
-

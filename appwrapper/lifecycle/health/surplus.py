@@ -4,8 +4,8 @@ from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.census import Census
-from appwrapper.lifecycle.plan import Live
 from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.plan import Live
 
 OVER_QUOTA = ConditionType.OVER_QUOTA
 

@@ -1,23 +1,21 @@
 """What is wrong with a running attempt."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from appwrapper.lifecycle.health.findings import Trouble
-from appwrapper.lifecycle.health.blame import with_blame
-from appwrapper.lifecycle.ownership import is_restored
 from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.api.policy import NEVER
-from appwrapper.formats.durations import deadline, format_duration
+from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
+from appwrapper.lifecycle.health.blame import with_blame
 from appwrapper.lifecycle.health.census import Census, is_crashing
-from appwrapper.lifecycle.health.disruptions import open_disruptions
-from appwrapper.lifecycle.health.exit_codes import terminal_crash
 from appwrapper.lifecycle.health.failures import Failure, describe, first_failure, is_past
+from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.health.obstacles import cannot_create, example_of, obstacle_of, refused_creates
+from appwrapper.lifecycle.ownership import is_restored
 
 UNHEALTHY = ConditionType.UNHEALTHY
 
@@ -189,5 +187,3 @@ def _explained(draft: Draft, census: Census, message: str) -> Trouble:
     if obstacle is None:
         return Trouble(Reason.INSUFFICIENT_PODS_READY, message)
     return Trouble(Reason.INSUFFICIENT_PODS_READY, f"{message}; {obstacle.text}", obstacle.pod)
-
-

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from appwrapper.lifecycle.ttl import move_ttl
-from appwrapper.api.outages import Outage, joined
-from appwrapper.lifecycle.phases.teardown import held_by
 from appwrapper.api.conditions import ConditionType, Phase, Reason
+from appwrapper.api.outages import Outage, joined
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.conditions import Readiness
@@ -16,15 +14,17 @@ from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.ownership import owns_component
 from appwrapper.lifecycle.phases.running import record_readiness
 from appwrapper.lifecycle.phases.success import settle_success
-from appwrapper.lifecycle.phases.transitions import name_components, suspend
+from appwrapper.lifecycle.phases.teardown import held_by
+from appwrapper.lifecycle.phases.transitions import name_components
 from appwrapper.lifecycle.plan import Create, Live, Refusal
 from appwrapper.lifecycle.render import render
 from appwrapper.lifecycle.retries import end_attempt, interrupt_attempt
+from appwrapper.lifecycle.ttl import move_ttl
 
 DEPLOYED = ConditionType.RESOURCES_DEPLOYED
 
 # For so long a job keeps its quota while the cluster cannot create one of its components.
-CLUSTER_PATIENCE = 1800
+CLUSTER_PATIENCE = 1800.0
 
 
 def resuming(draft: Draft) -> None:
@@ -60,7 +60,9 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
     # A Job that an earlier release created may have finished and begun to delete itself already.
     has_just_finished = outcome.verdict and outcome.verdict.at >= draft.attempt.started_at
     if outcome.leaving and not has_just_finished:
-        return Refusal(f"one of that name is still being deleted{held_by(outcome)}", False, is_the_clusters=True)
+        return Refusal(
+            f"one of that name is still being deleted{held_by(outcome)}", permanent=False, is_the_clusters=True
+        )
     if not owns_component(draft.wrapper, outcome):
         return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
     draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
@@ -99,7 +101,7 @@ def _refused(draft: Draft, index: int, refusal: Refusal) -> None:
     if refusal.permanent:
         end_attempt(draft, Trouble(Reason.CREATE_FAILED, message, retryable=False))
         return
-    started = draft.status.stage_started_at
+    started = draft.attempt.started_at
     last_reason = draft.conditions.reason(ConditionType.PODS_READY)
     draft.record_outages()
     if refusal.is_the_clusters:

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from appwrapper.api.policy import NEVER
-from appwrapper.lifecycle.health.surplus import record_surplus
 from appwrapper.api.attempts import OpenTrouble
 from appwrapper.api.conditions import ConditionType, Reason
-from appwrapper.formats.durations import deadline, format_duration
+from appwrapper.api.policy import NEVER
+from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.conditions import Readiness
 from appwrapper.lifecycle.draft import Draft
@@ -14,11 +13,11 @@ from appwrapper.lifecycle.health.census import Census, take_census, tally
 from appwrapper.lifecycle.health.disruptions import AFTERMATH, open_disruptions
 from appwrapper.lifecycle.health.exit_codes import record_exit_codes
 from appwrapper.lifecycle.health.failures import STATUS_LAG
-from appwrapper.lifecycle.health.obstacles import main_obstacle
 from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.health.obstacles import main_obstacle
+from appwrapper.lifecycle.health.surplus import record_surplus
 from appwrapper.lifecycle.health.trouble import find_trouble
 from appwrapper.lifecycle.phases.success import settle_success
-from appwrapper.lifecycle.phases.transitions import suspend
 from appwrapper.lifecycle.plan import Live
 from appwrapper.lifecycle.retries import end_attempt, interrupt_attempt
 

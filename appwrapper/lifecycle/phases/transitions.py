@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from appwrapper.kueue.workload import Workload
 from appwrapper.api.attempts import Attempt, CurrentAttempt
 from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.status import ComponentStatus
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import printable
+from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.phases.teardown import begin_deletion

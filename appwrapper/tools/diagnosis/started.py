@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from appwrapper.lifecycle.phases.resuming import CLUSTER_PATIENCE
-from appwrapper.api.outages import extended_deadline
 from appwrapper.api.attempts import Attempt
 from appwrapper.api.conditions import DISRUPTIONS, OBSTACLES, ConditionType, Phase, Reason
+from appwrapper.api.outages import extended_deadline
 from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.durations import format_duration, format_time
 from appwrapper.formats.text import counted
@@ -14,6 +13,7 @@ from appwrapper.lifecycle.facts.causes import PodWarning, by_pod, explain_wait
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.facts.symptoms import Obstacle
 from appwrapper.lifecycle.health.census import is_crashing
+from appwrapper.lifecycle.phases.resuming import CLUSTER_PATIENCE
 from appwrapper.tools.diagnosis.evidence import Diagnosis, Evidence, Source
 
 _MOST_GROUPS = 5
@@ -92,7 +92,7 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
         if groups and reason in OBSTACLES and reason != Reason.POD_CREATE_FAILED:
             reason = groups[0][0].reason
         found = Diagnosis(reason, f"It is starting: {_message(evidence, _READY)}")
-        since = status.stage_started_at
+        since = status.attempt.started_at if status.phase is Phase.RESUMING else status.stage_started_at
         lacks_pods = Source.PODS not in evidence.unreadable and _lacks_pods(evidence.wrapper, pods)
         period, what = policy.warmup(status.retries), "its pods must be ready"
         if (lacks_pods or status.phase is Phase.RESUMING) and evidence.now < since + policy.admission_grace + 2:

@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 import pytest
 
 from appwrapper.kube import paging
-from appwrapper.kube import reflector as reflector_module
 from appwrapper.kube.client import PODS, Client
 from appwrapper.kube.connection import Connection
 from appwrapper.kube.informers import Informers

@@ -199,7 +199,7 @@ class Client:
         page = await self.call("GET", resource.path(namespace))
         return [each for each in page["items"] if dig(each, "metadata", "labels", label) == value]
 
-    async def list_records(self, resource, namespace, parse, labelSelector):  # noqa: N803
+    async def list_records(self, resource, namespace, parse, labelSelector):
         return list(map(parse, await self.select(resource, namespace, *labelSelector.split("="))))
 
     async def discover(self, api_version, kind, *, fresh=False):

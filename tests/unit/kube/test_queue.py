@@ -55,3 +55,48 @@ def test_urgent_keys_go_first_but_do_not_starve_the_others():
         return "".join(turns)
 
     assert asyncio.run(scenario()) == "c123a45b"
+
+
+def test_a_tenant_whose_turns_hang_keeps_nobody_waiting_and_gets_no_spare_worker():
+    async def scenario():
+        queue, begun, served = WorkQueue(tenant_of=lambda key: key[0]), [], asyncio.Event()
+        queue.limit = 2
+
+        async def handle(key):
+            begun.append(key)
+            if key == "b2":
+                served.set()
+            elif key.startswith("a"):
+                await asyncio.Event().wait()
+
+        for key in ("a1", "a2", "a3", "a4"):
+            queue.add(key, urgent=True)
+        workers = [asyncio.create_task(queue.work(handle)) for _ in range(4)]
+        await asyncio.sleep(0)
+        queue.add("b1")
+        queue.add("b2")
+        async with asyncio.timeout(30):
+            await served.wait()
+        for worker in workers:
+            worker.cancel()
+        return begun
+
+    assert asyncio.run(scenario()) == ["a1", "a2", "b1", "b2"]
+
+
+def test_tenants_take_turns():
+    async def scenario():
+        queue, turns = WorkQueue(tenant_of=lambda key: key[0]), []
+
+        async def handle(key):
+            turns.append(key)
+
+        for key in ("a1", "a2", "a3", "b1", "b2", "c1"):
+            queue.add(key)
+        worker = asyncio.create_task(queue.work(handle))
+        while queue.depth():  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        worker.cancel()
+        return turns
+
+    assert asyncio.run(scenario()) == ["a1", "b1", "c1", "a2", "b2", "a3"]

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from appwrapper.kube.paging import Pager
 from appwrapper.kube.client import PODS, ApiError
+from appwrapper.kube.paging import Pager
 from appwrapper.kube.reflector import ITEMS_IN_A_ROW, Reflector, Selector, lines_of
 from appwrapper.kube.store import Store
 from appwrapper.lifecycle.facts.records import Pod

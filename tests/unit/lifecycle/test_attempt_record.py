@@ -57,7 +57,7 @@ def test_it_follows_the_attempt(steps, ready_at, recovered_at, trouble):
 
 def test_the_next_attempt_starts_a_new_one():
     scenario = after(LIFE).vanish().step(91)
-    assert scenario.status.attempt == CurrentAttempt(2, started_at=scenario.now)
+    assert scenario.status.attempt == CurrentAttempt(2, started_at=scenario.now, ran_before=True)
 
 
 def test_completed_work_closes_the_trouble():

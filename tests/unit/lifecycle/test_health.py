@@ -80,7 +80,7 @@ def test_healing_clears_the_alarm_and_the_next_one_has_its_own_period():
         ({"verdict": Verdict(False, "deadline"), "gone": True}, "Resetting", 1, "FailedComponent"),
         ({"gone": True}, "Failed", 0, "MissingComponent"),
         ({"deletion_grace": 0}, "Failed", 0, "MissingComponent"),
-        ({"controller": "another"}, "Failed", 0, "MissingComponent"),
+        ({"controller": "another", "uid": "another's"}, "Failed", 0, "MissingComponent"),
         ({"verdict": Verdict(True), "gone": True}, "Succeeded", 0, "Succeeded"),
     ],
 )
