@@ -36,7 +36,9 @@ def bench(
     scenario: Annotated[
         str,
         typer.Option(
-            metavar="NAMES", help="Separated by commas: start, queue, react, preempt, backlog, steady, wide; or all."
+            metavar="NAMES",
+            help="Separated by commas: start, queue, react, preempt, backlog, steady, wide, neighbour, heavy, bulky; "
+            "or all.",
         ),
     ] = "start,queue",
     scale: Annotated[float, typer.Option(help="Multiplies each scenario's size.")] = 1,
@@ -79,13 +81,15 @@ def bench(
         from appwrapper.tools.bench.sizing import Sizing
 
         if scenario == "all":
-            chosen = list(SCENARIOS)
+            chosen = [name for name, each in SCENARIOS.items() if not (kubeconfig and each.needs_sandbox)]
         else:
             chosen = list(dict.fromkeys(name.strip() for name in scenario.split(",")))
         for name in chosen:
             if name not in SCENARIOS:
                 fix = suggestion(name, SCENARIOS) or f"; choose from {', '.join(SCENARIOS)}"
                 raise typer.BadParameter(f"there is no scenario {quoted(name)}{fix}", param_hint="--scenario")
+            if kubeconfig and SCENARIOS[name].needs_sandbox:
+                raise typer.BadParameter(f"{name} needs a sandbox; drop it or --kubeconfig", param_hint="--scenario")
         sizing = Sizing(nodes, gpus_per_node, pods_per_node, appwrappers, pods_per_appwrapper, scale)
         impersonation = Impersonation(impersonate or "", tuple(impersonate_groups or ()))
         plan = Bench(sizing, runs, peer or [], kubeconfig, context, impersonation, partial(typer.echo, err=True))

@@ -57,9 +57,11 @@ def pods_allowed(raw):
 def violations(changes):
     wrappers, workloads, attempts, creates = {}, {}, Counter(), Counter()
     pods, components = defaultdict(set), defaultdict(set)
+    owners = {}  # An edit may take the labels off later.
     for revision, deleted, raw in changes:
         uid, labels = raw["metadata"]["uid"], raw["metadata"].get("labels", {})
         owner = uid if raw["kind"] == "AppWrapper" else labels.get(names.UID_LABEL) or labels.get(names.JOB_UID_LABEL)
+        owner = owners.setdefault(uid, owner)
         before, faults = wrappers.get(owner), []
         if raw["kind"] == "AppWrapper":
             status = (now := AppWrapper.parse(raw)).status
@@ -76,7 +78,7 @@ def violations(changes):
             workloads[owner] = 0 if deleted else pods_allowed(raw)
         elif raw["kind"] == "Pod":
             (pods[owner].discard if deleted or Pod.parse(raw).finished else pods[owner].add)(uid)
-        if raw["kind"] != "Workload" and controller_of(raw).get("kind") == names.KIND:
+        if raw["kind"] != "Workload" and (controller_of(raw).get("kind") == names.KIND or uid in components[owner]):
             if not deleted and uid not in components[owner]:
                 slot = (owner, attempts[owner], labels[names.COMPONENT_LABEL])
                 creates[slot] += 1

@@ -24,14 +24,15 @@ from tests.clouds.machine_apis import ClusterApi, OpenShift
 from tests.clouds.manager import Manager
 from tests.clouds.setup import QUEUE, assert_nothing_is_left, gpu_job, set_up
 from tests.integration.harness import RefusedError, Sandbox, Team, eventually
-from tests.manifests import appwrapper, deployment, helper, job, pod, service
+from tests.integration.webhook import webhook
+from tests.manifests import SCRIPTED, appwrapper, deployment, helper, job, pod, service
 
 SEEDS = os.environ.get("CHAOS_SEEDS", "1").split(",")
 SIZE = int(os.environ.get("CHAOS_SIZE", "24"))  # `make chaos` raises it.
 MODES = os.environ.get("CHAOS_MODES", "own").split(",")  # `make chaos` has both.
 IS_SHORT = SIZE < 100
 SUBMISSION_TIME = 15 if IS_SHORT else 45
-# No deadline may fall during an outage, or the right outcome would depend on timing.
+# Two busy cores make no deadline, so most jobs have none. The bystanders do.
 PATIENT = {
     "admissionGracePeriodDuration": "1h",
     "warmupGracePeriodDuration": "1h",
@@ -39,6 +40,16 @@ PATIENT = {
     "retryPausePeriodDuration": "1s",
 }
 VICTIMS = ["gap-0", "gap-1"][: 1 if IS_SHORT else 2]  # Each loses its Service while the watches have expired.
+# Each is healing or starting when its fault strikes, and the fault lasts longer than its periods.
+HASTY = {
+    **PATIENT,
+    "queue": "q",
+    "retryLimit": 0,
+    "admissionGracePeriodDuration": "15s",
+    "failureGracePeriodDuration": "15s",
+}
+FAULT_TIME = 17
+BYSTANDERS = [] if IS_SHORT else ["healing", "hung", "edited"]
 CLOUDS = (OpenShift, partial(Manager, hosted=True), Manager, partial(ClusterApi, versions=["v1beta1"]))
 MOST_NODES = max(3, SIZE // 25)
 UNANSWERED = (RefusedError, requests.RequestException, ValueError)
@@ -85,12 +96,19 @@ def case_on_demand(name, rng, urgent):
     return Case(appwrapper(work, name=name, queue=QUEUE, labels=labels, retryLimit=1, **PATIENT), outcome)
 
 
+def await_webhooks(team):
+    """Returns once ours and Kueue's answer again, after the last fault."""
+    eventually(lambda: not team.is_refused(lambda: team.create(appwrapper(job()), dryRun="All")))
+
+
 class Storm:
     def __init__(self, team, rng, urgent):
         self.team, self.rng, self.sandbox = team, rng, team.sandbox
         self.processes = self.sandbox.site.processes
         self.proxy = FaultyProxy(self.sandbox, random.Random(rng.random()))
         self._start_replicas()
+        self.bystanders = Team(self.sandbox, "bystanders")
+        self.bystanders.add_queue()
         self.victims = list(VICTIMS)
         for name in VICTIMS:
             team.submit(service(name), deployment(name), name=name, queue="q", labels=urgent, **PATIENT)
@@ -135,6 +153,34 @@ class Storm:
         self.processes.kill("kueue")
         self.processes.start_again("kueue")
 
+    def stop_the_api_server(self):
+        """A job is in its failure grace period meanwhile."""
+        team = self.bystanders
+        team.submit(pod("healing", **SCRIPTED), name="healing", **HASTY)
+        [healing] = team.pods(1, "healing")
+        team.play(healing, "Running")
+        team.ready("healing")
+        team.play(healing, "Running", ready=False)
+        team.until("Running", "healing", Unhealthy=True)
+        with self.sandbox.frozen("kube-apiserver"):
+            time.sleep(FAULT_TIME)
+        eventually(lambda: self.revive() or team.status("healing").attempt.outages or team.status("healing").attempts)
+        team.play(healing, "Succeeded")
+
+    def hang_a_webhook(self):
+        with webhook(self.bystanders, "jobs", delay=None, timeout=5):
+            self.bystanders.submit(job("hung", "exit 0"), name="hung", **HASTY)
+            self.bystanders.until("Resuming", "hung")
+            time.sleep(FAULT_TIME)
+        self.bystanders.pods(1, "hung")
+
+    def replace_a_component(self):
+        team = self.bystanders
+        team.submit(pod("edited", **SCRIPTED), name="edited", **HASTY)
+        team.until("Running", "edited")
+        team.patch("Pod", "edited", metadata={"labels": None, "ownerReferences": None})
+        team.play(team.get("Pod", "edited"), "Succeeded")
+
     def break_the_watches(self):
         self.proxy.break_watches()
 
@@ -151,11 +197,14 @@ class Storm:
         frequent = [self.kill_the_leader, self.break_the_watches, self.expire_the_watches]
         faults = [*frequent, self.freeze_the_leader, self.restart_the_api_server, self.restart_kueue]
         faults += [] if IS_SHORT else [*frequent, self.kill_the_leader]
+        faults += [] if IS_SHORT else [self.stop_the_api_server, self.hang_a_webhook, self.replace_a_component]
         self.rng.shuffle(faults)
         self.proxy.error_rate = 0.05
         for fault in faults:
             time.sleep(self.rng.uniform(1, 5))  # The moment is the point: nothing is being waited for.
             self.revive()
+            if fault in (self.stop_the_api_server, self.hang_a_webhook, self.replace_a_component):
+                await_webhooks(self.bystanders)
             fault()
         self.proxy.error_rate = 0
 
@@ -222,7 +271,7 @@ def test_no_invariant_breaks(sandbox, cloud, seed, mode):
 
     def unfinished():
         storm.revive()
-        found = outcomes(record.wrappers())
+        found = outcomes(each for each in record.wrappers() if each.namespace == team.namespace)
         names = found.keys() | expected.keys()
         return {
             name: found.get(name)
@@ -235,6 +284,8 @@ def test_no_invariant_breaks(sandbox, cloud, seed, mode):
         control_plane.await_api_server(sandbox.site)
         eventually(lambda: not unfinished(), unfinished, patience=300, interval=1)
         assert outcomes(map(AppWrapper.parse, team.list("AppWrapper"))) == expected
+        for name in BYSTANDERS:
+            assert storm.bystanders.finished("Succeeded", name).retries == 0
         eventually(lambda: team.charged() == 0)
         eventually(lambda: not any(Workload.parse(each).is_held for each in team.list("Workload")))
         assert_nothing_is_left(cloud, others)
@@ -248,7 +299,7 @@ def test_no_invariant_breaks(sandbox, cloud, seed, mode):
         storm.proxy.close()
     print(Counter(raw["kind"] for _, _, raw in record.changes), storm.proxy.injected)
     recorded = {raw["metadata"]["name"] for _, _, raw in record.changes if raw["kind"] == "AppWrapper"}
-    assert recorded == {*cases, *VICTIMS}
+    assert recorded == {*cases, *VICTIMS, *BYSTANDERS}
     assert IS_SHORT or storm.proxy.injected.keys() == {*FAULTS, "410"}
     has_returned = any("reclaimablePods" in raw.get("status", {}) for _, _, raw in record.changes)
     assert IS_SHORT or has_returned == (mode == "own")

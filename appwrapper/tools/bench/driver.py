@@ -14,11 +14,12 @@ from appwrapper.api import names
 from appwrapper.formats.objects import true_conditions
 from appwrapper.formats.problems import SetupError
 from appwrapper.formats.quantities import parse_quantity
-from appwrapper.formats.trees import Json, dig, mappings_at, text_at
+from appwrapper.formats.trees import Json, dig, mappings_at, number_at, text_at
 from appwrapper.kube.client import APPWRAPPERS, NAMESPACES, NODES, PODS, ApiError, Client, Resource
 from appwrapper.kube.connection import Connection
 from appwrapper.kube.impersonation import Impersonation
-from appwrapper.tools.bench.load import GPU, GROUP_LABEL, KWOK_TAINT, Work, pod_status
+from appwrapper.kube.reflector import lines_of
+from appwrapper.tools.bench.load import GPU, GROUP_LABEL, KWOK_TAINT, Work, job_webhook, pod_status
 from appwrapper.tools.bench.timeline import GONE, Timeline
 from appwrapper.tools.sandbox.install import Say
 
@@ -26,6 +27,8 @@ SUBMITTERS = 16
 QUEUE = "bench"
 
 _CLUSTER_KINDS = ("ClusterQueue", "ResourceFlavor", "WorkloadPriorityClass")  # Ours are named after the namespace.
+_WEBHOOKS = Resource("admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", "", namespaced=False)
+_WEBHOOK_LAG = 2  # The API server learns of a new webhook through a watch.
 _STALL = 300
 _PROGRESS_INTERVAL = 5
 
@@ -111,6 +114,26 @@ class Driver:
         self._say("  Waiting for Kueue to make their Workloads")
         path = (await self._kueue("LocalQueue")).path(self.namespace, QUEUE)
         await self._await_object(path, lambda raw: dig(raw, "status", "pendingWorkloads") == count, _STALL + count / 10)
+
+    async def add_hanging_neighbour(self, port: int, count: int) -> None:
+        """Submits Jobs in a second namespace, whose webhook is on a loopback port at which nobody answers."""
+        namespace = f"{self.namespace}-neighbour"
+        await self.client.call("POST", NAMESPACES.path(), {"metadata": {"name": namespace}})
+        await self.client.call("POST", _WEBHOOKS.path(), job_webhook(namespace, port))
+        await asyncio.sleep(_WEBHOOK_LAG)
+        for index in range(count):
+            body = Work(as_job=True).appwrapper("neighbour", f"neighbour-{index}")
+            await self.client.call("POST", APPWRAPPERS.path(namespace), body)
+
+    async def await_pods(self, count: int) -> str:
+        """Waits until the namespace has so many pods, and returns the name of one."""
+        deadline = time.monotonic() + _STALL
+        while time.monotonic() < deadline:
+            page = await self.client.call("GET", PODS.path(self.namespace), query={"limit": "1"})
+            if len(page["items"]) + number_at(page, "metadata", "remainingItemCount") >= count:
+                return text_at(page["items"][0], "metadata", "name")
+            await asyncio.sleep(1)
+        raise SetupError(f"gave up waiting for {count} pods after {_STALL}s")
 
     async def follow(self, group: str) -> Timeline:
         """Starts to watch a group of AppWrappers, and returns its timeline. Call it before submitting any."""
@@ -206,7 +229,7 @@ class Driver:
                     async with session.get(url, params={**query, "resourceVersion": version}) as response:
                         if not response.ok:
                             raise await ApiError.of(response)
-                        async for line in response.content:
+                        async for line in lines_of(response.content.iter_any()):
                             event = json.loads(line)
                             if event["type"] == "ERROR":
                                 raise ApiError(0, text_at(event, "object", "message"))

@@ -21,6 +21,7 @@ class Figure(Enum):
     FAILURE_P99_SECONDS = "Pod failure to Unhealthy, p99, s"
     PREEMPTION_MEDIAN_SECONDS = "Submitted to Running by preemption, median, s"
     PREEMPTION_WORST_SECONDS = "Submitted to Running by preemption, worst, s"
+    START_WORST_SECONDS = "Submitted to Running, worst, s"
     ALL_QUEUED_SECONDS = "Until all are queued, s"
     STATUS_WRITES = "AppWrapper writes until then, each"
     CONTROLLER_CPU_SECONDS = "Controller CPU, s"

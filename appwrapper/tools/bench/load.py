@@ -40,6 +40,8 @@ class Work:
     scripted: bool = False  # No scheduler takes its pods, so the benchmark plays their kubelet.
     queue: str = ""
     priority: str = ""
+    variables: int = 0  # In each pod's environment.
+    data_bytes: int = 0  # In a ConfigMap beside the work.
 
     def appwrapper(self, group: str, name: str) -> Json:
         """Returns the manifest of one AppWrapper of the group."""
@@ -48,6 +50,9 @@ class Work:
             names.QUEUE_LABEL: self.queue,
             names.PRIORITY_LABEL: self.priority,
         }
+        templates = [self._template()]
+        if self.data_bytes:
+            templates.append({"apiVersion": "v1", "kind": "ConfigMap", "data": {"blob": "x" * self.data_bytes}})
         return {
             "apiVersion": names.API_VERSION,
             "kind": names.KIND,
@@ -56,17 +61,19 @@ class Work:
                 "labels": {key: value for key, value in labels.items() if value},
                 "annotations": _PATIENT,
             },
-            "spec": {"components": [{"template": {"metadata": {"name": name}, **self._template()}}]},
+            "spec": {"components": [{"template": {"metadata": {"name": name}, **each}} for each in templates]},
         }
 
     def _template(self) -> Json:
         limits = {"limits": {GPU: self.gpus_per_pod}} if self.gpus_per_pod else {}
-        container = {
+        container: Json = {
             "name": "main",
             "image": "busybox:1.37",
             "command": ["sh", "-c", self.command],
             "resources": {"requests": {"cpu": "10m"}, **limits},
         }
+        if self.variables:
+            container["env"] = [{"name": f"VARIABLE_{index}", "value": "x" * 20} for index in range(self.variables)]
         spec: Json = {
             "restartPolicy": "Never",
             "terminationGracePeriodSeconds": 1,
@@ -79,6 +86,20 @@ class Work:
             return {"apiVersion": "v1", "kind": "Pod", "spec": spec}
         job = {"parallelism": self.pods, "completions": self.pods, "template": {"spec": spec}}
         return {"apiVersion": "batch/v1", "kind": "Job", "spec": job}
+
+
+def job_webhook(namespace: str, port: int) -> Json:
+    """Returns the configuration of a webhook on a loopback port, for the Jobs of one namespace."""
+    webhook = {
+        "name": "hanging.example.com",
+        "clientConfig": {"url": f"https://127.0.0.1:{port}/"},
+        "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}},
+        "rules": [{"apiGroups": ["batch"], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["jobs"]}],
+        "admissionReviewVersions": ["v1"],
+        "sideEffects": "None",
+        "timeoutSeconds": 30,
+    }
+    return {"metadata": {"name": namespace}, "webhooks": [webhook]}
 
 
 def pod_status(phase: str) -> Json:

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import random
+import socket
 import statistics
 import time
 from collections.abc import Awaitable, Callable
@@ -163,10 +164,19 @@ async def preempt(trial: Trial) -> Figures:
 
 async def backlog(trial: Trial) -> Figures:
     """Measures the time and memory that it takes to queue AppWrappers that get no quota, and then a restart."""
+    return await _backlog_of(trial, trial.work)
+
+
+async def bulky(trial: Trial) -> Figures:
+    """Measures what `backlog` does, with a megabyte in each AppWrapper."""
+    return await _backlog_of(trial, replace(trial.work, data_bytes=1_000_000))
+
+
+async def _backlog_of(trial: Trial, work: Work) -> Figures:
     await trial.driver.add_queue(pods=0)
     probes = await trial.add_probes(1)
     idle = trial.meter.mebibytes() if trial.meter else 0
-    await trial.submit(replace(trial.work, queue=QUEUE))
+    await trial.submit(replace(work, queue=QUEUE))
     await trial.until(Phase.SUSPENDED)
     await trial.driver.await_pending(trial.load.appwrappers)
     figures = {Figure.ALL_QUEUED_SECONDS: time.monotonic() - min(trial.timeline.submitted.values())}
@@ -200,6 +210,34 @@ async def steady(trial: Trial) -> Figures:
         figures |= await _at_rest(trial.meter, min(_LONGEST_REST, 5 + trial.load.appwrappers / 2))
         figures |= await _restart(trial, trial.meter, probes)
     return figures
+
+
+async def heavy(trial: Trial) -> Figures:
+    """Measures the memory that it takes to confirm a failure among many pods that are large."""
+    await trial.submit(replace(trial.work, as_job=True, scripted=True, variables=1000))
+    pod = await trial.driver.await_pods(trial.load.pods)
+    failed_at = await trial.driver.report_pod_phase(pod, "Failed")
+    await trial.until(UNHEALTHY, 1)
+    figures = {Figure.FAILURE_IN_BURST_SECONDS: trial.timeline.seconds_until(UNHEALTHY, failed_at)}
+    return figures | _memory(trial.meter) if trial.meter else figures
+
+
+async def neighbour(trial: Trial) -> Figures:
+    """Measures starts and failures while the load's creates hang on a webhook in another namespace."""
+    driver, timeline = trial.driver, trial.timeline
+    with socket.create_server(("127.0.0.1", 0), backlog=1024) as silent:
+        await driver.add_hanging_neighbour(silent.getsockname()[1], trial.load.appwrappers)
+        failures = {}
+        for _ in range(_PROBES):
+            [name] = await driver.submit(timeline, Work(scripted=True), 1)
+            await trial.until(Phase.RUNNING)
+            failures[name] = await driver.report_pod_phase(name, "Failed")
+            await trial.until(UNHEALTHY)
+            await asyncio.sleep(3)  # Together, the probes outlast a create's timeout.
+    return {
+        Figure.START_WORST_SECONDS: max(timeline.delays(Phase.RUNNING, timeline.submitted)),
+        Figure.FAILURE_IN_BURST_SECONDS: max(timeline.delays(UNHEALTHY, failures)),
+    }
 
 
 def _memory(meter: Meter) -> Figures:
@@ -266,6 +304,7 @@ class Scenario:
     play: Callable[[Trial], Awaitable[Figures]]
     load: Load  # At full size.
     fills_nodes: bool = True  # Whether all its pods run at once.
+    needs_sandbox: bool = False  # It would harm a cluster that others use.
 
     @property
     def name(self) -> str:
@@ -283,5 +322,8 @@ SCENARIOS = {
         Scenario(backlog, Load(10_000), fills_nodes=False),
         Scenario(steady, Load(2000, 10)),
         Scenario(wide, Load(1, 2000)),
+        Scenario(neighbour, Load(64), fills_nodes=False, needs_sandbox=True),
+        Scenario(heavy, Load(1, 1000), fills_nodes=False, needs_sandbox=True),
+        Scenario(bulky, Load(340), fills_nodes=False, needs_sandbox=True),
     )
 }

@@ -72,3 +72,10 @@ def test_a_backlog_is_not_rewritten_and_a_broken_peer_costs_only_its_own_figures
     controllers = bench(tmp_path, "--scenario=backlog", "--appwrappers=5", f"--peer={peer}", exit_code=1)["backlog"]
     assert (list(controllers), controllers["ours"]["medians"]["restart_writes"]) == (["ours"], 0)
     assert re.search("(?s)without broken.*no such flag.*lacks broken in backlog", (tmp_path / "progress").read_text())
+
+
+@pytest.mark.long
+def test_the_scenarios_of_a_greedy_tenant_give_their_figures(tmp_path):
+    found = bench(tmp_path, "--scenario=neighbour,heavy,bulky", "--scale=0.01")
+    for scenario, figure in (("neighbour", "start_worst_seconds"), ("heavy", "peak_mebibytes"), ("bulky", "mebibytes")):
+        assert found[scenario]["ours"]["medians"][figure] > 0

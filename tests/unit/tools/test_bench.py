@@ -77,6 +77,7 @@ def test_a_report_has_medians_ratios_and_charts():
         ("--scale=0", "must be above 0"),
         ("--scale=nan", "must be above 0"),
         ("--kubeconfig=x --nodes=3", "--nodes: it needs a sandbox"),
+        ("--kubeconfig=x --scenario=neighbour", "neighbour needs a sandbox"),
         ("--context=x", "name its file"),
         ("--as=x", "it needs an existing cluster"),
         ("--json=/no/such/folder/x", "cannot write"),
