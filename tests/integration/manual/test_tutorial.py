@@ -72,7 +72,7 @@ def test_tutorial(team, tmp_path, subtests):
     start, *steps, stop = STEP.findall((SHIPPED / "docs/tutorial.md").read_text())
     # The shared sandbox stands in for the reader's, with a queue of the same size.
     assert "appwrapper sandbox up --dir /tmp/sandbox --nodes 1\n" in start[0]
-    assert stop[0] == "appwrapper sandbox down --dir /tmp/sandbox\n"
+    assert stop[0] == "appwrapper sandbox down --dir /tmp/sandbox\nunset KUBECONFIG\n"
     team.add_queue(gpus=8, name="default-queue")
     terminal = Terminal(team, tmp_path)
     for number, (commands, expected) in enumerate(steps):
