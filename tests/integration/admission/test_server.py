@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from appwrapper.api import names
+from appwrapper.formats.trees import mappings_at
 from tests.manifests import admission_request, annotated, appwrapper, declared, job, pod
 
 HOST = "appwrapper-webhook-service.appwrapper-system.svc"
@@ -130,4 +131,9 @@ def test_no_damage_to_a_review_gets_a_forbidden_pod_through(post, operation, dat
         patch = base64.b64decode(json.loads(mutation)["response"].get("patch", ""))
         assert all(step["path"].startswith(("/metadata/", "/spec/")) for step in json.loads(patch or "[]"))
         response = json.loads(verdict)["response"]
-        assert (response["uid"], response["allowed"]) == (uid, False)
+        assert response["uid"] == uid
+        # If the damage takes the components off both objects, the update has no pod and changes no template.
+        has_components = any(
+            mappings_at(body["request"], each, "spec", "components") for each in ("object", "oldObject")
+        )
+        assert not response["allowed"] or (operation == "UPDATE" and not has_components)
