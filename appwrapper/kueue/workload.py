@@ -149,6 +149,7 @@ class Workload:
     admitted: bool = False  # Admitted, and neither evicted, deactivated, finished nor being deleted.
     evicted: bool = False
     timed_out: bool = False  # Evicted because its pods were not ready in time.
+    requeue_at: float = 0  # The end of its back-off.
     finished: bool = False
     eviction: str = ""  # Kueue's words.
     readiness: str = ""  # The reason of its condition PodsReady.
@@ -211,6 +212,7 @@ class Workload:
             admitted="Admitted" in holding and not is_stopping,
             evicted="Evicted" in holding,
             timed_out=text_at(holding, "Evicted", "reason") == PODS_READY_TIMEOUT,
+            requeue_at=parse_time(text_at(raw, "status", "requeueState", "requeueAt")),
             finished="Finished" in holding,
             eviction=printable(eviction, 300),
             readiness=shared(text_at(conditions, "PodsReady", "reason")),

@@ -161,9 +161,10 @@ class Draft:
             return NEVER
         if self._events or _substance(status) != _substance(stored) or _has_deadline_moved(stored, status):
             return self.now
-        # Each outage is written once at most, because an older CRD prunes it.
-        if any(each.end >= self.observed.last_write for each in {*status.attempt.outages} - {*stored.attempt.outages}):
-            return self.now
+        for outage in {*status.attempt.outages} - {*stored.attempt.outages}:
+            surely_over_at = outage.end + 1
+            if self.observed.last_write < surely_over_at:  # A later write had it, and an older CRD has pruned it.
+                return surely_over_at
         if _wording(status) == _wording(stored):
             return NEVER
         # Only the wording has moved, as it does with every pod event. That is written ever more rarely.

@@ -14,7 +14,7 @@ from appwrapper.kinds.podsets import resolve
 from appwrapper.lifecycle.conditions import NOTHING_DEPLOYED
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.findings import Trouble
-from appwrapper.lifecycle.phases.quota import await_admission, explain_wait, give_quota_back, must_requeue
+from appwrapper.lifecycle.phases.quota import await_admission, end_back_off, explain_wait, give_quota_back, must_requeue
 from appwrapper.lifecycle.phases.resuming import resuming
 from appwrapper.lifecycle.phases.running import running
 from appwrapper.lifecycle.phases.success import expire_components
@@ -69,6 +69,7 @@ def _suspended(draft: Draft) -> None:
         is_explained = draft.observed.own_workloads and draft.conditions.reason(QUOTA) == Reason.CANNOT_QUEUE
         if not is_explained:
             explain_wait(draft)
+        end_back_off(draft)
     elif await_admission(draft):
         workload = draft.observed.workload
         cause = f"Admitted as Workload {workload.name}" if workload and workload.admitted else "suspend is false"

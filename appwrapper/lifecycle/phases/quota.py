@@ -9,12 +9,13 @@ from itertools import takewhile
 from appwrapper.api.conditions import REQUEUING, ConditionType, Phase, Reason
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.plan import Delete, EvictWorkload, Live, RequeueWorkload, SuspendSelf
+from appwrapper.lifecycle.plan import Delete, EvictWorkload, Live, PatchWorkload, RequeueWorkload, SuspendSelf
 
 # Kueue suspends a job of its own that has no Workload at once. Not a setting: it guards against the user.
 KUEUE_OBJECTION_PERIOD = 60
 # If a Workload cannot be evicted for so long, as when the controller lacks the right, the job restarts on its quota.
 _EVICTION_PATIENCE = 60
+_KUEUES_TURN = 1  # By then Kueue has cleared a requeueAt of its own.
 
 
 def explain_wait(draft: Draft) -> None:
@@ -63,6 +64,18 @@ def give_quota_back(draft: Draft) -> bool:
         until = draft.now + draft.policy.requeue_delay(len(in_a_row))
         draft.actions.append(RequeueWorkload(workload, until, trouble.message))
     return True
+
+
+def end_back_off(draft: Draft) -> None:
+    """Lets a Workload that has given its quota back rejoin its queue, once the delay is over.
+
+    Kueue clears requeueAt by a server-side apply, which cannot remove a value that we wrote.
+    """
+    workload = draft.observed.workload
+    if not workload or not workload.timed_out or not workload.requeue_at:
+        return
+    if draft.wait_out(workload.requeue_at, _KUEUES_TURN) and draft.require_live(Live.WORKLOAD):
+        draft.actions.append(PatchWorkload(workload, {"status": {"requeueState": {"requeueAt": None}}}))
 
 
 def await_admission(draft: Draft) -> bool:

@@ -129,6 +129,7 @@ def test_a_deployment_that_was_replaced_restarts_and_leaves_no_pod_behind(team):
 
 
 @pytest.mark.exclusive
+@pytest.mark.long
 def test_a_job_with_a_ttl_of_0_that_completes_during_a_restart_succeeds(team):
     team.submit(job(pod_spec=SCRIPTED, ttlSecondsAfterFinished=0), queue="q")
     [running] = team.pods(1)

@@ -15,6 +15,8 @@ def mode(request):
     return request.param
 
 
+@pytest.mark.exclusive
+@pytest.mark.long
 def test_creates_that_hang_in_one_namespace_do_not_hold_up_another(team):
     neighbour = Team(team.sandbox, f"{team.namespace}-b")
     with webhook(neighbour, "jobs", delay=None) as hanging:
@@ -29,6 +31,7 @@ def test_creates_that_hang_in_one_namespace_do_not_hold_up_another(team):
 
 
 @pytest.mark.exclusive
+@pytest.mark.long
 def test_large_appwrappers_are_listed_in_small_pages_and_run_whole(team):
     team.add_queue(stopPolicy="Hold")
     data = {"blob": base64.b64encode(os.urandom(700_000)).decode()}

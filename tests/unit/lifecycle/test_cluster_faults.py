@@ -101,8 +101,9 @@ def test_an_outage_does_not_count_and_the_next_leader_knows_of_it(steps, period)
     for pods in steps:
         scenario.step(pods=pods)
     assert scenario.step(1010, outages=[Outage(T0 + 10, NEVER)]).phase == "Running"
-    assert scenario.step(outages=[Outage(T0 + 10, T0 + 1010)]).plan.wake_at == T0 + period + 1 + 1000 + 30
-    assert scenario.step(period + 20).phase == "Running"
+    ended = {"outages": [Outage(T0 + 10, T0 + 1010)], "last_write": scenario.now + 0.5}
+    assert scenario.step(1, **ended).plan.wake_at == T0 + period + 1 + 1000 + 30
+    assert scenario.step(period + 19).phase == "Running"
     assert counts(scenario.step(1)) == ("Resetting", 1, 0)
 
 
@@ -144,6 +145,13 @@ def test_a_job_that_has_run_gives_its_quota_back_for_ever_longer():
 # Kueue's waitForPodsReady.
 
 TIMED_OUT = replace(ADMITTED, admitted=False, evicted=True, timed_out=True, eviction="Exceeded the PodsReady timeout")
+
+
+def test_the_delay_is_lifted_when_it_is_over():
+    scenario = Scenario(appwrapper(job(), queue="q", spec={"suspend": True})).step()
+    scenario.facts = {"workload": replace(TIMED_OUT, requeue_at=T0 + 90)}
+    assert (scenario.step(91).plan.actions, scenario.plan.wake_at) == ((), T0 + 92)
+    assert scenario.step(1).plan.actions[0].patch == {"status": {"requeueState": {"requeueAt": None}}}
 
 
 @pytest.mark.parametrize(
