@@ -23,6 +23,12 @@ Operators = Annotated[
     str, typer.Option(metavar="NAMES", help="Real operators to add, separated by commas: jobset, kubeflow, kuberay.")
 ]
 
+KueueVersion = Annotated[str, typer.Option(metavar="X.Y.Z", help="A release of Kueue, in place of the usual one.")]
+KueueProgram = Annotated[str, typer.Option(metavar="PATH", help="A Kueue that you have built.")]
+KueueManifests = Annotated[
+    str, typer.Option(metavar="PATH", help="That Kueue's manifests: a YAML file, or its folder config/default.")
+]
+
 
 def own_command() -> str:
     """Returns our name as the user must type it, which in an inactive virtual environment is a path."""
@@ -41,13 +47,18 @@ def up(
     gpus_per_node: Annotated[int, typer.Option(min=0, max=1024, help="Simulated GPUs on each.")] = 8,
     config: Annotated[Path | None, typer.Option(help="The controller's config.yaml, or its ConfigMap.")] = None,
     operators: Operators = "",
+    kueue_version: KueueVersion = "",
+    kueue_program: KueueProgram = "",
+    kueue_manifests: KueueManifests = "",
 ) -> None:
     """Start a sandbox, and return when an AppWrapper can be applied."""
     with reported():
         from appwrapper.tools.sandbox import cluster
+        from appwrapper.tools.sandbox.kueue_choice import choose_kueue
         from appwrapper.tools.sandbox.operators import operators_named
 
-        shape = cluster.Shape(nodes, gpus_per_node, config, operators_named(operators))
+        kueue = choose_kueue(kueue_version, kueue_program, kueue_manifests)
+        shape = cluster.Shape(nodes, gpus_per_node, config, operators_named(operators), kueue=kueue)
         site = cluster.up(directory or cluster.default_directory(), shape, typer.echo)
     where = shlex.quote(str(site.directory))
     typer.echo("\nThe sandbox is up, with LocalQueue default-queue in namespace default. To use it:")
@@ -69,13 +80,20 @@ def down(directory: Directory = None) -> None:
 
 
 @app.command()
-def install(operators: Operators = "") -> None:
+def install(
+    operators: Operators = "",
+    kueue_version: KueueVersion = "",
+    kueue_program: KueueProgram = "",
+    kueue_manifests: KueueManifests = "",
+) -> None:
     """Install the sandbox's programs now. Otherwise the first `up` does."""
     with reported():
         from appwrapper.tools.sandbox.cluster import Shape
         from appwrapper.tools.sandbox.install import Toolbox
+        from appwrapper.tools.sandbox.kueue_choice import choose_kueue
         from appwrapper.tools.sandbox.operators import operators_named
         from appwrapper.tools.sandbox.processes import signals_as_interrupts
 
+        kueue = choose_kueue(kueue_version, kueue_program, kueue_manifests)
         with signals_as_interrupts():
-            Toolbox(typer.echo).install(Shape(operators=operators_named(operators)).tools)
+            Toolbox(typer.echo).install(Shape(operators=operators_named(operators), kueue=kueue).tools)

@@ -1,6 +1,7 @@
 """These are the programs that a sandbox runs, at their pinned versions."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class GoTool:
     megabytes: int
     manifests: str | None = None  # A kustomization in the module.
     scratch_gigabytes: int = 1  # Of Go's caches, until the install ends.
+    given_program: Path | None = None  # The user's own, in place of the one from the module.
+    given_manifests: Path | None = None  # Likewise: a file, or a kustomization.
 
     @property
     def programs(self) -> tuple[str, ...]:
@@ -46,7 +49,7 @@ KUBERNETES = CondaTool(
 )
 ETCD = GoTool("etcd", "3.6.17", "go.etcd.io/etcd/server/v3", "", seconds=45, megabytes=30)
 KWOK = GoTool("kwok", "0.8.0", "sigs.k8s.io/kwok", "cmd/kwok", seconds=100, megabytes=70)
-KUEUE = GoTool("kueue", "0.17.0", "sigs.k8s.io/kueue", "cmd/kueue", 260, 100, "config/default", scratch_gigabytes=4)
+KUEUE = GoTool("kueue", "0.17.8", "sigs.k8s.io/kueue", "cmd/kueue", 260, 100, "config/default", scratch_gigabytes=4)
 
 JOBSET = GoTool("jobset", "0.11.1", "sigs.k8s.io/jobset", "", 100, 60, manifests="config/default")
 KUBEFLOW = GoTool(
@@ -62,7 +65,7 @@ KUBERAY = GoTool(
     "kuberay", "1.6.0", "github.com/ray-project/kuberay/ray-operator", "", 80, 55, manifests="config/default"
 )
 
-BASE: tuple[Tool, ...] = (KUBERNETES, ETCD, KWOK, KUEUE)
+BASE: tuple[Tool, ...] = (KUBERNETES, ETCD, KWOK)  # Every sandbox has these, and some Kueue.
 
 # Only for a user who has no Go, or an older one than Kueue needs.
 GO = CondaTool("go", "1.26.3", packages=("go-nocgo",), programs=("go",), seconds=10, megabytes=250)

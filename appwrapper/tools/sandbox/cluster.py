@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from appwrapper.formats.problems import SetupError
 from appwrapper.formats.text import counted
 from appwrapper.tools.sandbox import catalog, control_plane, controller, kueue, nodes, peer
 from appwrapper.tools.sandbox.install import Say, Toolbox, cache_directory
+from appwrapper.tools.sandbox.kueue_choice import choose_kueue
 from appwrapper.tools.sandbox.operators import Operator, start_operator
 from appwrapper.tools.sandbox.processes import Processes, signals_as_interrupts
 from appwrapper.tools.sandbox.site import Site
@@ -33,11 +34,12 @@ class Shape:
     api_server_flags: tuple[str, ...] = ()
     pods_per_node: int = 110
     peer: Path | None = None  # A binary of the Go controller, to run in place of ours.
+    kueue: catalog.GoTool = field(default_factory=choose_kueue)
 
     @property
     def tools(self) -> list[catalog.Tool]:
         """Returns the tools that such a sandbox needs."""
-        return [*catalog.BASE, *(each.tool for each in self.operators)]
+        return [*catalog.BASE, self.kueue, *(each.tool for each in self.operators)]
 
 
 def default_directory() -> Path:
@@ -144,7 +146,7 @@ def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     control_plane.start_api_server(site, shape.api_server_flags)
     frameworks = [framework for each in shape.operators for framework in each.kueue_frameworks]
     settings = load_config(config.encode(), "--config").config
-    kueue.install_kueue(site, frameworks, own_workloads=bool(settings.own_workloads))
+    kueue.install_kueue(site, shape.kueue, frameworks, own_workloads=bool(settings.own_workloads))
     start_controller = _install_controller(site, shape, config)
     if shape.operators:
         say(f"Starting {', '.join(each.tool.name for each in shape.operators)}")
@@ -154,7 +156,7 @@ def _start(site: Site, shape: Shape, config: str, say: Say) -> None:
     nodes.start_nodes(site, shape.nodes, shape.gpus_per_node, shape.pods_per_node)
     say("Starting Kueue and the AppWrapper controller")
     start_controller()
-    kueue.start_kueue(site)
+    kueue.start_kueue(site, shape.kueue)
     kueue.await_kueue(site)
     kueue.create_queues(site, nodes.capacity(shape.nodes, shape.gpus_per_node))
     nodes.await_nodes(site, shape.nodes)

@@ -48,12 +48,14 @@ class Toolbox:
 
     def program(self, tool: Tool, name: str | None = None) -> Path:
         """Returns the path of one of a tool's programs: the user's own, or else ours, which may not be there yet."""
+        if isinstance(tool, GoTool) and tool.given_program:
+            return tool.given_program
         name = name or tool.name
         return _users_own(name) or self._home(tool) / "bin" / name
 
     def manifests(self, tool: GoTool) -> Path:
-        """Returns the path of a tool's rendered manifests."""
-        return self._home(tool).with_name(f"{tool.name}-{tool.version}.yaml")
+        """Returns the path of a tool's manifests: the user's own, or else ours, which are rendered."""
+        return tool.given_manifests or self._home(tool).with_name(f"{tool.name}-{tool.version}.yaml")
 
     def install(self, tools: Sequence[Tool]) -> None:
         """Installs whichever of the tools are missing, after waiting for any other install to end."""

@@ -6,11 +6,14 @@ import yaml
 
 from appwrapper.api import names
 from appwrapper.formats.objects import true_conditions
-from appwrapper.formats.trees import Json
+from appwrapper.formats.problems import SetupError
+from appwrapper.formats.trees import Json, text_at
 from appwrapper.tools.manifests import parse_objects
 from appwrapper.tools.sandbox import catalog
 from appwrapper.tools.sandbox.access import answers
+from appwrapper.tools.sandbox.catalog import GoTool
 from appwrapper.tools.sandbox.files import write_private
+from appwrapper.tools.sandbox.install import kustomize
 from appwrapper.tools.sandbox.processes import LAZY_COLLECTOR
 from appwrapper.tools.sandbox.site import Site, mount_secret, on_loopback
 
@@ -18,6 +21,8 @@ API_VERSION = "kueue.x-k8s.io/v1beta2"
 NAMESPACE = "kueue-system"
 LOCAL_QUEUE = "default-queue"
 
+_ACCOUNT = "kueue-controller-manager"
+_ESSENTIALS = {("CustomResourceDefinition", f"workloads.{names.KUEUE_GROUP}"), ("ServiceAccount", _ACCOUNT)}
 _FLAVOR: Json = {"apiVersion": API_VERSION, "kind": "ResourceFlavor", "metadata": {"name": "default-flavor"}}
 
 
@@ -33,10 +38,11 @@ def integrations(frameworks: list[str], *, own_workloads: bool) -> Json:
     return {"frameworks": [*frameworks, f"{names.GROUP}/appwrapper"]}
 
 
-def install_kueue(site: Site, frameworks: list[str], *, own_workloads: bool) -> None:
+def install_kueue(site: Site, tool: GoTool, frameworks: list[str], *, own_workloads: bool) -> None:
     """Applies Kueue's manifests and writes its configuration."""
     port = next(site.ports)
-    site.install(on_loopback(parse_objects(site.tools.manifests(catalog.KUEUE).read_text()), port))
+    objects = _objects_of(site, tool)
+    site.install(on_loopback(objects, port))
     config = {
         "apiVersion": "config.kueue.x-k8s.io/v1beta2",
         "kind": "Configuration",
@@ -52,11 +58,27 @@ def install_kueue(site: Site, frameworks: list[str], *, own_workloads: bool) -> 
     write_private(config_path(site.directory), yaml.safe_dump(config))
 
 
-def start_kueue(site: Site) -> None:
+def _objects_of(site: Site, tool: GoTool) -> list[Json]:
+    """Returns the objects in Kueue's manifests. Raises SetupError if a user has given something else."""
+    path = site.tools.manifests(tool)
+    fix = "name a release's manifests.yaml, or the folder config/default of Kueue's source"
+    try:
+        text = kustomize(site.tools.program(catalog.KUBERNETES, "kubectl"), path) if path.is_dir() else path.read_text()
+        objects = parse_objects(text)
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        why = " ".join(str(error).split())
+        raise SetupError(f"cannot read Kueue's manifests in {path}: {why}; {fix}") from error
+    found = {(text_at(each, "kind"), text_at(each, "metadata", "name")) for each in objects}
+    if not found >= _ESSENTIALS or not all(kind and name for kind, name in found):
+        raise SetupError(f"{path} does not hold Kueue's manifests; {fix}")
+    return objects
+
+
+def start_kueue(site: Site, tool: GoTool) -> None:
     """Starts Kueue, and gives it the webhook certificate that it puts in its Secret."""
-    kubeconfig = site.access.kubeconfig_for(NAMESPACE, "kueue-controller-manager")
+    kubeconfig = site.access.kubeconfig_for(NAMESPACE, _ACCOUNT)
     command = [
-        site.tools.program(catalog.KUEUE),
+        site.tools.program(tool),
         f"--kubeconfig={kubeconfig}",
         f"--config={config_path(site.directory)}",
     ]

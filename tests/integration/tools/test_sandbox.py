@@ -5,13 +5,17 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
 
+from appwrapper.formats.problems import SetupError
 from appwrapper.tools.sandbox import catalog
 from appwrapper.tools.sandbox.access import Access
+from appwrapper.tools.sandbox.cluster import Shape, site_at
 from appwrapper.tools.sandbox.install import Toolbox
+from appwrapper.tools.sandbox.kueue import install_kueue
 from tests.integration.harness import eventually
 from tests.manifests import GPU, appwrapper, pod
 
@@ -76,6 +80,13 @@ def test_a_failed_start_shows_the_log_and_leaves_no_process(directory, tmp_path)
     assert "no luck" in result.stderr
 
 
+@pytest.mark.parametrize("content", ["- [", "hello", "{kind: ConfigMap, metadata: {name: other}}"])
+def test_a_file_that_is_not_kueues_manifests_is_named(tmp_path, content):
+    (given := tmp_path / "manifests.yaml").write_text(content)
+    with pytest.raises(SetupError, match=r"manifests\.yaml.*; name a release's"):
+        install_kueue(site_at(tmp_path), replace(catalog.KUEUE, given_manifests=given), [], own_workloads=False)
+
+
 def test_a_folder_that_is_no_sandbox_keeps_its_files(tmp_path):
     (tmp_path / "kubeconfig").write_text("mine")
     assert "is not a sandbox" in run("up", "--dir", tmp_path).stderr
@@ -107,11 +118,12 @@ def test_interrupted_and_concurrent_installs_leave_a_whole_cache(tmp_path):
         f'until [ -e {proceed} ]; do sleep 0.05; done; echo whole > "$GOBIN/kwok"',
     )
     installed = Toolbox(print)
-    installed.install(catalog.BASE)
+    shape = Shape()
+    installed.install(shape.tools)
     (cache / "tools").mkdir(parents=True)
-    manifests = installed.manifests(catalog.KUEUE)
+    manifests = installed.manifests(shape.kueue)
     (cache / "tools" / manifests.name).symlink_to(manifests)
-    own = {name: installed.program(tool, name) for tool in catalog.BASE for name in tool.programs if name != "kwok"}
+    own = {name: installed.program(tool, name) for tool in shape.tools for name in tool.programs if name != "kwok"}
     settings = {
         f"APPWRAPPER_SANDBOX_{name.upper().replace('-', '_')}": path for name, path in {**own, "go": go}.items()
     }

@@ -6,6 +6,7 @@ from appwrapper.formats.problems import SetupError
 from appwrapper.tools.sandbox import control_plane, kueue
 from appwrapper.tools.sandbox.cluster import site_at
 from appwrapper.tools.sandbox.files import write_private
+from appwrapper.tools.sandbox.kueue_choice import choose_kueue
 from tests.real.cluster import credentials, network
 from tests.real.cluster.install import install_controller, install_crds
 from tests.real.cluster.layout import DIRECTORY, FEATURE_GATES, NODES
@@ -30,11 +31,11 @@ def start_cluster(site):
     network.create_bridge()
     _start_api_server(site)
     install_crds(site)
-    kueue.install_kueue(site, [], own_workloads=False)
+    kueue.install_kueue(site, choose_kueue(), [], own_workloads=False)
     control_plane.start_controllers(site, (f"--flex-volume-plugin-dir={site.state / 'volume-plugins'}",))
 
     print("Starting Kueue, DNS and the nodes")
-    kueue.start_kueue(site)
+    kueue.start_kueue(site, choose_kueue())
     corefile = _COREFILE.format(address=network.CONTROL_PLANE_ADDRESS, kubeconfig=site.kubeconfig)
     site.processes.start("coredns", ["coredns", "-conf", write_private(site.state / "Corefile", corefile)])
     for node in NODES:

@@ -12,6 +12,7 @@ from appwrapper.tools.manifests import SHIPPED
 from appwrapper.tools.sandbox import catalog, kueue
 from appwrapper.tools.sandbox.access import write_kubeconfig
 from appwrapper.tools.sandbox.files import write_private
+from appwrapper.tools.sandbox.kueue_choice import choose_kueue
 from appwrapper.tools.sandbox.processes import signals_deferred
 from tests.integration.harness import eventually
 from tests.real.cluster import images
@@ -21,7 +22,7 @@ from tests.real.cluster.layout import FEATURE_GATES, NUMA_WORKER, SHARED_FOLDER,
 
 _NAME = SYSTEM_NODE.removesuffix("-control-plane")
 _KIND = catalog.CondaTool("kind", "0.30.0", packages=("kubernetes-kind",), programs=("kind",), seconds=5, megabytes=15)
-_KUEUE = f"https://github.com/kubernetes-sigs/kueue/releases/download/v{catalog.KUEUE.version}/manifests.yaml"
+_KUEUE = "https://github.com/kubernetes-sigs/kueue/releases/download/v{version}/manifests.yaml"
 
 # The real image holds several gigabytes of CUDA, and each worker would get a copy.
 _PYTORCH_STAND_IN = """
@@ -80,6 +81,8 @@ def obstacle():
 @contextmanager
 def running(site):
     """Builds the images, starts the cluster, and deletes it afterwards."""
+    if choose_kueue().given_manifests:
+        raise SetupError("kind runs only a release of Kueue; set APPWRAPPER_SANDBOX_KUEUE_VERSION, and no manifests")
     site.tools.install([catalog.KUBERNETES, _KIND])  # pytest-kind would download old releases of both.
     _build_images()
     cluster = KindCluster(
@@ -156,6 +159,6 @@ def _install_add_ons(site):
     kubectl(site, "rollout", "restart", "deployment/coredns", "--namespace=kube-system")
 
     install_crds(site)
-    kubectl(site, "apply", "--server-side", f"--filename={_KUEUE}")
+    kubectl(site, "apply", "--server-side", f"--filename={_KUEUE.format(version=choose_kueue().version)}")
     for namespace, name in (("kube-system", "coredns"), (kueue.NAMESPACE, "kueue-controller-manager")):
         kubectl(site, "rollout", "status", f"deployment/{name}", f"--namespace={namespace}", "--timeout=5m")

@@ -11,6 +11,7 @@ import psutil
 
 from appwrapper.formats.problems import SetupError
 from appwrapper.tools.sandbox import catalog
+from appwrapper.tools.sandbox.kueue_choice import choose_kueue
 from appwrapper.tools.sandbox.processes import signals_deferred
 from tests.real.cluster import cache, cgroups, packages
 from tests.real.cluster.commands import UNSHARE, run, started
@@ -45,7 +46,7 @@ def obstacle():
 @contextmanager
 def running(site):
     """Builds what the cache lacks, starts the cluster, and ends all its processes afterwards."""
-    site.tools.install([catalog.KUBERNETES, catalog.ETCD, catalog.KUEUE])
+    site.tools.install([catalog.KUBERNETES, catalog.ETCD, choose_kueue()])
     search_paths = packages.search_paths(packages.node_programs())
     update_store(build_images(), search_paths)
     cache.prune()
