@@ -9,10 +9,9 @@ from appwrapper.config.settings import Config
 from appwrapper.kube.client import NODES, Client
 from appwrapper.kube.informers import Informers
 from appwrapper.kube.queue import WorkQueue
-from appwrapper.kube.reflector import Reflector, Selector
+from appwrapper.kube.reflector import Reflector, Selector, Sink
 from appwrapper.kube.store import Store
-from appwrapper.kueue.rules.slack import ClusterQueue, adjusted, first_quotas
-from appwrapper.lifecycle.facts.records import Node
+from appwrapper.kueue.rules.slack import ClusterQueue, Flavor, ImpairedNode, lending_limits, limits_patch
 
 log = logging.getLogger(__name__)
 
@@ -32,17 +31,17 @@ class SlackQueueController:
         self._is_leader = is_leader
         self._queue = WorkQueue[str]()
         self._cluster_queues = Store[str, ClusterQueue](ClusterQueue.parse, lambda each: each.name, self.wake)
-        self._nodes = Store[str, Node](
-            partial(Node.parse, autopilot=config.autopilot), lambda each: each.name, self.wake
+        self._flavors = Store[str, Flavor](Flavor.parse, lambda each: each.name, self.wake)
+        self._nodes = Store[str, ImpairedNode](
+            partial(ImpairedNode.parse, autopilot=config.autopilot), lambda each: each.uid, self.wake
         )
         self._node_reflector = informers.watch(NODES, Selector(), self._nodes, self.wake)
-        self._queue_reflector: Reflector | None = None
+        self._kueue_reflectors: dict[str, Reflector] = {}  # By kind.
         self._last_warning = ""
 
     def states(self) -> dict[str, bool]:
-        """Returns whether the ClusterQueue's watch is in step, by the resource's name."""
-        reflector = self._queue_reflector
-        return {str(reflector.resource): reflector.synced} if reflector else {}
+        """Returns whether each watch of Kueue's objects is in step, by the resource's name."""
+        return {str(each.resource): each.synced for each in self._kueue_reflectors.values()}
 
     def wake(self, _cause: object = None) -> None:
         """Asks for a turn."""
@@ -56,11 +55,12 @@ class SlackQueueController:
         """Returns when to look again if no event comes first."""
         if not self._is_leader():
             return None
-        reflector = await self._watch_cluster_queue()
-        if reflector is None:
+        queues = await self._watch("ClusterQueue", Selector(fields=f"metadata.name={name}"), self._cluster_queues)
+        flavors = await self._watch("ResourceFlavor", Selector(), self._flavors)
+        if queues is None or flavors is None:
             self._warn("Kueue is not installed")
             return time.time() + _KUEUE_ABSENT_INTERVAL
-        if not reflector.synced or not self._node_reflector.synced:  # The end of a list wakes us.
+        if not (queues.synced and flavors.synced and self._node_reflector.synced):  # The end of a list wakes us.
             return None
         queue = max(self._cluster_queues, key=lambda each: each.version, default=None)
         if queue is None:
@@ -69,26 +69,26 @@ class SlackQueueController:
             self._warn("it is in no cohort, so it lends nothing")
         else:
             self._last_warning = ""
-            await self._adjust(queue, reflector.resource.path(name=name))
+            await self._adjust(queue, queues.resource.path(name=name))
         return None
 
-    async def _watch_cluster_queue(self) -> Reflector | None:
-        if self._queue_reflector and self._queue_reflector.uninstalled:  # Kueue may return in another version.
-            self._informers.unwatch(self._queue_reflector, self._cluster_queues)
-            self._client.forget(self._queue_reflector.resource)
-            self._queue_reflector = None
-        if self._queue_reflector is None and (resource := await self._client.discover_kueue("ClusterQueue")):
-            selector = Selector(fields=f"metadata.name={self._name}")
-            self._queue_reflector = self._informers.watch(resource, selector, self._cluster_queues, self.wake)
-        return self._queue_reflector
+    async def _watch(self, kind: str, selector: Selector, sink: Sink) -> Reflector | None:
+        """Returns the reflector of one of Kueue's kinds, which it starts if need be, or None without Kueue."""
+        reflectors = self._kueue_reflectors
+        if kind in reflectors and reflectors[kind].uninstalled:  # Kueue may return in another version.
+            stale = reflectors.pop(kind)
+            self._informers.unwatch(stale, sink)
+            self._client.forget(stale.resource)
+        if kind not in reflectors and (resource := await self._client.discover_kueue(kind)):
+            reflectors[kind] = self._informers.watch(resource, selector, sink, self.wake)
+        return reflectors.get(kind)
 
     async def _adjust(self, queue: ClusterQueue, path: str) -> None:
-        groups = adjusted(queue, self._nodes)
-        if groups is None:
+        patch = limits_patch(queue, self._flavors, self._nodes)
+        if patch is None:
             return
-        patch = {"metadata": {"resourceVersion": str(queue.version)}, "spec": {"resourceGroups": groups}}
         self._cluster_queues.put(await self._writer.merge(path, patch))
-        limits = [f"{each['name']}={each['lendingLimit']}" for each in first_quotas(groups) if "lendingLimit" in each]
+        limits = [f"{key}={limit}" for key, limit in lending_limits(patch["spec"]["resourceGroups"]).items()]
         lends = f"at most {', '.join(limits)}" if limits else "freely"
         log.info("The slack queue %s now lends %s", self._name, lends)
 

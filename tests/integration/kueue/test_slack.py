@@ -2,6 +2,7 @@
 
 import pytest
 
+from appwrapper.kueue.rules.slack import lending_limits
 from tests.integration.harness import KUEUE, eventually
 from tests.manifests import GPU, GPU_HEALTH, SCRIPTED, job, typed
 
@@ -44,3 +45,35 @@ def test_borrowing_shrinks_and_recovers(team, mode):
     lends()
     team.until("Running")
     team.delete("ClusterQueue", slack)
+    eventually(lambda: not team.get("ClusterQueue", slack))
+
+
+@pytest.mark.exclusive
+@pytest.mark.parametrize("mode", ["own"])
+def test_a_node_lowers_its_own_flavor_and_the_administrators_limit_comes_back(team):
+    flavors = {name: ({"nodeLabels": {"pool": f"{team.namespace}-{name}"}}, 8) for name in ("old", "new")}
+    team.add_queue(flavors=flavors, cohortName=team.namespace)
+    spec = team.get("ClusterQueue", team.namespace)["spec"]
+    next(each for each in spec["resourceGroups"][0]["flavors"][1]["resources"] if each["name"] == GPU)[
+        "lendingLimit"
+    ] = 7
+    team.create(typed(KUEUE, "ClusterQueue", "slack", spec=spec))
+
+    def limits():
+        return lending_limits(team.get("ClusterQueue", "slack")["spec"]["resourceGroups"])
+
+    def lends(**gpus):
+        wanted = {f"{team.namespace}-{flavor}/{GPU}": str(limit) for flavor, limit in gpus.items()}
+        eventually(lambda: {key: str(limit) for key, limit in limits().items()} == wanted, limits)
+
+    node = team.add_node("flagged", gpus=3, pool=f"{team.namespace}-new")
+    team.patch("Node", node, metadata={"labels": {GPU_HEALTH: "TESTING"}})
+    lends(new=5)
+    team.patch("Node", node, metadata={"labels": {"pool": "unknown"}})
+    lends(new=7)
+    team.patch("ResourceFlavor", f"{team.namespace}-old", spec={"nodeLabels": {"pool": "unknown"}})
+    lends(old=5, new=7)
+    team.delete("Node", node)
+    lends(new=7)
+    team.delete("ClusterQueue", "slack")
+    eventually(lambda: not team.get("ClusterQueue", "slack"))
