@@ -1,6 +1,8 @@
 """This module reads what a pod set asks of Kueue's topology-aware scheduling."""
 
+import json
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from appwrapper.api import names
 from appwrapper.formats.identifiers import is_label_key
@@ -18,6 +20,9 @@ _LEVEL_ANNOTATIONS = {kind: f"{_PREFIX}{kind}-topology" for kind in LEVELS}
 _SLICE_LEVEL = f"{_PREFIX}slice-required-topology"
 _SLICE_SIZE = f"{_PREFIX}slice-size"
 _GROUP = f"{_PREFIX}group-name"
+_LAYERS = f"{_SLICE_LEVEL}-constraints"
+_MOST_LAYERS = 3
+_LAYERS_EXAMPLE = '[{"topology": "example.com/rack", "size": 8}]'
 
 
 def topology_problems(annotations: Json, where: str) -> Iterator[Problem]:
@@ -45,6 +50,48 @@ def _faults(given: Json) -> Iterator[tuple[str, str]]:
     is_constrained = any(key != UNCONSTRAINED_ANNOTATION for key in levels)
     if _GROUP in given and (_SLICE_SIZE in given or not is_constrained):
         yield _GROUP, "needs a required or preferred topology, and no slices; change those, or remove this"
+    if _LAYERS in given:
+        yield from ((_LAYERS, message) for message in _faults_of_layers(given))
+
+
+def _faults_of_layers(given: Json) -> Iterator[str]:
+    """Yields what is wrong with the annotation that nests slices in several layers."""
+    for rival in (_SLICE_LEVEL, _SLICE_SIZE, _GROUP):
+        if rival in given:
+            yield f"cannot stand beside {rival}; remove one"
+    layers = _layers_in(given[_LAYERS])
+    if layers is None:
+        yield _unreadable_layers(given[_LAYERS])
+        return
+    if len({each["topology"] for each in layers}) < len(layers):
+        yield "names a topology level twice; name each once"
+    for outer, inner in pairwise(each["size"] for each in layers):
+        if outer % inner:
+            yield f"has slices of {inner} inside slices of {outer}; make each size divide the one before it"
+
+
+def _layers_in(annotation: object) -> list[Json] | None:
+    """Returns the layers of slices in an annotation, outermost first, or None if it holds anything else."""
+    try:
+        layers = json.loads(str(annotation))
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(layers, list) or not 1 <= len(layers) <= _MOST_LAYERS or not all(map(_is_layer, layers)):
+        return None
+    return [{"topology": each["topology"], "size": each["size"]} for each in layers]
+
+
+def _is_layer(value: object) -> bool:
+    if not isinstance(value, dict):
+        return False
+    level = value.get("topology")
+    size = value.get("size")
+    return isinstance(level, str) and is_label_key(level) and type(size) is int and 0 < size < 2**31
+
+
+def _unreadable_layers(annotation: object) -> str:
+    wanted = f"1 to {_MOST_LAYERS} node labels, each with a size of 1 or more"
+    return f"is {quoted(annotation)}; write a JSON list of {wanted}, like {_LAYERS_EXAMPLE}"
 
 
 def topology_request(of_pod: Json, of_pod_set: Mapping[str, str], api_version: str) -> Json:
@@ -55,11 +102,7 @@ def topology_request(of_pod: Json, of_pod_set: Mapping[str, str], api_version: s
     request = _level(of_pod)
     if request.keys() & {"required", "preferred"} and _GROUP in of_pod:
         request["podSetGroupName"] = of_pod[_GROUP]
-    if _SLICE_LEVEL in of_pod and _SLICE_SIZE in of_pod:
-        size = of_pod[_SLICE_SIZE]
-        if not _is_count(size):
-            raise ValueError(f"the annotation {_SLICE_SIZE} is {quoted(size)}; write a number of pods")
-        request.update(podSetSliceRequiredTopology=of_pod[_SLICE_LEVEL], podSetSliceSize=int(size))
+    request |= _slices(of_pod, api_version)
     if not request and api_version == V1BETA1:  # An old Kueue takes any request as one for a topology.
         return {}
     for field, annotation in (
@@ -72,6 +115,23 @@ def topology_request(of_pod: Json, of_pod_set: Mapping[str, str], api_version: s
     if _is_count(groups):
         request["subGroupCount"] = int(groups)
     return request
+
+
+def _slices(annotations: Json, api_version: str) -> Json:
+    """Returns the fields of a topologyRequest that divide a pod set into slices. Layers win, as they do in Kueue."""
+    if _LAYERS in annotations:
+        layers = _layers_in(annotations[_LAYERS])
+        if layers is None:
+            raise ValueError(f"the annotation {_LAYERS} {_unreadable_layers(annotations[_LAYERS])}")
+        if api_version == V1BETA1:
+            raise ValueError(f"the annotation {_LAYERS} needs Kueue's v1beta2 API; upgrade Kueue, or remove it")
+        return {"podsetSliceRequiredTopologyConstraints": layers}
+    if _SLICE_LEVEL not in annotations or _SLICE_SIZE not in annotations:
+        return {}
+    size = annotations[_SLICE_SIZE]
+    if not _is_count(size) or not int(size):
+        raise ValueError(f"the annotation {_SLICE_SIZE} is {quoted(size)}; write a number of pods, 1 or more")
+    return {"podSetSliceRequiredTopology": annotations[_SLICE_LEVEL], "podSetSliceSize": int(size)}
 
 
 def _level(annotations: Json) -> Json:
