@@ -18,7 +18,7 @@ from appwrapper.kube.client import NODES, PODS, Resource
 from appwrapper.kube.informers import Informers
 from appwrapper.kube.reflector import Reflector, Selector, Sink
 from appwrapper.kube.store import Store
-from appwrapper.kueue.workload import Workload, concerns_admission_checks
+from appwrapper.kueue.workload import Workload, concerns_admission_checks, is_variant
 
 _KUEUE = f"{names.KUEUE_GROUP}/v1beta2"  # An older Kueue has no back-off for a check, and does not count its retries.
 
@@ -52,7 +52,7 @@ def supply_of(check: Unstructured) -> str:
 
 def workload_info(raw: Json) -> WorkloadInfo:
     """Returns the admission check's view of a Workload object."""
-    return WorkloadInfo.of(Workload.parse(raw, with_details=True))
+    return WorkloadInfo.of(Workload.parse(raw, with_details=True), variant=is_variant(raw))
 
 
 def _relevant_workload(raw: Json) -> WorkloadInfo | None:

@@ -11,6 +11,10 @@ from appwrapper.formats.durations import format_time
 from appwrapper.formats.text import counted, printable
 from appwrapper.kueue.workload import AdmissionCheckState, CheckState
 
+_NO_CONCURRENT_ADMISSION = (
+    "Nodes on demand cannot serve concurrent admission; use a ClusterQueue without spec.concurrentAdmissionPolicy"
+)
+
 
 def update_checks(draft: Draft, unclaimed: Unclaimed) -> None:
     """Plans a status write for each Workload whose admission check says something else than it should."""
@@ -35,6 +39,8 @@ def _update_check(draft: Draft, workload: WorkloadInfo, claim: Claim | None, unc
     elif workload.uid in unclaimed.waiting:
         result = _waiting_for_room(draft, unclaimed.waiting[workload.uid])
         reason = EventReason.CAP_REACHED
+    elif workload.uid in unclaimed.variants:
+        result = CheckResult(CheckState.PENDING, _NO_CONCURRENT_ADMISSION)
     else:
         result = _without_claim(draft, workload, current, unclaimed)
 

@@ -23,6 +23,7 @@ class Unclaimed(NamedTuple):
 
     waiting: dict[str, int]  # These wait for room under the cap, each for so many nodes.
     needing_no_nodes: set[str]  # Their quota is all in other flavors.
+    variants: set[str]  # These would need nodes, but Kueue passes no placement from a variant on to the pods.
 
 
 def end_claims(draft: Draft) -> None:
@@ -52,9 +53,12 @@ def begin_claims(draft: Draft) -> Unclaimed:
     """
     claimed = {each.uid for each in draft.ledger.claims}
     ready = [each for each in draft.facts.workloads.values() if each.uid not in claimed and _may_begin(draft, each)]
-    unclaimed = Unclaimed({}, set())
+    unclaimed = Unclaimed({}, set(), set())
     for workload in sorted(ready, key=lambda each: (not each.admitted, each.rank, each.uid)):
         claim = Claim(workload.uid, workload.namespace, workload.name, workload.reserved_at)
+        if workload.variant:
+            _pass_over_variant(draft, workload, unclaimed)
+            continue
         if workload.admitted and (shares := _shares_in_use(draft, workload)):  # Its claim was lost with the ledger.
             claim.shares = shares
             draft.ledger.claims.append(claim)
@@ -77,6 +81,15 @@ def begin_claims(draft: Draft) -> Unclaimed:
             claim.shares = _choose_shares(draft, options, max(room, needed))
             draft.ledger.claims.append(claim)
     return unclaimed
+
+
+def _pass_over_variant(draft: Draft, workload: WorkloadInfo, unclaimed: Unclaimed) -> None:
+    """Notes why a variant gets no claim. It is never rejected, because Kueue would activate it again at once."""
+    supplied = {group.flavor for group in draft.supply.groups.values()}
+    if any(each.pods and each.flavors & supplied for each in workload.demands):
+        unclaimed.variants.add(workload.uid)
+    else:
+        unclaimed.needing_no_nodes.add(workload.uid)
 
 
 def room_under_cap(draft: Draft) -> int:

@@ -48,6 +48,7 @@ class WorkloadInfo:
     uid: str
     version: int = field(default=0, compare=False)
     wrapper_uid: str = ""  # Empty for another kind of job.
+    variant: bool = False  # One of the copies that Kueue makes for concurrent admission.
     rank: tuple[int, str] = (0, "")  # The lowest is served first.
     reserved_at: str = ""  # Tells one reservation from the next. Empty without one.
     ended: bool = False  # Finished, or being deleted.
@@ -58,7 +59,7 @@ class WorkloadInfo:
     checks: tuple[AdmissionCheckState, ...] = ()
 
     @classmethod
-    def of(cls, workload: Workload) -> Self:
+    def of(cls, workload: Workload, *, variant: bool = False) -> Self:
         """Returns the view of a Workload that was parsed with its details."""
         details = workload.details
         if details is None:
@@ -69,6 +70,7 @@ class WorkloadInfo:
             uid=workload.uid,
             version=workload.version,
             wrapper_uid=details.wrapper_uid,
+            variant=variant,
             rank=(-details.priority, details.created_at),
             reserved_at=details.reserved_at,
             ended=workload.finished or workload.deleting,

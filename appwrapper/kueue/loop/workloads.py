@@ -57,7 +57,8 @@ class Workloads:
         workload = Workload.parse_whole(raw) if raw else None
         if workload is None or workload.job_uid != wrapper.uid:
             items = await self._client.select(resource, wrapper.namespace, names.JOB_UID_LABEL, wrapper.uid)
-            workload = _current(list(map(Workload.parse_whole, items)))
+            labelled = map(Workload.parse_whole, items)  # Kueue's variants of it have the label too.
+            workload = _current([each for each in labelled if each.job_uid == wrapper.uid])
         return replace(observed, workload=workload, workload_api=resource.api_version)
 
     async def placement(self, workload: Workload | None) -> Placement | None:

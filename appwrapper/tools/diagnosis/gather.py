@@ -1,7 +1,9 @@
 """This module reads what bears on a job, with whatever rights the user has."""
 
 import time
+from collections import defaultdict
 from collections.abc import Awaitable
+from dataclasses import replace
 from typing import TypeVar
 
 from appwrapper.api import names
@@ -10,10 +12,11 @@ from appwrapper.api.policy import Policy
 from appwrapper.api.resource import AppWrapper
 from appwrapper.client.cluster import credentials_error_of
 from appwrapper.config.loading import load_config, text_in
+from appwrapper.formats.objects import controller_of
 from appwrapper.formats.problems import InvalidError
 from appwrapper.formats.trees import Json, text_at
 from appwrapper.kube.client import EVENTS, PODS, ApiError, Client
-from appwrapper.kueue.workload import WorkloadReport
+from appwrapper.kueue.workload import WorkloadReport, is_variant
 from appwrapper.tools.diagnosis.evidence import Evidence, Source
 
 T = TypeVar("T")
@@ -61,12 +64,13 @@ class Gatherer:
     async def workload_of(self, wrapper: AppWrapper) -> WorkloadReport | None:
         """Returns the job's newest Workload, or None if it has none."""
         found = await self._workloads(wrapper.namespace, labelSelector=f"{names.JOB_UID_LABEL}={wrapper.uid}")
-        return max(found, key=lambda each: each.created_at, default=None)
+        own = [each for each in found if each.job_uid == wrapper.uid]
+        return max(own, key=lambda each: each.created_at, default=None)
 
     async def _workloads(self, namespace: str | None, **query: str) -> list[WorkloadReport]:
         resource = await self._client.discover_kueue("Workload")
         listed = await self._client.list_all(resource, namespace, **query) if resource else []
-        return list(map(WorkloadReport.parse, listed))
+        return reports_on(listed)
 
     async def _add_queues(self, evidence: Evidence) -> None:
         """Adds the job's queues to the evidence, and its priority class if it has no Workload."""
@@ -100,6 +104,27 @@ class Gatherer:
         if found is None:
             return Policy()
         return load_config(text_in(found, names.CONFIG_MAP), names.CONFIG_MAP).config.policy
+
+
+def reports_on(workloads: list[Json]) -> list[WorkloadReport]:
+    """Returns a report on each Workload but the variants, whose news goes into the report on their parent."""
+    parents = []
+    variants = defaultdict(list)
+    for raw in workloads:
+        if is_variant(raw):
+            variants[text_at(controller_of(raw), "uid")].append(WorkloadReport.parse(raw))
+        else:
+            parents.append(WorkloadReport.parse(raw))
+    return [_with_news_of(variants[each.uid], each) for each in parents]
+
+
+def _with_news_of(variants: list[WorkloadReport], parent: WorkloadReport) -> WorkloadReport:
+    """Returns a waiting parent's report with the words on its most hopeful variant, since Kueue queues only those."""
+    active = [each for each in variants if not each.deactivated]
+    if parent.reserved or not active:
+        return parent
+    best = max(active, key=lambda each: (each.reserved, "unused quota" in each.pending_message))
+    return replace(parent, reserved=best.reserved, pending_message=best.pending_message, checks=best.checks)
 
 
 async def _tried(evidence: Evidence, source: Source, reading: Awaitable[T]) -> T | None:

@@ -47,6 +47,15 @@ def test_a_job_in_another_flavor_is_ready_at_once():
     assert (world.state("x"), "podSetUpdates" in world.entry("x"), world.ledger) == ("Ready", False, Ledger())
 
 
+@pytest.mark.parametrize(
+    ("flavor", "state", "words"), [("cloud", "Pending", "concurrentAdmissionPolicy"), ("owned", "Ready", "no nodes")]
+)
+def test_nothing_is_bought_for_a_variant_whose_pods_could_not_use_it(flavor, state, words):
+    world = World().reserve("x", flavor=flavor, gpu=1).change("x", variant=True).settle()
+    assert (world.state("x"), world.bought, world.ledger) == (state, [], Ledger())
+    assert words in world.entry("x")["message"]
+
+
 def test_a_job_that_started_before_its_queue_had_the_check_gets_nothing():
     world = World().reserve("x").change("x", admitted=True).settle()
     assert (world.state("x"), world.bought) == ("Ready", [])

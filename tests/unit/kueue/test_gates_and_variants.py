@@ -4,6 +4,7 @@ import pytest
 
 from appwrapper.api import names
 from appwrapper.kueue.workload import Workload, WorkloadReport
+from appwrapper.tools.diagnosis.gather import reports_on
 from tests.manifests import appwrapper, job
 from tests.unit.kueue.test_workloads import FACTS, OWN, actions, workload
 from tests.unit.scenario import Scenario
@@ -66,3 +67,30 @@ def test_a_workload_belongs_to_its_owner_or_as_an_orphan_to_its_label(owner, ann
         metadata["ownerReferences"] = [{"kind": owner, "uid": "owner", "controller": True}]
     raw = {"metadata": metadata}
     assert (Workload.parse(raw).job_uid, WorkloadReport.parse(raw).job_uid) == (expected, expected)
+
+
+def listed(uid, owner, message=None, *, active=True):
+    """With an empty message, it has quota."""
+    condition = {"type": "QuotaReserved", "status": str(message == ""), "message": message}
+    return {
+        "metadata": {"name": uid, "uid": uid, "ownerReferences": [{**owner, "controller": True}]},
+        "spec": {"active": active},
+        "status": {"conditions": [] if message is None else [condition]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("variants", "reserved", "message"),
+    [
+        ([], False, ""),
+        ([("insufficient quota", True), ("insufficient unused quota", True)], False, "insufficient unused quota"),
+        ([("insufficient unused quota", True), ("", True)], True, ""),
+        ([("insufficient quota", True), ("", False)], False, "insufficient quota"),
+    ],
+)
+def test_the_report_is_on_the_parent_with_the_news_of_its_best_variant(variants, reserved, message):
+    parent = listed("parent", {"kind": "AppWrapper", "uid": "job"})
+    copies = [listed("copy", {"kind": "Workload", "uid": "parent"}, words, active=active) for words, active in variants]
+    [report] = reports_on([parent, *copies])
+    assert (report.name, report.job_uid, report.deactivated) == ("parent", "job", False)
+    assert (report.reserved, report.pending_message) == (reserved, message)
