@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import suppress
 from decimal import Decimal
+from typing import Any
 
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, mapping_at, mappings_at
@@ -16,6 +17,9 @@ _BYTE_SUFFIXES = ("Ei", "Pi", "Ti", "Gi", "Mi", "Ki", "E", "P", "T", "G", "M", "
 _QUANTITY = re.compile(
     r"(?P<number>[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE](?P<exponent>[-+]?[0-9]{1,3})|(?P<suffix>[A-Za-z]{0,2}))"
 )
+# Where a pod spec has quantities: in the fields with these names, and in the entries of the maps with these names.
+_QUANTITY_FIELDS = ("sizeLimit", "divisor")
+_QUANTITY_MAPS = ("requests", "limits", "overhead")
 
 
 def parse_quantity(value: object) -> Decimal:
@@ -67,3 +71,23 @@ def requested_resources(pod_spec: Json) -> frozenset[str]:
         for name, amount in amounts(container, bound).items()
         if amount
     )
+
+
+def quote_fractions(pod_spec: Json) -> Json:
+    """Returns a copy of a pod spec in which each quantity that is a fraction is text: 0.5 becomes "500m".
+
+    A built-in kind takes either form, but a custom kind's schema allows only a whole number or text.
+    """
+    quoted_spec: Json = _with_text_for_fractions(pod_spec, "", "")
+    return quoted_spec
+
+
+def _with_text_for_fractions(value: Any, key: str, parent_key: str) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_text_for_fractions(item, name, key) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_text_for_fractions(item, "", "") for item in value]
+    if isinstance(value, float) and (key in _QUANTITY_FIELDS or parent_key in _QUANTITY_MAPS):
+        with suppress(ValueError):
+            return format_quantity(key, parse_quantity(value))
+    return value

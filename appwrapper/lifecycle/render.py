@@ -9,7 +9,7 @@ from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
 from appwrapper.config.settings import Autopilot, Config
 from appwrapper.formats.paths import pod_template_at
-from appwrapper.formats.quantities import requested_resources
+from appwrapper.formats.quantities import quote_fractions, requested_resources
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, is_integer
 
@@ -37,6 +37,7 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
     policy = policy_for(wrapper.settings, config.policy)
     for position, pod_set in enumerate(recorded.pod_sets):
         pod = pod_template_at(body, pod_set.path)
+        pod["spec"] = quote_fractions(pod["spec"])
         try:
             if position < len(component.assignments):
                 _assign(pod, component.assignments[position])
