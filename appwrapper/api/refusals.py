@@ -6,6 +6,8 @@ _BY_WEBHOOK = "admission webhook "
 _BY_POLICY = "ValidatingAdmissionPolicy "
 # Kubernetes' form for a mistake in one field. "Forbidden" and "Not found" are left out, as they depend on the cluster.
 _FIELD_ERROR = re.compile(r"[\w\]]: (Invalid value|Required value|Unsupported value|Duplicate value|Too long|Too many)")
+# A mutating webhook is called before the schema is checked, so it is the first to meet a value of the wrong type.
+_WRONG_TYPE = "json: cannot unmarshal "
 _ABOUT_ANOTHER_OBJECT = re.compile(r"not found|not exist|already exists", re.IGNORECASE)
 
 
@@ -28,4 +30,4 @@ def is_never_valid(code: int, message: str) -> bool:
     reason = message.partition(": ")[2]
     if _ABOUT_ANOTHER_OBJECT.search(reason):
         return False
-    return code == 422 or bool(_FIELD_ERROR.search(reason))
+    return code == 422 or _WRONG_TYPE in reason or bool(_FIELD_ERROR.search(reason))
