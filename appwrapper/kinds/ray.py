@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from appwrapper.api.status import PodSet
+from appwrapper.formats.identifiers import is_dns_subdomain
 from appwrapper.formats.problems import Problem
 from appwrapper.formats.text import printable
 from appwrapper.formats.trees import Json, dig, text_at
 from appwrapper.kinds.base import MAX_COUNT, Inferred, Kind, Progress, Verdict, count, items, stays_suspended
+
+_GENERATED = "xxxxx"  # It stands for the letters that are added to a generateName.
 
 
 class _Group(NamedTuple):
@@ -31,6 +34,7 @@ class _Cluster:
     """A _Cluster holds the rules for a Ray cluster's spec, which each of the two kinds keeps in its own place."""
 
     keys: tuple[str, ...]  # Where the cluster's spec is.
+    longest_name: int  # KubeRay leaves room for what it adds to name the Services, and a RayJob's cluster.
 
     @property
     def path(self) -> str:
@@ -73,10 +77,28 @@ class _Cluster:
 
     def cautions(self, raw: Json) -> Iterator[Problem]:
         yield from stays_suspended(raw, "spec")
+        yield from self._name_cautions(raw)
         for group in self.groups(raw):
             if self.autoscales(raw) and group.most > group.charged:
                 message = f"the autoscaler may go past the {group.charged} that Kueue charges for; set replicas to it"
                 yield Problem(f"{group.path}.maxReplicas", message)
+
+    def _name_cautions(self, raw: Json) -> Iterator[Problem]:
+        """Yields a warning for a name that the API server takes and KubeRay does not. Older releases took it."""
+        field, longest = "name", self.longest_name
+        given = name = text_at(raw, "metadata", field)
+        if not given:
+            field, longest = "generateName", longest - len(_GENERATED)
+            given = text_at(raw, "metadata", field)
+            name = given + _GENERATED
+        if not is_dns_subdomain(name):  # No kind can have it.
+            return
+        if len(given) > longest:
+            message = f"has {len(given)} characters, so KubeRay will start no pod; use at most {longest}"
+            yield Problem(f"template.metadata.{field}", message)
+        elif "." in name or name[0].isdigit():
+            message = "has a dot or begins with a digit, so KubeRay will start no pod; rename it"
+            yield Problem(f"template.metadata.{field}", message)
 
 
 def _job_verdict(job: Json) -> Verdict | None:
@@ -100,7 +122,8 @@ KINDS = [
         outlives_success=True,
     )
     for name, cluster, verdict in (
-        ("RayCluster", _Cluster(("spec",)), None),  # A healthy one passes through `state: failed` while it starts.
-        ("RayJob", _Cluster(("spec", "rayClusterSpec")), _job_verdict),
+        # A healthy RayCluster passes through `state: failed` while it starts, so it has no verdict.
+        ("RayCluster", _Cluster(("spec",), longest_name=53), None),
+        ("RayJob", _Cluster(("spec", "rayClusterSpec"), longest_name=47), _job_verdict),
     )
 ]
