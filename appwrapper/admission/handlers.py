@@ -7,10 +7,12 @@ from typing import Any
 
 import kopf
 
+from appwrapper.admission.dry_runs import PATIENCE
 from appwrapper.admission.errors import refusal_for
 from appwrapper.admission.lookups import Lookups
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.defaults import create_defaults, is_ours, update_defaults
+from appwrapper.admission.rules.dry_runs import dry_run_bodies
 from appwrapper.admission.rules.facts import Facts
 from appwrapper.admission.rules.update import check_update
 from appwrapper.admission.server import FIELD_MANAGER_HEADER, NAMESPACE_HEADER
@@ -21,10 +23,11 @@ from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.text import counted
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.kueue.loop.built_in import BuiltIn
-from appwrapper.kueue.rules.labels import relabelling_problems
+from appwrapper.kueue.rules.labels import DEFAULT_LOCAL_QUEUE, relabelling_problems
 
 _MOST_LISTED = 50
 _REVIEW_DEADLINE = 9  # The API server gives up after 10 seconds.
+_DRY_RUN_DEADLINE = 8  # After slow lookups, the dry runs give up before the review does.
 
 
 class AdmissionHandlers:
@@ -48,39 +51,63 @@ class AdmissionHandlers:
             if old is not None:
                 patch.update(update_defaults(old, new, review["headers"][FIELD_MANAGER_HEADER]))
                 return
-            patch.update(create_defaults(new, review["userinfo"], self._config))
-            if await self._probe_for_suspension(new, review["headers"][NAMESPACE_HEADER]):
+            namespace = review["headers"][NAMESPACE_HEADER]
+            queue = _queue_of(new) or await self._default_queue(new, namespace)
+            patch.update(create_defaults(new, review["userinfo"], queue))
+            if await self._probe_for_suspension(new, namespace, queue):
                 patch.spec["suspend"] = True
 
     async def validate(self, *, body: kopf.Body, warnings: list[str], **review: Any) -> None:
         """Denies an AppWrapper that has problems, and lists them all."""
         new, old = dict(body), _old_object(review)
         async with _denying_on_error(new, old):
+            namespace = review["headers"][NAMESPACE_HEADER]
             if old is None:
-                findings = await self._check_create(new, review["headers"][NAMESPACE_HEADER], review["userinfo"])
+                findings = await self._check_create(new, namespace, review["userinfo"])
             else:
-                findings = self._check_update(old, new)
+                findings = await self._check_update(old, new, namespace)
         warnings += map(str, findings.warnings[:_MOST_LISTED])
         if findings.problems:
             raise kopf.AdmissionError(_listed(findings.problems), code=403)
 
-    async def _probe_for_suspension(self, raw: Json, namespace: str) -> bool:
+    async def _default_queue(self, raw: Json, namespace: str) -> str:
+        """Returns the queue for an AppWrapper that names none, or the empty string.
+
+        Kueue's built-in integration looks for the namespace's default LocalQueue itself.
+        """
+        if self._config.default_queue:
+            return self._config.default_queue
+        if self._config.own_workloads and is_ours(raw) and await self._lookups.has_default_queue(namespace):
+            return DEFAULT_LOCAL_QUEUE
+        return ""
+
+    async def _probe_for_suspension(self, raw: Json, namespace: str, queue: str) -> bool:
         """Asks the cluster, if need be, and returns whether the AppWrapper has to wait for a Workload of our own."""
         if not self._config.own_workloads or not is_ours(raw) or not mapping_at(raw, "spec"):
             return False
-        if self._config.default_queue or text_at(raw, "metadata", "labels", names.QUEUE_LABEL):
+        if queue:
             return True
         return await self._lookups.is_selected(self._config, namespace) and not await self._built_in.probe(namespace)
 
     async def _check_create(self, raw: Json, namespace: str, user: Json) -> Findings:
+        clock = asyncio.get_running_loop().time
+        latest = clock() + _DRY_RUN_DEADLINE
         metadata = {**mapping_at(raw, "metadata"), "namespace": namespace, "resourceVersion": ""}
         wrapper = AppWrapper.parse({"metadata": metadata, "spec": raw.get("spec")})
-        return check_create(raw, wrapper, await self._facts(wrapper, user))
+        facts = await self._facts(wrapper, user)
+        findings = check_create(raw, wrapper, facts)
+        if findings.problems:  # Among them is a lack of rights, and a dry run would use ours on the caller's behalf.
+            return findings
+        if bodies := dict(dry_run_bodies(wrapper, facts, self._config)):
+            findings.add(await self._lookups.dry_run(bodies, min(clock() + PATIENCE, latest)))
+        return findings
 
-    def _check_update(self, old: Json, new: Json) -> Findings:
+    async def _check_update(self, old: Json, new: Json, namespace: str) -> Findings:
         findings = check_update(old, new, self._config.policy)
         if self._config.own_workloads and is_ours(new):
-            findings.problems += relabelling_problems(old, new, self._config.default_queue)
+            leaves_its_queue = _queue_of(old) and not _queue_of(new)
+            default_queue = await self._default_queue(new, namespace) if leaves_its_queue else ""
+            findings.problems += relabelling_problems(old, new, default_queue)
         return findings
 
     async def _facts(self, wrapper: AppWrapper, user: Json) -> Facts:
@@ -95,8 +122,13 @@ class AdmissionHandlers:
             definitions=await lookups.pod_definitions(),
             queue_missing=bool(wrapper.queue) and await lookups.queue_is_missing(namespace, wrapper.queue),
             own_workloads=is_ours_to_queue and not self._built_in.was_on(namespace),
+            pod_set_limit=await lookups.pod_set_limit(),
             defaults=self._config.policy,
         )
+
+
+def _queue_of(raw: Json) -> str:
+    return text_at(raw, "metadata", "labels", names.QUEUE_LABEL)
 
 
 def _old_object(review: Mapping[str, Any]) -> Json | None:

@@ -3,20 +3,24 @@
 import asyncio
 import logging
 import time
+from collections.abc import Mapping
 
+from appwrapper.admission.dry_runs import check_by_dry_run
+from appwrapper.admission.openapi import OpenApi
 from appwrapper.admission.rules.facts import VERBS, KindFacts
-from appwrapper.admission.rules.schema import POD_SPEC, definitions_under
+from appwrapper.admission.rules.schema import is_built_in
 from appwrapper.config.settings import Config
+from appwrapper.formats.problems import Findings
 from appwrapper.formats.schemas import Schema
 from appwrapper.formats.trees import Json
 from appwrapper.kube.access import is_allowed
 from appwrapper.kube.client import ApiError, Client, Resource
 from appwrapper.kueue.loop.workloads import is_selected
+from appwrapper.kueue.rules.labels import DEFAULT_LOCAL_QUEUE
 
 log = logging.getLogger(__name__)
 
 _RIGHTS_LIFETIME = 60
-_SCHEMA_LIFETIME = 600  # A cluster upgrade brings new fields.
 
 
 class Lookups:
@@ -25,9 +29,7 @@ class Lookups:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._granted_until: dict[Resource, float] = {}
-        self._definitions: dict[str, Schema] = {}
-        self._definitions_until = 0.0
-        self._fetching = asyncio.Lock()
+        self._openapi = OpenApi(client)
 
     async def kind(self, api_version: str, kind: str, namespace: str, caller: Json | None) -> KindFacts:
         """Returns the facts about one wrapped kind. With no caller, the caller's rights are not checked."""
@@ -38,14 +40,31 @@ class Lookups:
             return KindFacts(None, True, allowed)
         if not resource.namespaced:
             return KindFacts(resource.plural, False, allowed)
-        return KindFacts(resource.plural, True, allowed, await self._lacking_verbs(resource, namespace))
+        schema = await self._openapi.kind_schema(api_version, kind) if is_built_in(api_version) else None
+        return KindFacts(resource.plural, True, allowed, await self._lacking_verbs(resource, namespace), schema)
+
+    async def dry_run(self, bodies: Mapping[int, Json], deadline: float) -> Findings:
+        """Returns what dry runs of some components, by index, find before the deadline on the event loop's clock."""
+        return await check_by_dry_run(self._client, bodies, deadline)
 
     async def queue_is_missing(self, namespace: str, name: str) -> bool:
         """Says whether the LocalQueue is missing. That only decides a warning, so an error counts as no."""
         try:
-            resource = await self._client.discover_kueue("LocalQueue")
-            return resource is None or await self._client.get(resource.path(namespace, name)) is None
+            return not await self._has_queue(namespace, name)
         except ApiError as error:
+            log.warning("Cannot look for a LocalQueue: %s", error)
+            return False
+
+    async def has_default_queue(self, namespace: str) -> bool:
+        """Says whether the namespace has a default LocalQueue.
+
+        A passing error is raised, or the job would run without quota. Where we may not look, there is none.
+        """
+        try:
+            return await self._has_queue(namespace, DEFAULT_LOCAL_QUEUE)
+        except ApiError as error:
+            if error.code != 403:
+                raise
             log.warning("Cannot look for a LocalQueue: %s", error)
             return False
 
@@ -55,17 +74,15 @@ class Lookups:
 
     async def pod_definitions(self) -> dict[str, Schema]:
         """Returns the cluster's own schema of a pod spec."""
-        async with self._fetching:
-            if time.monotonic() >= self._definitions_until:
-                try:
-                    self._definitions = definitions_under(
-                        POD_SPEC, await self._client.call("GET", "/openapi/v3/api/v1")
-                    )
-                except ApiError:
-                    if not self._definitions:
-                        raise
-                self._definitions_until = time.monotonic() + _SCHEMA_LIFETIME
-        return self._definitions
+        return await self._openapi.pod_definitions()
+
+    async def pod_set_limit(self) -> int:
+        """Returns the most pod sets that the installed Kueue allows."""
+        return await self._openapi.pod_set_limit()
+
+    async def _has_queue(self, namespace: str, name: str) -> bool:
+        resource = await self._client.discover_kueue("LocalQueue")
+        return resource is not None and await self._client.get(resource.path(namespace, name)) is not None
 
     async def _lacking_verbs(self, resource: Resource, namespace: str) -> tuple[str, ...]:
         """Returns the rights that we lack. Only a full grant is remembered, so that a new rule takes effect at once."""

@@ -15,13 +15,14 @@ A problem names its field by a path, from which `places.placed` finds the line.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from string import Template
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 from jsonschema.protocols import Validator
 
-from appwrapper.formats.problems import Problem
+from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.quantities import parse_quantity
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, is_integer
@@ -51,6 +52,7 @@ _TYPE_MESSAGES = {
 }
 _SUBSCHEMAS = ("items", "additionalProperties", "propertyNames", "if", "then", "else", "not")
 _TOO_LITTLE = ("required", "minLength", "minItems", "minProperties")
+_UNREADABLE = ("type", "format", "minimum", "maximum")
 _UNKNOWN = "additionalProperties"
 
 
@@ -87,6 +89,16 @@ class Schema(dict[str, Any]):
         """Yields what is wrong with an object, unknown fields included. It looks only as far as the caller reads."""
         if value is not None:
             yield from _problems(self.validator.iter_errors(value), path)
+
+    def check(self, value: Any, path: str, limit: int) -> Findings:
+        """Returns the first violations: as problems where a value cannot be read as its type, and else as warnings."""
+        errors = list(islice(self.validator.iter_errors(value), limit))
+        unreadable = {_field(path, error.path) for error in errors if error.validator in _UNREADABLE}
+        found = list(_problems(errors, path))
+        return Findings(
+            [each for each in found if each.field in unreadable],
+            [each for each in found if each.field not in unreadable],
+        )
 
     def parse(self, value: Any, path: str = "") -> Parsed:
         """Returns the settings in a mapping, without the null and the wrong ones. An unknown key is only a warning.

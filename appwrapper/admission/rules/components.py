@@ -6,18 +6,21 @@ from contextlib import suppress
 
 from appwrapper.admission.rules.annotations import check_component_settings, misplaced_settings
 from appwrapper.admission.rules.facts import VERBS, Facts, KindFacts
-from appwrapper.admission.rules.limits import MAX_POD_SETS
+from appwrapper.admission.rules.limits import HIGHEST_POD_SET_LIMIT
 from appwrapper.admission.rules.pods import check_pod_template, shortened_grace
+from appwrapper.admission.rules.retries import retried_fail_job_rules
+from appwrapper.admission.rules.structure import check_structure
 from appwrapper.api import names
 from appwrapper.api.policy import policy_for, role_for
 from appwrapper.api.resource import AppWrapper, Component
 from appwrapper.formats.identifiers import DNS_SUBDOMAIN_RULE, is_dns_subdomain
-from appwrapper.formats.paths import pod_template_at
+from appwrapper.formats.paths import ROOT, pod_template_at
 from appwrapper.formats.problems import Findings, InvalidError, Problem
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, dig, mapping_at
 from appwrapper.kinds import KINDS, kind_of
 from appwrapper.kinds.podsets import Resolved
+from appwrapper.kueue.rules.labels import misplaced_labels
 
 _API_VERSION = re.compile(r"([a-z0-9][-a-z0-9.]{0,252}/)?[a-z0-9][-a-z0-9]{0,62}")
 
@@ -28,7 +31,7 @@ def is_typed(component: Component) -> bool:
 
 
 def check_component(raw: Json, component: Component, resolved: Resolved, wrapper: AppWrapper, facts: Facts) -> Findings:
-    """Checks a component's identity, settings, kind, permissions and pod templates.
+    """Checks a component's identity, settings, kind, permissions, pod templates and other fields.
 
     `raw` is its entry in `spec.components`. The findings in `resolved` are part of the result.
     """
@@ -39,15 +42,25 @@ def check_component(raw: Json, component: Component, resolved: Resolved, wrapper
     findings.warnings += misplaced_settings(template_annotations, "template.metadata.annotations")
     findings.add(check_component_settings(mapping_at(raw, "annotations")))
     findings.add(_check_kind(component, template))
+    findings.warnings += misplaced_labels(template, ROOT, wrapper)
+    schema = None
     if is_typed(component):
         kind_facts = facts.kinds[component.api_version, component.kind]
+        schema = kind_facts.schema
         findings.add(_check_access(component, wrapper, facts.caller, kind_facts))
     policy = policy_for(wrapper.settings, facts.defaults)
-    for path in dict.fromkeys(each.path for each in resolved.pod_sets[: MAX_POD_SETS + 1]):
+    most_pod_sets = facts.pod_set_limit or HIGHEST_POD_SET_LIMIT
+    paths = dict.fromkeys(each.path for each in resolved.pod_sets[:most_pod_sets])
+    for path in paths:
         with suppress(ValueError):  # `resolved` has said so.
             pod = pod_template_at(template, path)
             findings.add(check_pod_template(pod, path, facts))
             findings.warnings += shortened_grace(pod, path, policy)
+            if path != ROOT:
+                findings.warnings += misplaced_labels(pod, path, wrapper)
+    findings.warnings += retried_fail_job_rules(component, template, policy)
+    if schema is not None:
+        findings.add(check_structure(component, schema, paths, findings))
     return findings
 
 

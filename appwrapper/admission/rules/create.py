@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from appwrapper.admission.rules.annotations import check_settings
 from appwrapper.admission.rules.components import check_component, is_typed
 from appwrapper.admission.rules.facts import Facts
-from appwrapper.admission.rules.limits import MAX_COMPONENTS, MAX_POD_SETS, size_problems
+from appwrapper.admission.rules.limits import HIGHEST_POD_SET_LIMIT, LOWEST_POD_SET_LIMIT, MAX_COMPONENTS, size_problems
 from appwrapper.api import names
 from appwrapper.api.policy import role_for
 from appwrapper.api.resource import AppWrapper
@@ -13,7 +13,7 @@ from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
 from appwrapper.kinds.podsets import Resolved, resolve
-from appwrapper.kueue.rules.labels import label_problems
+from appwrapper.kueue.rules.labels import annotation_problems, label_problems
 
 _LONGEST_LABEL = 63
 
@@ -30,6 +30,7 @@ def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
     findings.add(check_settings(mapping_at(raw, "metadata", "annotations"), facts.defaults))
     if facts.own_workloads:
         findings.problems += label_problems(mapping_at(raw, "metadata", "labels"))
+        findings.problems += annotation_problems(mapping_at(raw, "metadata", "annotations"))
     if facts.queue_missing:
         message = f"there is no LocalQueue {quoted(wrapper.queue)} in this namespace; create it, or correct the label"
         findings.warnings.append(Problem(f"metadata.labels[{names.QUEUE_LABEL}]", message))
@@ -42,6 +43,7 @@ def check_create(raw: Json, wrapper: AppWrapper, facts: Facts) -> Findings:
         if component.name and first != index:
             found.problems.append(Problem("template.metadata.name", f"repeats spec.components[{first}]; rename one"))
         findings.add(found, under=f"spec.components[{index}]")
+    findings.add(_check_pod_set_count(resolved, facts.pod_set_limit))
     findings.add(_check_totals(wrapper, resolved))
     return findings
 
@@ -79,13 +81,24 @@ def _check_name(wrapper: AppWrapper) -> Findings:
     return Findings()
 
 
+def _check_pod_set_count(resolved: list[Resolved], limit: int | None) -> Findings:
+    """Holds the pod sets to the installed Kueue's limit or, where that is unknown, to those of Kueue's releases."""
+    count = sum(len(each.pod_sets) for each in resolved)
+    most = limit or HIGHEST_POD_SET_LIMIT
+    if count > most:
+        message = f"has {count} pod sets, and Kueue allows at most {most}; merge some, or split it"
+        return Findings([Problem("spec.components", message)])
+    if limit is None and count > LOWEST_POD_SET_LIMIT:
+        message = f"has {count} pod sets; Kueue 0.17 allows 8, 0.18 allows 10 and 0.19 allows 18, so check yours"
+        return Findings(warnings=[Problem("spec.components", message)])
+    return Findings()
+
+
 def _check_totals(wrapper: AppWrapper, resolved: list[Resolved]) -> Findings:
     pod_sets = [pod_set for each in resolved for pod_set in each.pod_sets]
-    if len(pod_sets) > MAX_POD_SETS:
-        message = f"has {len(pod_sets)} pod sets, and Kueue allows at most {MAX_POD_SETS}; merge some, or split it"
-    elif any(each.problems for each in resolved):
+    if any(each.problems for each in resolved):
         return Findings()
-    elif not pod_sets:
+    if not pod_sets:
         message = "has no pod set; wrap a kind that runs pods, or declare podSets for a kind that we do not know"
     elif not any(each.replicas for each in pod_sets):
         message = "would run no pod, because every count is 0; raise one"

@@ -4,7 +4,6 @@ import json
 import re
 
 from appwrapper.api import names
-from appwrapper.config.settings import Config
 from appwrapper.formats.trees import Json, dig, mappings_at, text_at
 
 _KUBECTL_APPLY = "kubectl-client-side-apply"
@@ -21,14 +20,14 @@ def is_ours(wrapper: Json) -> bool:
     return dig(wrapper, "spec", "managedBy") in (None, names.CONTROLLER)
 
 
-def create_defaults(wrapper: Json, user: Json, config: Config) -> Json:
+def create_defaults(wrapper: Json, user: Json, default_queue: str) -> Json:
     """Returns the merge patch that gives a new AppWrapper its labels and its finalizer."""
     labels = {
         names.USER_LABEL: label_value(text_at(user, "username")),
         names.USER_ID_LABEL: label_value(text_at(user, "uid")),
     }
-    if config.default_queue and not dig(wrapper, "metadata", "labels", names.QUEUE_LABEL):
-        labels[names.QUEUE_LABEL] = config.default_queue
+    if default_queue and not dig(wrapper, "metadata", "labels", names.QUEUE_LABEL):
+        labels[names.QUEUE_LABEL] = default_queue
     # This saves a write. If a later webhook hands it to MultiKueue, we are called again and take the finalizer back.
     finalizers = [each for each in dig(wrapper, "metadata", "finalizers") or () if each != names.FINALIZER]
     if is_ours(wrapper):

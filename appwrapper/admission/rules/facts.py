@@ -17,6 +17,7 @@ class KindFacts:
     namespaced: bool = True
     caller_may_create: bool = False
     controller_lacks: tuple[str, ...] = ()
+    schema: Schema | None = None  # A cluster has none for a custom kind, which gets a dry run instead.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,4 +29,5 @@ class Facts:
     definitions: Mapping[str, Schema]  # The cluster's schemas of a pod spec and its parts, by name.
     queue_missing: bool = False
     own_workloads: bool = False
+    pod_set_limit: int | None = None  # The installed Kueue's. None where there is no cluster to ask.
     defaults: Policy = field(default_factory=Policy)

@@ -3,16 +3,26 @@
 import json
 from collections.abc import Iterator
 
+from appwrapper.admission.rules.schema import definition_names
 from appwrapper.formats.problems import Problem
-from appwrapper.formats.trees import Json, mapping_at, mappings_at
+from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at
 
 MAX_COMPONENTS = 100
-MAX_POD_SETS = 8  # Kueue's limit for one Workload.
+# Kueue's limit for one Workload depends on its release.
+LOWEST_POD_SET_LIMIT = 8
+HIGHEST_POD_SET_LIMIT = 18
 
 # etcd stores 1,536 KiB by default. The rest is for the status, the finalizer and Kueue's podSetInfos: without
 # room for those, an AppWrapper could be stored and then never updated.
 MAX_KIB = 1400
 _SLACK_KIB = 16  # So that even the largest can be given another setting.
+
+
+def pod_set_limit_in(api_version: str, document: Json) -> int:
+    """Returns the most pod sets that the OpenAPI document of Kueue's apiVersion allows a Workload, or 0."""
+    name = definition_names(api_version, document).get("Workload", "")
+    workload = mapping_at(document, "components", "schemas", name)
+    return number_at(workload, "properties", "spec", "properties", "podSets", "maxItems")
 
 
 def _stored_kib(wrapper: Json) -> float:

@@ -11,6 +11,7 @@ from appwrapper.formats.durations import format_duration
 from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.quantities import amounts
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
+from appwrapper.kueue.rules.labels import admission_leftovers
 from appwrapper.kueue.rules.topology import topology_problems
 from appwrapper.lifecycle.render import termination_grace_in
 
@@ -25,7 +26,7 @@ def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
     """
     spec = pod["spec"]
     problems = list(islice(facts.definitions[POD_SPEC].violations(spec, f"{path}.spec"), _MOST_VIOLATIONS))
-    warnings: list[Problem] = []
+    warnings = list(admission_leftovers(pod, path))
     for field in ("labels", "annotations"):
         problems += _STRINGS.violations(dig(pod, "metadata", field), f"{path}.metadata.{field}")
     if facts.own_workloads:
@@ -33,9 +34,7 @@ def check_pod_template(pod: Json, path: str, facts: Facts) -> Findings:
     else:
         warnings += _unseen_demand(spec, f"{path}.spec")
     if spec.get("resourceClaims"):
-        unless = " unless its feature DynamicResourceAllocation is on" if facts.own_workloads else ""
-        message = f"Kueue does not see resource claims{unless}, so no quota covers these devices"
-        warnings.append(Problem(f"{path}.spec.resourceClaims", message))
+        warnings.append(Problem(f"{path}.spec.resourceClaims", _remark_on_claims(spec, facts)))
     for group in ("initContainers", "containers"):
         for index, container in enumerate(mappings_at(spec, group)):
             problems += _impossible_amounts(container, f"{path}.spec.{group}[{index}].resources")
@@ -54,6 +53,21 @@ def shortened_grace(pod: Json, path: str, policy: Policy) -> Iterator[Problem]:
         fix = f"the cluster allows at most {format_duration(policy.ceiling)}"
     message = f"is shortened from {wanted} to {allowed}, so that no container outlives the job's quota; {fix}"
     yield Problem(f"{path}.spec.terminationGracePeriodSeconds", message)
+
+
+def _remark_on_claims(spec: Json, facts: Facts) -> str:
+    """Returns what Kueue will make of a pod's resource claims."""
+    if not facts.own_workloads:
+        return "Kueue's built-in integration does not see resource claims, so no quota covers these devices"
+    if any(claim.get("resourceClaimName") for claim in mappings_at(spec, "resourceClaims")):
+        return (
+            "Kueue cannot charge for a resourceClaimName, and from 0.18 it never admits a job that has one; "
+            "use a resourceClaimTemplateName"
+        )
+    return (
+        "from 0.18, Kueue admits resource claims only if their templates exist and its deviceClassMappings name "
+        "their device classes; 0.17 by default charges no quota for them"
+    )
 
 
 def _omissions(container: Json, path: str) -> Iterator[Problem]:

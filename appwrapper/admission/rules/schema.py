@@ -4,10 +4,43 @@ As they are published, they leave unknown fields open, say nothing of a quantity
 not allow the nulls and the empty choices that the API server takes.
 """
 
+from appwrapper.api.names import group_of
 from appwrapper.formats.schemas import Schema, compile_definitions, compile_schema, whole_number
-from appwrapper.formats.trees import Json, mapping_at
+from appwrapper.formats.trees import Json, mapping_at, mappings_at
 
 POD_SPEC = "io.k8s.api.core.v1.PodSpec"
+
+# A custom kind's group has a dot. Some end in k8s.io too, so the built-in groups that have namespaced kinds are listed.
+_BUILT_IN_GROUPS = tuple(
+    f"{name}.k8s.io"
+    for name in ("coordination", "discovery", "events", "networking", "rbac.authorization", "resource", "storage")
+)
+
+
+def is_built_in(api_version: str) -> bool:
+    """Says whether the kinds of an apiVersion are part of Kubernetes itself."""
+    group = group_of(api_version)
+    return "." not in group or group in _BUILT_IN_GROUPS
+
+
+def definition_names(api_version: str, document: Json) -> dict[str, str]:
+    """Returns, by kind, the name of the definition that an OpenAPI document has for each kind of an apiVersion."""
+    group, _, version = api_version.rpartition("/")
+    return {
+        served["kind"]: name
+        for name, definition in mapping_at(document, "components", "schemas").items()
+        for served in mappings_at(definition, "x-kubernetes-group-version-kind")
+        if (served["group"], served["version"]) == (group, version)
+    }
+
+
+def kind_definitions(name: str, document: Json) -> Json:
+    """Returns the trimmed definitions that one kind needs. Any status fits them, since a create ignores it."""
+    everything = mapping_at(document, "components", "schemas")
+    without_status = dict(everything[name])
+    if "status" in without_status.get("properties", ()):
+        without_status["properties"] = {**without_status["properties"], "status": {}}
+    return trimmed_definitions(name, {"components": {"schemas": {**everything, name: without_status}}})
 
 
 def definitions_under(root: str, document: Json) -> dict[str, Schema]:

@@ -1,16 +1,26 @@
-"""These rules check Kueue's labels, where Kueue's own webhook leaves them to us."""
+"""These rules check Kueue's labels and annotations, where Kueue's own webhook leaves them to us."""
 
 from collections.abc import Iterator
 
 from appwrapper.api import names
 from appwrapper.api.conditions import Conditions, ConditionType
+from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.identifiers import DNS_SUBDOMAIN_RULE, is_dns_subdomain
 from appwrapper.formats.problems import Problem
 from appwrapper.formats.text import quoted
-from appwrapper.formats.trees import Json, dig, mapping_at
+from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
 from appwrapper.kueue.workload import LONGEST_TIME_LIMIT, time_limit_in
 
-_PREBUILT_LABEL = f"{names.KUEUE_GROUP}/prebuilt-workload-name"
+DEFAULT_LOCAL_QUEUE = "default"  # A LocalQueue of this name takes the jobs in its namespace that name no queue.
+
+_PREFIX = f"{names.KUEUE_GROUP}/"
+_PREBUILT = f"{_PREFIX}prebuilt-workload-name"  # It is a label, and from Kueue 0.18 also an annotation.
+_NEEDS_BUILT_IN = "needs Kueue's built-in AppWrapper integration, which is off; remove it"
+# What Kueue writes into the pod templates of a job that it runs.
+_ADMISSION_KEYS = {
+    "labels": ("podset", "cluster-queue-name", "local-queue-name", "tas", "managed"),
+    "annotations": ("workload", "workload-slice-name", "role-hash", "pod-suspending-parent"),
+}
 
 
 def queue_problems(labels: Json) -> Iterator[Problem]:
@@ -27,8 +37,49 @@ def label_problems(labels: Json) -> Iterator[Problem]:
     if limit is not None and time_limit_in(str(limit)) is None:
         message = f'is {quoted(limit)}; write seconds from 1 to {LONGEST_TIME_LIMIT}, like "3600"'
         yield _problem(names.TIME_LIMIT_LABEL, message)
-    if _PREBUILT_LABEL in labels:
-        yield _problem(_PREBUILT_LABEL, "needs Kueue's built-in AppWrapper integration, which is off; remove it")
+    if _PREBUILT in labels:
+        yield _problem(_PREBUILT, _NEEDS_BUILT_IN)
+
+
+def annotation_problems(annotations: Json) -> Iterator[Problem]:
+    """Yields a problem for an annotation that needs Kueue's integration."""
+    if _PREBUILT in annotations:
+        yield Problem(f"metadata.annotations[{_PREBUILT}]", _NEEDS_BUILT_IN)
+
+
+def misplaced_labels(template: Json, path: str, wrapper: AppWrapper) -> Iterator[Problem]:
+    """Yields a warning for each queue, priority or time limit that a template has, and its AppWrapper has not."""
+    in_force = {**wrapper.labels, names.QUEUE_LABEL: wrapper.queue}
+    for label in (names.QUEUE_LABEL, names.PRIORITY_LABEL, names.TIME_LIMIT_LABEL):
+        value = text_at(template, "metadata", "labels", label)
+        if value and value != in_force.get(label):
+            message = "does not apply to the AppWrapper from here; move it to the AppWrapper's metadata.labels"
+            yield Problem(f"{path}.metadata.labels[{label}]", message)
+
+
+def admission_keys(pod: Json) -> list[tuple[str, str]]:
+    """Returns the keys in a pod template that are Kueue's to write, each after "labels" or "annotations"."""
+    return [
+        (section, _PREFIX + name)
+        for section, reserved in _ADMISSION_KEYS.items()
+        for name in reserved
+        if _PREFIX + name in mapping_at(pod, "metadata", section)
+    ]
+
+
+def admission_gates(pod: Json) -> list[Json]:
+    """Returns Kueue's scheduling gates in a pod template."""
+    return [gate for gate in mappings_at(pod, "spec", "schedulingGates") if text_at(gate, "name").startswith(_PREFIX)]
+
+
+def admission_leftovers(pod: Json, path: str) -> Iterator[Problem]:
+    """Yields a warning for each thing in a pod template that Kueue adds as it admits a job."""
+    for section, key in admission_keys(pod):
+        message = "is Kueue's to set, and the job fails if Kueue sets another value; remove it"
+        yield Problem(f"{path}.metadata.{section}[{key}]", message)
+    if gates := admission_gates(pod):
+        message = f"has Kueue's gate {quoted(gates[0]['name'])}, which may never be lifted; remove it"
+        yield Problem(f"{path}.spec.schedulingGates", message)
 
 
 def relabelling_problems(old: Json, new: Json, default_queue: str) -> Iterator[Problem]:
@@ -37,6 +88,8 @@ def relabelling_problems(old: Json, new: Json, default_queue: str) -> Iterator[P
     after = mapping_at(new, "metadata", "labels")
     changed = {key for key in before | after if before.get(key) != after.get(key)}
     yield from label_problems({key: after[key] for key in changed & after.keys()})
+    if _PREBUILT not in mapping_at(old, "metadata", "annotations"):
+        yield from annotation_problems(mapping_at(new, "metadata", "annotations"))
     has_quota = Conditions.parse(mapping_at(old, "status")).holds(ConditionType.QUOTA_RESERVED)
     stays_suspended = dig(old, "spec", "suspend") is True and dig(new, "spec", "suspend") is True
     if has_quota or not stays_suspended:
@@ -45,7 +98,7 @@ def relabelling_problems(old: Json, new: Json, default_queue: str) -> Iterator[P
         if bool(before.get(names.PRIORITY_LABEL)) != bool(after.get(names.PRIORITY_LABEL)):
             yield _problem(names.PRIORITY_LABEL, "can be added or removed only while the AppWrapper waits in a queue")
     elif default_queue and before.get(names.QUEUE_LABEL) and not after.get(names.QUEUE_LABEL):
-        yield _problem(names.QUEUE_LABEL, "cannot be removed, because this cluster queues every job; name a queue")
+        yield _problem(names.QUEUE_LABEL, "cannot be removed, because every job here is queued; name a queue")
 
 
 def _problem(label: str, message: str) -> Problem:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from appwrapper.admission.rules.limits import MAX_POD_SETS
+from appwrapper.admission.rules.limits import HIGHEST_POD_SET_LIMIT
 from appwrapper.api.resource import Component
 from appwrapper.formats.paths import pod_template_at
 from appwrapper.formats.text import counted, quoted
@@ -110,8 +110,9 @@ def _legacy(reading: Reading, section: Section, prefix: str) -> Iterator[Item]:
         return
     pod = mapping_at(template, "template") or template
     replicas = section.values.get("replicas", 1)
-    if replicas > MAX_POD_SETS:
-        reading.refuse(section.field("replicas"), f"at most {MAX_POD_SETS} single Pods can be wrapped; make them a Job")
+    if replicas > HIGHEST_POD_SET_LIMIT:
+        message = f"at most {HIGHEST_POD_SET_LIMIT} single Pods can be wrapped; make them a Job"
+        reading.refuse(section.field("replicas"), message)
         return
     reading.note(section.path, f"becomes {counted(replicas, 'Pod')}, named {prefix}-0 and so on")
     for number in range(replicas):

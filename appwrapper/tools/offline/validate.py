@@ -1,17 +1,15 @@
 """What the API server and the webhook would say of a new AppWrapper, as far as that can be known without them."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from appwrapper.admission.rules.components import is_typed
 from appwrapper.admission.rules.create import check_create, wrapped_kinds
 from appwrapper.admission.rules.facts import Facts, KindFacts
-from appwrapper.admission.rules.schema import POD_SPEC, schema_for, schemas_for
+from appwrapper.admission.rules.schema import schema_for
 from appwrapper.api import names
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import PodSet
@@ -27,15 +25,7 @@ from appwrapper.kinds.podsets import resolve
 from appwrapper.kueue.rules.charge import Amounts, charged_requests, total
 from appwrapper.tools.manifests import SHIPPED, parse_objects
 from appwrapper.tools.offline.metadata import label_problems, name_problems, title_of
-
-OBJECT_META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
-SPECS = {
-    ("v1", "Service"): "io.k8s.api.core.v1.ServiceSpec",
-    ("batch/v1", "Job"): "io.k8s.api.batch.v1.JobSpec",
-    ("apps/v1", "Deployment"): "io.k8s.api.apps.v1.DeploymentSpec",
-    ("apps/v1", "StatefulSet"): "io.k8s.api.apps.v1.StatefulSetSpec",
-}
-DEFINITIONS = Path(__file__).with_name("definitions.json")  # Of those and of a pod spec, from the API server.
+from appwrapper.tools.offline.schemas import OBJECT_META, definitions, kind_schema
 
 _MOST_VIOLATIONS = 50
 _CLUSTER_SCOPED = {
@@ -102,7 +92,7 @@ def _schema_problems(raw: Json) -> Iterator[Problem]:
         if raw.get(field_name) != wanted:
             yield Problem(field_name, f"is {quoted(raw.get(field_name))}; write {wanted}")
     yield from _crd_schema().violations(raw)
-    object_meta = _schemas()[OBJECT_META]
+    object_meta = definitions()[OBJECT_META]
     yield from object_meta.violations(raw.get("metadata"), "metadata")
     for index, component in enumerate(mappings_at(raw, "spec", "components")):
         where = f"spec.components[{index}].template.metadata"
@@ -124,12 +114,12 @@ def _apply_rules(raw: Json, config: Config, namespace: str, checked: Checked) ->
     wrapper = replace(wrapper, queue=wrapper.queue or config.default_queue)
     own_workloads = bool(config.own_workloads) and wrapper.is_ours
     kinds = {
-        each: KindFacts("*", not is_cluster_scoped(*each), caller_may_create=True) for each in wrapped_kinds(wrapper)
+        each: KindFacts("*", not is_cluster_scoped(*each), caller_may_create=True, schema=kind_schema(*each))
+        for each in wrapped_kinds(wrapper)
     }
-    facts = Facts("", kinds, _schemas(), own_workloads=own_workloads, defaults=config.policy)
+    facts = Facts("", kinds, definitions(), own_workloads=own_workloads, defaults=config.policy)
     checked.add(check_create(raw, wrapper, facts))
     checked.warnings += _unusual_kinds(wrapper)
-    checked.warnings += islice(_built_in_spec_problems(wrapper), _MOST_VIOLATIONS)
     checked.queue = wrapper.queue
     if checked.problems:
         return
@@ -157,17 +147,6 @@ def _settle_namespace(raw: Json, applied_in: str, checked: Checked) -> str:
     return own or applied_in
 
 
-def _built_in_spec_problems(wrapper: AppWrapper) -> Iterator[Problem]:
-    """Yields the mistakes around the pod spec of a built-in kind.
-
-    No webhook sees these, and the API server drops an unknown field.
-    """
-    for index, each in enumerate(wrapper.components):
-        if name := SPECS.get((each.api_version, each.kind)):
-            where = f"spec.components[{index}].template.spec"
-            yield from _schemas_around_pods()[name].violations(each.template().get("spec"), where)
-
-
 def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
     """Yields a warning for each kind that the shipped RBAC rules do not let the controller create."""
     for index, each in enumerate(wrapper.components):
@@ -184,17 +163,6 @@ def _unusual_kinds(wrapper: AppWrapper) -> Iterator[Problem]:
 def _crd_schema() -> Schema:
     crd = parse_objects((SHIPPED / "crds" / "appwrappers.yaml").read_text())[0]
     return schema_for(mapping_at(crd["spec"]["versions"][0], "schema", "openAPIV3Schema"), "an AppWrapper")
-
-
-@cache
-def _schemas() -> dict[str, Schema]:
-    return schemas_for(json.loads(DEFINITIONS.read_text()))
-
-
-@cache
-def _schemas_around_pods() -> dict[str, Schema]:
-    """Returns the same schemas with any pod spec allowed, since the webhook's rules have checked those."""
-    return schemas_for({**json.loads(DEFINITIONS.read_text()), POD_SPEC: {}})
 
 
 @cache

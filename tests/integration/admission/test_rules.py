@@ -24,7 +24,7 @@ SUBMIT = rule(names.GROUP, names.PLURAL)
         ([pod(), appwrapper(pod())], "spec.components[1].template: is a nested AppWrapper"),
         ([{**pod(), "metadata": {"name": "p", "namespace": "kube-system"}}], "[0].template.metadata.namespace: is"),
         ([service()], "spec.components: has no pod set"),
-        ([pod(f"p{index}") for index in range(9)], "spec.components: has 9 pod sets"),
+        ([pod(f"p{index}") for index in range(19)], "spec.components: has 19 pod sets"),
         ([declared(job(), "template.spec")], "podSets[0].path: template.spec is not a pod template"),
         ([declared(pod(), "template", "template")], "podSets[1].path: repeats podSets[0]"),
         ([declared(job(pods=2), "template.spec.template")], "podSets[0].replicas: is 1, but this Job runs 2 pods"),

@@ -6,28 +6,48 @@ import random
 
 import pytest
 
-from appwrapper.admission.rules.schema import POD_SPEC, trimmed_definitions
+from appwrapper.admission.rules.schema import kind_definitions
 from appwrapper.formats.documents import load_documents
 from appwrapper.formats.dumping import to_yaml
 from appwrapper.formats.quantities import parse_quantity
-from appwrapper.tools.offline.validate import DEFINITIONS, OBJECT_META, SPECS
+from appwrapper.kinds import kind_of
+from appwrapper.tools.manifests import parse_objects
+from appwrapper.tools.offline.schemas import BUILT_IN, CUSTOM_KINDS, DEFINITIONS, trimmed_custom_schema
+from appwrapper.tools.sandbox.operators import OPERATORS
 from tests.commands import printed, run, run_on
 from tests.corpus import CORPUS, needs_corpus
 from tests.manifests import appwrapper, container, job, pod
 from tests.unit.tools.test_validate import REFUSED, refused
 
 
-def test_the_shipped_definitions_are_the_api_servers(sandbox):
-    document = sandbox.access.get("/openapi/v3/api/v1")
-    live = trimmed_definitions(POD_SPEC, document) | trimmed_definitions(OBJECT_META, document)
-    for (version, _), name in SPECS.items():
-        live |= trimmed_definitions(
-            name, document if version == "v1" else sandbox.access.get(f"/openapi/v3/apis/{version}")
-        )
+def assert_is_shipped(live, path):
     if os.environ.get("UPDATE_DEFINITIONS"):
         entries = (f"{json.dumps(name)}: {json.dumps(live[name])}" for name in sorted(live))
-        DEFINITIONS.write_text("{\n" + ",\n".join(entries) + "\n}\n")
-    assert json.loads(DEFINITIONS.read_text()) == live, "run this test again with UPDATE_DEFINITIONS=1"
+        path.write_text("{\n" + ",\n".join(entries) + "\n}\n")
+    assert json.loads(path.read_text()) == live, "run this test again with UPDATE_DEFINITIONS=1"
+
+
+def test_the_shipped_definitions_are_the_api_servers(sandbox):
+    live = {}
+    for (version, _), name in BUILT_IN.items():
+        live |= kind_definitions(
+            name, sandbox.access.get(f"/openapi/v3/{'api' if version == 'v1' else 'apis'}/{version}")
+        )
+    assert_is_shipped(live, DEFINITIONS)
+
+
+def test_the_shipped_custom_kinds_are_the_operators(sandbox):
+    live = {}
+    for operator in OPERATORS.values():
+        for raw in parse_objects(sandbox.site.tools.manifests(operator.tool).read_text()):
+            if raw["kind"] != "CustomResourceDefinition":
+                continue
+            group, kind = raw["spec"]["group"], raw["spec"]["names"]["kind"]
+            for version in raw["spec"]["versions"]:
+                api_version = f"{group}/{version['name']}"
+                if version["served"] and kind_of(api_version, kind):
+                    live[f"{api_version} {kind}"] = trimmed_custom_schema(version["schema"]["openAPIV3Schema"])
+    assert_is_shipped(live, CUSTOM_KINDS)
 
 
 def test_scalars_are_read_and_written_as_kubectl_reads_them(team):

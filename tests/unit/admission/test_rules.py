@@ -12,7 +12,6 @@ from appwrapper.admission.rules.schema import POD_SPEC, schemas_for
 from appwrapper.admission.rules.update import check_update
 from appwrapper.api import names
 from appwrapper.api.policy import Policy
-from appwrapper.config.settings import Config
 from appwrapper.kinds import KINDS
 from tests.manifests import (
     GPU,
@@ -36,11 +35,12 @@ from tests.unit.scenario import stored
 ALLOWED = KindFacts("things", caller_may_create=True)
 
 
-def findings(raw, facts=ALLOWED):
+def findings(raw, facts=ALLOWED, **cluster):
     """With a schema that allows any pod spec. The integration tests use the real one."""
     wrapper = stored(raw)
+    kinds = dict.fromkeys(wrapped_kinds(wrapper), facts)
     return check_create(
-        raw, wrapper, Facts("ann", dict.fromkeys(wrapped_kinds(wrapper), facts), schemas_for({POD_SPEC: {}}))
+        raw, wrapper, Facts("ann", kinds, schemas_for({POD_SPEC: {}}), **{"pod_set_limit": 8, **cluster})
     )
 
 
@@ -63,7 +63,7 @@ def test_label_values(text, value):
 )
 def test_defaults(given_queue, default, queue):
     raw = appwrapper(pod(), queue=given_queue, labels={names.USER_LABEL: "forged"})
-    patch = create_defaults(raw, {"username": "ann", "uid": "7"}, Config(default_queue=default))
+    patch = create_defaults(raw, {"username": "ann", "uid": "7"}, default)
     expected = {names.USER_LABEL: "ann", names.USER_ID_LABEL: "7", **({names.QUEUE_LABEL: queue} if queue else {})}
     assert raw["metadata"]["labels"] | patch["metadata"]["labels"] == expected
 
@@ -289,4 +289,4 @@ def test_junk_is_refused_in_printable_words(kind, spec, metadata):
 )
 def test_our_own_get_the_finalizer_as_they_are_created(managed_by, given, result):
     raw = {"metadata": {"finalizers": given}, "spec": {"managedBy": managed_by}}
-    assert create_defaults(raw, {}, Config())["metadata"]["finalizers"] == result
+    assert create_defaults(raw, {}, "")["metadata"]["finalizers"] == result

@@ -7,7 +7,7 @@ import pytest
 
 from appwrapper.admission.rules.schema import POD_SPEC, definitions_under, schemas_for
 from appwrapper.formats.trees import MAX_NESTING
-from appwrapper.tools.offline.validate import DEFINITIONS
+from appwrapper.tools.offline.schemas import DEFINITIONS
 
 POD = schemas_for(json.loads(DEFINITIONS.read_text()))[POD_SPEC]
 WHOLE = "must be a whole number of at most 32 bits, without quotes, not"

@@ -10,7 +10,7 @@ from appwrapper.cli import as_kubectl_reads
 from appwrapper.tools.manifests import SHIPPED
 from tests.commands import lines, run, run_on
 from tests.corpus import CORPUS, needs_corpus
-from tests.manifests import GPU, appwrapper, container, job, pod, typed
+from tests.manifests import GPU, appwrapper, container, job, pod, ray_cluster, service, training_job, typed
 from tests.mcad import old_wrapper
 
 
@@ -21,6 +21,14 @@ def changed(raw, path, value):
         owner = owner[step]
     owner[last] = value
     return raw
+
+
+def pytorch_job(**spec):
+    return training_job("PyTorchJob", {"Master": (1, "exit 0"), "Worker": (1, "exit 0")}, **spec)
+
+
+def misspelt_replicas():
+    return changed(pytorch_job(), ("spec", "pytorchReplicaSpecs", "Worker", "replica"), 4)
 
 
 TEMPLATE = ("spec", "components", 0, "template")
@@ -42,6 +50,8 @@ REFUSED = {
         {"workload.codeflare.dev.appwrapper/retryLimit": "x"},
     ),
     "template.metadata.labels[a]: must be a string": ((*TEMPLATE, "metadata", "labels"), {"a": True}),
+    "template.spec.backoffLimit: must be a whole number": (TEMPLATE, job(backoffLimit="3")),
+    "template.spec.nprocPerNode: must be a string": (TEMPLATE, pytorch_job(nprocPerNode=8)),
     "template.kind: Namespace is cluster-scoped": (TEMPLATE, typed("v1", "Namespace", "ns")),
     'containers[0].imagePullPolicy: "always" is not a choice': (
         (*TEMPLATE, "spec", "containers", 0, "imagePullPolicy"),
@@ -59,6 +69,31 @@ def test_refusals(words):
     result = run_on([refused(words)], "validate")
     assert (result.exit_code, result.stdout) == (1, "")
     assert any(words in line and line.startswith("stdin:") for line in lines(result, "error")), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("template", "words"),
+    [
+        (misspelt_replicas(), 'Specs[Worker].replica: is not a field of PyTorchJob; did you mean "replicas"?'),
+        (ray_cluster(maxReplica=2), "workerGroupSpecs[0].maxReplica: is not a field of RayCluster"),
+        (typed("v1", "ConfigMap", "c", date={}), "template.date: is not a field of ConfigMap"),
+        ({**pod("other"), "specs": {}}, "template.specs: is not a field of Pod"),
+        (changed(service(), ("spec", "type"), "Headless"), '"Headless" is not a choice'),
+    ],
+    ids=lambda value: value[-25:] if isinstance(value, str) else "",
+)
+def test_a_field_that_does_not_fit_its_kind_is_one_warning(template, words):
+    result = run_on([appwrapper(pod(), template)], "validate")
+    [warning] = lines(result, "warning")
+    assert (result.exit_code, words in warning) == (0, True), warning
+
+
+@pytest.mark.parametrize(
+    "template", [job(parallelism="two"), job(pod_spec={"hostNetwork": "yes"}), pod(hostNetwork="yes"), job(template=1)]
+)
+def test_a_mistake_that_two_rules_find_is_told_once(template):
+    result = run_on([appwrapper(template)], "validate")
+    assert len(lines(result, "error")) == 1, result.stderr
 
 
 def test_a_mistake_that_two_webhooks_refuse_is_told_once(tmp_path):
