@@ -24,6 +24,7 @@ def wrap(
     files: Files,
     recursive: Recursive = False,
     name: Annotated[str, Name(help="Default: that of the first object that runs pods.")] = "",
+    rename: Annotated[bool, typer.Option("--rename", help="Put --name before each object's name too.")] = False,
     namespace: Namespace = "",
     queue: Annotated[str, Name("--queue", "-q", help="The LocalQueue.")] = "",
     priority_class: Annotated[str, Name(help="The WorkloadPriorityClass.")] = "",
@@ -49,6 +50,8 @@ def wrap(
     from appwrapper.tools.offline import wrap as wrapping
     from appwrapper.tools.offline.files import read_objects
 
+    if rename and not name:
+        raise typer.BadParameter("needs --name, which it puts before each object's name", param_hint="--rename")
     flags = [
         ("--retry-limit", "retryLimit", retry_limit),
         ("--retry-pause", "retryPausePeriodDuration", retry_pause),
@@ -69,6 +72,7 @@ def wrap(
     }
     options = wrapping.WrapOptions(
         name=name,
+        rename=rename,
         namespace=namespace,
         labels={key: value for key, value in labels.items() if value},
         settings=dict(_setting(*each) for each in given),

@@ -38,6 +38,11 @@ def title_of(raw: Json) -> str:
     return f"{text_at(raw, 'kind')}/{name}"
 
 
+def about(source: Json, where: str, message: str) -> Problem:
+    """Returns a problem that is named after an object, and has the place of one of its fields."""
+    return Problem(title_of(source), message, placed(Problem(where, ""), source).place)
+
+
 def name_problems(metadata: Json) -> Iterator[Problem]:
     """Yields what is wrong with an object's name, its namespace and its queue's name."""
     name, prefix = text_at(metadata, "name"), text_at(metadata, "generateName")

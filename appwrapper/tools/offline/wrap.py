@@ -1,17 +1,22 @@
 """Ordinary manifests in, one AppWrapper out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from appwrapper.api import names
+from appwrapper.api.resource import Component
 from appwrapper.config.settings import Config
-from appwrapper.formats.places import placed
+from appwrapper.formats.paths import pod_template_at
 from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.text import counted, quoted, suggestion
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
 from appwrapper.kinds import kind_of, never_finishes
+from appwrapper.kinds.podsets import resolve
+from appwrapper.kueue.rules.labels import admission_gates, admission_keys
 from appwrapper.tools.offline.guesses import guess_pod_sets
-from appwrapper.tools.offline.metadata import strip_server_fields, title_of
+from appwrapper.tools.offline.metadata import about, strip_server_fields, title_of
+from appwrapper.tools.offline.rename import rename
 from appwrapper.tools.offline.validate import check, is_cluster_scoped
 
 _HOOK = "helm.sh/hook"
@@ -28,6 +33,7 @@ class WrapOptions:
     """WrapOptions hold what the flags of `wrap` ask for."""
 
     name: str = ""
+    rename: bool = False  # The name goes before each component's own.
     namespace: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=dict)
@@ -45,7 +51,7 @@ class Wrapped(Findings):
 
     def note(self, source: Json, where: str, message: str) -> None:
         """Adds a note about a field of one of the given objects."""
-        self.notes.append(_about(source, where, message))
+        self.notes.append(about(source, where, message))
 
 
 def wrap(objects: list[Json], options: WrapOptions) -> Wrapped:
@@ -60,6 +66,11 @@ def wrap(objects: list[Json], options: WrapOptions) -> Wrapped:
     labels = _lift_labels(kept, options, result)
     components = [_component(each, options, result) for each in kept]
     _note_servers(components, result)
+    if options.rename:
+        pods = [pod for each in components for _, pod in _pod_templates(each)]
+        result.add(rename(kept, pods, options.name, namespace))
+    elif options.name:
+        result.warnings += _kept_names(components, options.name)
     metadata = {
         **({"name": options.name} if options.name else _name(components)),
         "namespace": namespace,
@@ -75,10 +86,6 @@ def wrap(objects: list[Json], options: WrapOptions) -> Wrapped:
     if not result.problems:
         result.add(check(result.wrapper, Config()))
     return result
-
-
-def _about(source: Json, where: str, message: str) -> Problem:
-    return Problem(title_of(source), message, placed(Problem(where, ""), source).place)
 
 
 def _is_among(raw: Json, chosen: Sequence[str]) -> bool:
@@ -98,7 +105,7 @@ def _select(objects: list[Json], result: Wrapped) -> list[Json]:
     for raw in objects:
         if is_cluster_scoped(raw["apiVersion"], raw["kind"]):
             message = f"is cluster-scoped; apply it by itself, and add --skip {raw['kind']}"
-            result.problems.append(_about(raw, "kind", message))
+            result.problems.append(about(raw, "kind", message))
         hooks = {each.strip() for each in text_at(raw, "metadata", "annotations", _HOOK).split(",")} - {""}
         if hooks and not hooks & {"pre-install", "post-install"}:
             result.note(raw, "metadata.annotations", f"left out: Helm runs it only for {', '.join(sorted(hooks))}")
@@ -117,7 +124,7 @@ def _lift_namespace(objects: list[Json], options: WrapOptions, result: Wrapped) 
             chosen = chosen or own
             if own != chosen:
                 message = f"is in namespace {quoted(own)}, and the AppWrapper in {quoted(chosen)}; they must agree"
-                result.problems.append(_about(each, "metadata.namespace", message))
+                result.problems.append(about(each, "metadata.namespace", message))
             del each["metadata"]["namespace"]
     return chosen
 
@@ -135,7 +142,7 @@ def _lift_labels(objects: list[Json], options: WrapOptions, result: Wrapped) -> 
                 result.note(each, "metadata.labels", f"{_KUEUE_LABELS[key]} replaces its label {key}")
             else:
                 message = f"its label {key} differs from another object's; choose with {_KUEUE_LABELS[key]}"
-                result.problems.append(_about(each, "metadata.labels", message))
+                result.problems.append(about(each, "metadata.labels", message))
     return labels
 
 
@@ -155,7 +162,38 @@ def _component(raw: Json, options: WrapOptions, result: Wrapped) -> Json:
                 result.note(raw, "spec", "removed suspend: true, since it is created only when it may run")
     elif pod_sets := list(_pod_sets(raw, result)):
         component["podSets"] = pod_sets
-    return {**component, "template": raw}
+    component["template"] = raw
+    for path, pod in _pod_templates(component):
+        _strip_admission(raw, path, pod, result)
+    return component
+
+
+def _pod_templates(component: Json) -> Iterator[tuple[str, Json]]:
+    """Yields a component's pod templates, themselves and not copies, each after its path."""
+    for pod_set in resolve(Component.parse(component)).pod_sets:
+        with suppress(ValueError):  # Validation will say so.
+            yield pod_set.path, pod_template_at(component["template"], pod_set.path)
+
+
+def _strip_admission(raw: Json, path: str, pod: Json, result: Wrapped) -> None:
+    """Removes what Kueue added to one of an object's pod templates when it ran it, since Kueue will add its own."""
+    keys, gates = admission_keys(pod), admission_gates(pod)
+    if not keys and not gates:
+        return
+    for section, key in keys:
+        del pod["metadata"][section][key]
+        if not pod["metadata"][section]:
+            del pod["metadata"][section]
+    for gate in gates:
+        pod["spec"]["schedulingGates"].remove(gate)
+        if not pod["spec"]["schedulingGates"]:
+            del pod["spec"]["schedulingGates"]
+    where = path.removeprefix("template").removeprefix(".")
+    removed = [key for _, key in keys] + [gate["name"] for gate in gates]
+    result.note(raw, where, f"removed what Kueue had added at {path}: {', '.join(removed)}")
+    if pod["spec"].get("nodeSelector"):
+        message = f"the nodeSelector at {path} may be that of the flavor it ran in; remove what you did not write"
+        result.note(raw, where, message)
 
 
 def _strip_assignments(raw: Json) -> None:
@@ -185,7 +223,7 @@ def _pod_sets(raw: Json, result: Wrapped) -> Iterator[Json]:
             yield guess.pod_set.to_json()
         else:
             message = f"has containers at {path}, which a pod set cannot name: their pods are not charged or watched"
-            result.warnings.append(_about(raw, where, message))
+            result.warnings.append(about(raw, where, message))
 
 
 def _runs_pods(component: Json) -> bool:
@@ -204,6 +242,17 @@ def _note_servers(components: list[Json], result: Wrapped) -> None:
             f"never finishes, so neither will the AppWrapper; if it only serves the rest, add --helper {title_of(each)}"
         )
         result.note(each, "kind", message)
+
+
+def _kept_names(components: list[Json], name: str) -> Iterator[Problem]:
+    """Yields a warning if the AppWrapper gets a name of its own, as for a second run, while its components do not."""
+    named = [each["template"] for each in components if text_at(each, "template", "metadata", "name")]
+    if named and _name(components) != {"name": name}:
+        message = (
+            f"names only the AppWrapper, so it will fail while another run's {title_of(named[0])} exists; "
+            "add --rename to name the components after it too"
+        )
+        yield Problem("--name", message)
 
 
 def _name(components: list[Json]) -> Json:

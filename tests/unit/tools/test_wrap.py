@@ -40,6 +40,33 @@ def test_a_job_that_was_written_for_kueue_and_exported():
     assert (wrapper["spec"]["components"], len(lines(result, "note"))) == ([{"template": expected}], 3)
 
 
+def run_by_kueue():
+    raw = with_metadata(job(command="exit 0"), labels={names.QUEUE_LABEL: "q"}, uid="1")
+    labels = {"podset": "main", "cluster-queue-name": "old", "local-queue-name": "q", "tas": "true"}
+    raw["spec"]["template"]["metadata"] = {
+        "labels": {f"{names.KUEUE_GROUP}/{key}": value for key, value in labels.items()},
+        "annotations": {f"{names.KUEUE_GROUP}/workload": "job-job-11111"},
+    }
+    raw["spec"]["template"]["spec"]["schedulingGates"] = [{"name": f"{names.KUEUE_GROUP}/topology"}]
+    return raw
+
+
+def test_what_kueue_added_to_a_pod_template_is_dropped():
+    raw, request = run_by_kueue(), {f"{names.KUEUE_GROUP}/podset-required-topology": "rack"}
+    own = {"schedulingGates": [{"name": "example.com/mine"}], "nodeSelector": {"pool": "a"}}
+    pod = raw["spec"]["template"]
+    pod["metadata"]["annotations"] |= request
+    pod["spec"] |= {**own, "schedulingGates": pod["spec"]["schedulingGates"] + own["schedulingGates"]}
+    result = run_on([raw], "wrap")
+    [component] = printed(result)[0]["spec"]["components"]
+    assert component["template"]["spec"]["template"] == {
+        "metadata": {"annotations": request},
+        **pod_template("exit 0", **own),
+    }
+    assert "nodeSelector at template.spec.template may be that of the flavor" in result.stderr
+    assert lines(result, "warning") == []
+
+
 def test_helm_output():
     hook = with_metadata(job("smoke"), annotations={"helm.sh/hook": "test"})
     result = run_on(
@@ -105,6 +132,8 @@ def test_no_value_changes():
             1,
             "stdin:11: spec.components[0].template.spec.template.spec.restartPolicy",
         ),
+        ([job()], "--rename", 2, "needs --name"),
+        ([job(), service()], "--name 2nd --rename", 1, 'Service/service: cannot be named "2nd-service"'),
         ([job()], "--retry-pause 5", 2, "is not a duration"),
         ([job()], "--set retrylimt=5", 2, 'did you mean "retryLimit"'),
     ],
