@@ -13,7 +13,7 @@ _FAILURES = ("Failed", "Failure", "Error")
 
 def carry_completion(reading: Reading, items: list[Item]) -> None:
     """Annotates the items so that the job ends when their `completionstatus` said that it would."""
-    words = [[word.strip() for word in each.completion.split(",") if word.strip()] for each in items]
+    words = list(map(_words, items))
     for item, own in zip(items, words, strict=True):
         if own:
             _carry(reading, item, own)
@@ -28,6 +28,19 @@ def carry_completion(reading: Reading, items: list[Item]) -> None:
             )
 
 
+def ends_on_failure(item: Item) -> bool:
+    """Says whether the item's `completionstatus` names a failure, which MCAD took as the end of the job."""
+    return any(map(_is_failure, _words(item)))
+
+
+def _words(item: Item) -> list[str]:
+    return [word.strip() for word in item.completion.split(",") if word.strip()]
+
+
+def _is_failure(word: str) -> bool:
+    return bool(_matches(word, _FAILURES)) or "fail" in word.lower()
+
+
 def _matches(word: str, types: tuple[str, ...]) -> list[str]:
     return [each for each in types if word.lower() in each.lower()]
 
@@ -35,7 +48,7 @@ def _matches(word: str, types: tuple[str, ...]) -> list[str]:
 def _carry(reading: Reading, item: Item, words: list[str]) -> None:
     field = f"{item.path}.completionstatus"
     name = item.type[1]
-    failures = [word for word in words if _matches(word, _FAILURES) or "fail" in word.lower()]
+    failures = list(filter(_is_failure, words))
     successes = [word for word in words if word not in failures]
     if never_finishes(*item.type):
         reading.lose(field, f"is dropped, since a {name} never finishes; it holds its quota until it is deleted")

@@ -11,8 +11,11 @@ _DEFAULT_GRACE = 300
 _BACKOFF = "20s"
 
 
-def settings_from(reading: Reading, scheduling: Section, pods: int) -> dict[str, str]:
-    """Returns the settings that make a job of so many pods behave as its `schedulingSpec` did."""
+def settings_from(reading: Reading, scheduling: Section, pods: int, *, ends_on_failure: bool) -> dict[str, str]:
+    """Returns the settings that make a job of so many pods behave as its `schedulingSpec` did.
+
+    `ends_on_failure` says whether some item's `completionstatus` names a failure.
+    """
     reading.drop(
         scheduling, "nodeSelector", consequence="MCAD never passed it to a pod; put it in the templates if you want it"
     )
@@ -34,16 +37,22 @@ def settings_from(reading: Reading, scheduling: Section, pods: int) -> dict[str,
         reading.lose(
             field, f"is {needed}, but the job has {counted(pods, 'pod')} and is now retried unless all of them run"
         )
-    return settings | _requeuing(reading, scheduling)
+    return settings | _requeuing(reading, scheduling, ends_on_failure=ends_on_failure)
 
 
-def _requeuing(reading: Reading, scheduling: Section) -> dict[str, str]:
+def _requeuing(reading: Reading, scheduling: Section, *, ends_on_failure: bool) -> dict[str, str]:
     section = scheduling.section("requeuing")
     limit = section.values.get("maxNumRequeuings", 0)
-    settings = {
-        "retryLimit": str(min(limit or UNLIMITED_RETRIES, UNLIMITED_RETRIES)),
-        "retryPausePeriodDuration": _BACKOFF,
-    }
+    settings = {}
+    if limit or not ends_on_failure:
+        settings["retryLimit"] = str(min(limit or UNLIMITED_RETRIES, UNLIMITED_RETRIES))
+    else:  # One limit now counts failures and requeues alike, and a job that fails must not run without end.
+        message = (
+            "sets no limit, but completionstatus ended the job at its first failure; no retryLimit does both, "
+            "so the cluster's default applies. Set maxNumRequeuings to choose another"
+        )
+        reading.lose(section.field("maxNumRequeuings"), message)
+    settings["retryPausePeriodDuration"] = _BACKOFF
     # Older releases wrote the grown period back, and kept the first one beside it.
     seconds = section.values.get("initialTimeInSeconds") or section.values.get("timeInSeconds") or _DEFAULT_GRACE
     grace = _period(reading, section.field("timeInSeconds"), seconds)
@@ -63,7 +72,7 @@ def _requeuing(reading: Reading, scheduling: Section) -> dict[str, str]:
         differences.append("the pause between attempts grows along with the warm-up")
     if limit:
         differences.append(f"after {limit} the job ends as Failed, not Deleted")
-    else:
+    elif not ends_on_failure:
         differences.append("as before, it is retried without end")
     reading.note(section.path, "; ".join(differences))
     return settings

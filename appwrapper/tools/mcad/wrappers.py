@@ -6,7 +6,7 @@ from typing import NamedTuple
 from appwrapper.api import names
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, dig, mapping_at, text_at
-from appwrapper.tools.mcad.completion import carry_completion
+from appwrapper.tools.mcad.completion import carry_completion, ends_on_failure
 from appwrapper.tools.mcad.instances import carry_instances
 from appwrapper.tools.mcad.items import read_items
 from appwrapper.tools.mcad.queues import priority_class_name, queue_name
@@ -48,7 +48,8 @@ def convert_wrapper(reading: Reading, queueing: Queueing) -> Converted:
     items = read_items(reading, spec.section("resources"), name)
     carry_completion(reading, items)
     carry_instances(reading, items, labels)
-    settings = settings_from(reading, scheduling, sum(count for each in items for count, _ in each.pods))
+    pods = sum(count for each in items for count, _ in each.pods)
+    settings = settings_from(reading, scheduling, pods, ends_on_failure=any(map(ends_on_failure, items)))
     reading.drop(spec, "service", "selector")
     reading.drop(spec, "priorityslope", consequence="the priority no longer grows while the job waits")
     if queue := _queue(reading, labels, queueing):

@@ -15,7 +15,17 @@ from appwrapper.tools.mcad.trees import Node, assemble
 from appwrapper.tools.offline.validate import check
 from appwrapper.tools.offline.wrap import WrapOptions, wrap
 from tests.commands import lines, printed, run, run_on
-from tests.manifests import appwrapper, container, deployment, job, pod_template, ray_cluster, service, typed
+from tests.manifests import (
+    appwrapper,
+    container,
+    deployment,
+    job,
+    pod_template,
+    ray_cluster,
+    service,
+    training_job,
+    typed,
+)
 from tests.mcad import item, medal_tree, old_wrapper, subtree
 
 WIDGET = typed("example.com/v1", "Widget", "w", spec={"head": pod_template(), "workers": pod_template()})
@@ -80,10 +90,29 @@ def test_priorities(priority, pod_spec, expected):
     assert [(each["metadata"]["name"], each["value"]) for each in classes] == [(expected, priority)] * bool(expected)
 
 
+@pytest.mark.parametrize(
+    ("completion", "requeuing", "retry_limit", "strict_exit_code"),
+    [
+        ("Succeeded,Failed", None, None, 1),
+        ("Succeeded,Failed", {"maxNumRequeuings": 0}, None, 1),
+        ("Succeeded,Failed", {"maxNumRequeuings": 2}, "2", 0),
+        ("Succeeded", None, "1000000", 0),
+    ],
+)
+def test_a_job_that_ended_on_failure_is_not_retried_without_end(completion, requeuing, retry_limit, strict_exit_code):
+    training = item(training_job("PyTorchJob", {"Master": (1, "")}), completionstatus=completion)
+    old = old_wrapper(training, schedulingSpec={"minAvailable": 1, "requeuing": requeuing})
+    [wrapper], result = migrated(old)
+    assert settings_in(wrapper["metadata"]["annotations"]).get("retryLimit") == retry_limit
+    assert len(lines(result, "lost")) == strict_exit_code
+    assert run_on([old], "migrate", "-q", "q", "--strict").exit_code == strict_exit_code
+
+
 def test_completion_and_unknown_kinds():
     widget = item(WIDGET, [(1, {"cpu": "10m"}), (3, {"cpu": "10m"})], completionstatus="complete, Failed")
+    scheduling = {"minAvailable": 6, "requeuing": {"maxNumRequeuings": 2}}
     [wrapper], result = migrated(
-        old_wrapper(widget, item(deployment()), item(job()), item(service()), schedulingSpec={"minAvailable": 6})
+        old_wrapper(widget, item(deployment()), item(job()), item(service()), schedulingSpec=scheduling)
     )
     components = wrapper["spec"]["components"]
     assert [settings_in(each.get("annotations", {})) for each in components] == [
@@ -273,7 +302,7 @@ def test_no_misshapen_value_causes_a_crash(data, value):
     old = old_wrapper(*items, labels={"quota": "gold", "orderedinstance": "a_b"}, schedulingSpec=scheduling)
     for documents, act in (
         ([old, *medal_tree()], lambda given: convert(given, Choices(), Report())),
-        ([job(), WIDGET], lambda given: wrap(given, WrapOptions())),
+        ([job(), WIDGET, service()], lambda given: wrap(given, WrapOptions(name="two", rename=True))),
         ([appwrapper(job(), queue="q", retryLimit=1)], lambda given: check(given[0], Config())),
     ):
         documents = copy.deepcopy(documents)
