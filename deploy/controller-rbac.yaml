@@ -73,7 +73,7 @@ rules:
   resources: [podgroups]
   verbs: [get, list, watch, create, delete]
 ---
-# Needed only for enableKueueIntegrations and slackQueueName.
+# Needed for enableKueueIntegrations, for slackQueueName, and to requeue a job that finds no room.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

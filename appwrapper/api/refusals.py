@@ -2,6 +2,7 @@
 
 import re
 
+_OBJECTS_OWN_FAULT = (400, 405, 413, 422)  # Malformed, of a kind that cannot be created, too large, or invalid.
 _BY_WEBHOOK = "admission webhook "
 _BY_POLICY = "ValidatingAdmissionPolicy "
 # Kubernetes' form for a mistake in one field. "Forbidden" and "Not found" are left out, as they depend on the cluster.
@@ -26,7 +27,7 @@ def is_never_valid(code: int, message: str) -> bool:
     if _BY_POLICY in message:
         return False
     if not is_by_webhook(message):
-        return code in (400, 422)
+        return code in _OBJECTS_OWN_FAULT
     reason = message.partition(": ")[2]
     if _ABOUT_ANOTHER_OBJECT.search(reason):
         return False

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, assert_never
 
 from appwrapper.api import names
+from appwrapper.api.refusals import is_never_valid
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import Status
 from appwrapper.controller.cache import Cache
@@ -88,7 +89,8 @@ class Executor:
                 raise
             if error.code == 404 and not await self._client.discover(api_version, kind, fresh=True):
                 return unknown
-            return Refusal(str(error), permanent=_is_invalid(error), is_the_clusters=error.is_outage)
+            message = str(error)
+            return Refusal(message, permanent=is_never_valid(error.code, message), is_the_clusters=error.is_outage)
         record = Deployed.parse(raw)
         if record.controller == wrapper.uid:
             self._cache.store_of(record).offer(record)
@@ -187,11 +189,3 @@ class Executor:
 
 def _preconditions(wrapper: AppWrapper) -> Json:
     return {"uid": wrapper.uid, "resourceVersion": str(wrapper.version)}
-
-
-def _is_invalid(error: ApiError) -> bool:
-    """Says whether the API server will never accept the object.
-
-    A webhook's denial is also a 400, but what it objects to may pass.
-    """
-    return error.code in (405, 413, 422) or (error.code == 400 and "admission webhook" not in str(error))

@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     succeeded: bool
     message: str = ""
     at: float = 0  # When the component said so, or 0 if that is unknown.
+    is_invalid: bool = False  # Its operator rejects its spec, and would do so on every attempt.
 
 
 class Progress(NamedTuple):

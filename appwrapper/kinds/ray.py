@@ -107,7 +107,8 @@ def _job_verdict(job: Json) -> Verdict | None:
     if state not in ("Complete", "Failed", "ValidationFailed"):
         return None
     succeeded = state == "Complete" and dig(job, "status", "jobStatus") == "SUCCEEDED"
-    return Verdict(succeeded, printable(text_at(job, "status", "message"), 300))
+    message = printable(text_at(job, "status", "message"), 300)
+    return Verdict(succeeded, message, is_invalid=state == "ValidationFailed")
 
 
 KINDS = [

@@ -71,7 +71,8 @@ def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:
     failure = first_failure(draft, draft.owned.pods_by_index[census.index])
     details = "; ".join(filter(None, [census.verdict.message.rstrip("."), describe(draft, failure) if failure else ""]))
     message = f"{census.recorded} failed: {details}" if details else f"{census.recorded} failed"
-    yield Trouble(Reason.FAILED_COMPONENT, message, failure.pod if failure else None)
+    pod = failure.pod if failure else None
+    yield Trouble(Reason.FAILED_COMPONENT, message, pod, retryable=not census.verdict.is_invalid)
 
 
 def _unfinished(_: Draft, census: Census) -> Iterator[Trouble]:

@@ -16,6 +16,8 @@ DENIED = 'admission webhook "check.example.com" denied the request: '
         (403, DENIED + 'spec.mode: Unsupported value: "x"', True),
         (403, DENIED + "spec.groups: Too many: 9: must have at most 8 items", True),
         (400, DENIED + "json: cannot unmarshal number into Go struct field Spec.spec.size of type string", True),
+        (405, "create is not supported on resources of kind x", True),
+        (413, "Request entity too large: limit is 3145728", True),
         (422, DENIED + "it is invalid", True),
         (403, DENIED + 'spec.runtimeRef: Invalid value: "r": TrainingRuntime "r" not found', False),
         (400, DENIED + "not on a Sunday", False),
