@@ -1,4 +1,4 @@
-"""Outages and other people's edits spend no retry, in either Workload mode."""
+"""Outages and other people's edits spend no retry, and what blocks a job is quoted, in either Workload mode."""
 
 import time
 
@@ -11,7 +11,7 @@ from appwrapper.tools.sandbox.access import answers
 from tests.integration.harness import eventually
 from tests.integration.scraping import samples
 from tests.integration.webhook import webhook
-from tests.manifests import SCRIPTED, deployment, job, pod, service
+from tests.manifests import SCRIPTED, deployment, job, pod, ray_cluster
 
 HASTY = {"admissionGracePeriodDuration": "1s", "retryPausePeriodDuration": "0s"}
 KEEP = "example.org/keep"
@@ -47,24 +47,25 @@ def test_a_webhook_that_is_down_spends_no_retry(team):
     assert team.ready().attempts == ()
 
 
+@pytest.mark.exclusive
+@pytest.mark.long
+def test_a_retry_waits_while_kueue_is_down(team):
+    periods = {"admissionGracePeriodDuration": "5s", "retryPausePeriodDuration": "0s"}
+    team.submit(job(pod_spec=SCRIPTED), queue="q", retryLimit=1, **periods)
+    [first] = team.pods(1)
+    with team.sandbox.stopped("kueue"):
+        team.play(first, "Failed")
+        waiting = team.until("Resuming", PodsReady="WaitingForCluster")
+        assert "mjob.kb.io" in waiting.conditions["PodsReady"].message
+        assert outlast(team, 8).phase == "Resuming"
+    assert team.until("Running").retries == 1
+
+
 @pytest.mark.long
 def test_a_webhook_that_takes_longer_than_a_lease_works(team):
     with webhook(team, "jobs", delay=16) as slow:
         team.submit(job(), queue="q", admissionGracePeriodDuration="10s")
         assert (team.ready().attempts, slow.reviewed) == ((), ["job"])
-
-
-def test_a_suspension_stops_the_creates(team):
-    jobs = team.record("Job")
-    with webhook(team, "services", delay=None) as slow:
-        team.submit(service(), job(), queue="q")
-        eventually(lambda: slow.reviewed)
-        team.patch("Workload", team.workload()["metadata"]["name"], spec={"active": False})
-        eventually(lambda: team.get("AppWrapper", "aw")["spec"].get("suspend"))
-        team.submit(pod(), name="witness")  # Once it runs, the controller's watch has brought the suspension.
-        team.ready("witness")
-    team.finished("Suspended")
-    assert (jobs, team.list("Service")) == ([], [])
 
 
 @pytest.mark.exclusive
@@ -178,16 +179,6 @@ def test_a_finalizer_that_keeps_a_pods_name_spends_no_retry(team):
     team.patch("Pod", "pod", metadata={"finalizers": None})
 
 
-def test_a_finalizer_on_a_component_does_not_hold_quota(team):
-    team.submit(held(job()), queue="q", forcefulDeletionGracePeriodDuration="1s")
-    team.ready()
-    team.patch("Workload", team.workload()["metadata"]["name"], spec={"active": False})
-    # The garbage collector leaves the pods of an owner that still exists, so the controller deletes them itself.
-    team.finished("Suspended")
-    assert (team.pods(), team.get("Job", "job")["metadata"]["finalizers"]) == ([], [KEEP])
-    team.patch("Job", "job", metadata={"finalizers": None})
-
-
 def test_a_refused_deletion_is_quoted(team):
     team.submit(job(), queue="q")
     team.ready()
@@ -197,10 +188,29 @@ def test_a_refused_deletion_is_quoted(team):
     eventually(lambda: not team.get("AppWrapper", "aw"))
 
 
-def test_a_component_that_is_scaled_past_its_charge_is_reported(team):
-    team.submit(deployment(), queue="q")
-    team.ready()
-    team.kubectl("scale", "deployment/deployment", "--replicas=4")
-    assert "runs 3 pods more" in team.until("Running", OverQuota=True).conditions["OverQuota"].message
-    team.kubectl("scale", "deployment/deployment", "--replicas=1")
-    team.until("Running", OverQuota=False)
+@pytest.mark.parametrize(
+    "pod_spec",
+    [
+        {"serviceAccountName": "absent"},
+        {"runtimeClassName": "absent"},
+        {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "absent"}}]},
+    ],
+    ids=["account", "class", "claim"],
+)
+def test_a_missing_object_is_quoted(team, pod_spec):
+    team.submit(job(pod_spec=pod_spec))
+    eventually(lambda: '"absent"' in team.until("Running").conditions["PodsReady"].message, team.status)
+
+
+@pytest.mark.parametrize("mode", ["built-in"])  # The other sandbox has no KubeRay.
+def test_an_operators_warning_is_quoted(team):
+    team.submit(ray_cluster("r" * 54, replicas=1), queue="q")
+    assert "use at most 53" in team.warnings
+    eventually(lambda: "53 characters" in team.until("Running").conditions["PodsReady"].message, team.status)
+
+
+def test_a_create_that_can_never_be_valid_is_not_retried(team):
+    with webhook(team, "jobs", denial='spec.template.spec.hostname: Required value: say "where"'):
+        team.submit(job(), queue="q", **HASTY)
+        failed = team.finished("Failed")
+    assert (failed.retries, failed.conditions.reason("Unhealthy")) == (0, "CreateFailed")

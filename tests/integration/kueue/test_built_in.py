@@ -233,14 +233,15 @@ def test_deletion_leaves_nothing_and_returns_the_quota(team, policy):
 
 @pytest.mark.exclusive
 def test_wait_for_pods_ready(team):
-    team.sandbox.configure_kueue(waitForPodsReady={"timeout": "5s", "requeuingStrategy": {"backoffLimitCount": 0}})
+    team.sandbox.configure_kueue(waitForPodsReady={"timeout": "5s", "requeuingStrategy": {"backoffBaseSeconds": 1}})
     team.add_queue()
     team.submit(job("prompt"), name="prompt", queue="q")
     team.workload("prompt", lambda each: "PodsReady" in true_conditions(each))
-    team.submit(job(pod_spec=SCRIPTED), queue="q")
-    team.workload(condition=lambda each: "Evicted" in true_conditions(each))
-    assert (team.finished("Suspended").retries, team.pods()) == (0, [])
-    assert team.phases()[-3:] == ["Running", "Suspending", "Suspended"]
+    team.submit(job(pod_spec=SCRIPTED), queue="q", disruptionLimit=1)
+    never_ready = team.finished("Failed")
+    assert (never_ready.retries, never_ready.disruptions, team.pods()) == (0, 1, [])
+    assert team.phases()[3:5] == ["Suspending", "Suspended"]
+    assert ["waitForPodsReady timeout" in each.message for each in never_ready.attempts] == [True, True]
     assert team.phases("prompt")[-1] == "Running"
 
 

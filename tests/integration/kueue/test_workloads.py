@@ -183,7 +183,7 @@ def test_mlbatchs_keys_on_a_kueue_that_serves_only_v1beta1(team):
     eventually(lambda: team.phases("low").count("Running") == 2)
     status = team.workload("low")["status"]
     assert "accumulatedPastExecutionTimeSeconds" in status
-    assert "PodsReady" not in {each["type"] for each in status["conditions"]}
+    assert "PodsReady" in {each["type"] for each in status["conditions"]}, "or Kueue 0.19 would evict a healthy job"
     with pytest.raises(RefusedError, match="only while the AppWrapper waits"):
         team.patch("AppWrapper", "low", metadata={"labels": {names.QUEUE_LABEL: None}})
 

@@ -12,9 +12,21 @@ from appwrapper.formats.objects import Key
 from appwrapper.kinds.base import Verdict
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.complaints import CreateFailure, OperatorWarning
+from appwrapper.lifecycle.facts.records import Deployed
 from appwrapper.lifecycle.facts.symptoms import Obstacle
 from appwrapper.lifecycle.plan import Refusal, RequeueWorkload
-from tests.manifests import appwrapper, deployment, job, jobset, pod, replicated, service, training_job
+from tests.manifests import (
+    appwrapper,
+    deployment,
+    job,
+    jobset,
+    pod,
+    ray_cluster,
+    replicated,
+    service,
+    training_job,
+    typed,
+)
 from tests.unit.scenario import T0, UID, Scenario, created, pod_record
 
 READY, FAILED, PENDING = pod_record("ready"), pod_record("failed", "Failed"), pod_record("pending", "Pending")
@@ -80,6 +92,13 @@ def test_pods_that_cannot_be_created(message, outcome):
 def test_an_image_name_that_cannot_be_parsed_is_not_retried():
     invalid = replace(PENDING, has_invalid_image=True, obstacle=Obstacle(Reason.IMAGE_PULL_FAILED, "InvalidImageName"))
     assert counts(Scenario.running(appwrapper(job()), [invalid]).step(301)) == ("Failed", 0, 0)
+
+
+@pytest.mark.parametrize(("state", "outcome"), [("ValidationFailed", "Failed"), ("Failed", "Resetting")])
+def test_a_ray_job_that_its_operator_calls_invalid_is_not_retried(state, outcome):
+    ray_job = typed("ray.io/v1", "RayJob", "ray", spec={"rayClusterSpec": ray_cluster()["spec"]})
+    verdict = Deployed.parse({**ray_job, "status": {"jobDeploymentStatus": state}}).verdict
+    assert Scenario.running(appwrapper(ray_job)).update(verdict=verdict).step().phase == outcome
 
 
 def test_an_operators_warning_is_quoted():
