@@ -91,13 +91,13 @@ class Schema(dict[str, Any]):
             yield from _problems(self.validator.iter_errors(value), path)
 
     def check(self, value: Any, path: str, limit: int) -> Findings:
-        """Returns the first violations: as problems where a value cannot be read as its type, and else as warnings."""
+        """Returns the first violations: as problems where the API server must refuse a value, and else as warnings."""
         errors = list(islice(self.validator.iter_errors(value), limit))
-        unreadable = {_field(path, error.path) for error in errors if error.validator in _UNREADABLE}
+        refused = {_field(path, error.path) for error in errors if _is_refused(error)}
         found = list(_problems(errors, path))
         return Findings(
-            [each for each in found if each.field in unreadable],
-            [each for each in found if each.field not in unreadable],
+            [each for each in found if each.field in refused],
+            [each for each in found if each.field not in refused],
         )
 
     def parse(self, value: Any, path: str = "") -> Parsed:
@@ -271,6 +271,11 @@ _Dialect = validators.extend(  # type: ignore[no-untyped-call]
     },
     type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: is_integer(value)),
 )
+
+
+def _is_refused(error: ValidationError) -> bool:
+    """Says whether a value cannot be read as its type, or is a wrong choice. An empty choice gets its default."""
+    return error.validator in _UNREADABLE or (error.validator == "enum" and error.instance != "")
 
 
 def _format_checker(formats: Mapping[str, Parser]) -> FormatChecker:

@@ -111,7 +111,8 @@ class Connection:
     def session(self, *middlewares: aiohttp.ClientMiddlewareType, **options: Any) -> aiohttp.ClientSession:
         """Returns a new session that authenticates each request. The options are those of `aiohttp.ClientSession`."""
         return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(ssl=self._tls),
+            # With a limit on connections, one namespace's hanging requests would hold up everyone's, and the Lease.
+            connector=aiohttp.TCPConnector(ssl=self._tls, limit=0),
             headers={"User-Agent": "appwrapper-controller"},
             middlewares=(*middlewares, self._prepare),
             proxy=self._proxy,

@@ -121,7 +121,6 @@ class AdmissionDetails:
     created_at: str
     reserved_at: str  # Empty without a reservation of quota.
     has_admitted_condition: bool  # Unlike `Workload.admitted`, this stays true while it is being evicted.
-    requeue_at: float  # The end of its back-off.
     assignments: tuple[PodSetAssignment, ...]  # Empty without a reservation of quota.
     checks: tuple[AdmissionCheckState, ...]
 
@@ -288,7 +287,6 @@ def _details(raw: Json, holding: dict[str, Json]) -> AdmissionDetails:
         created_at=text_at(raw, "metadata", "creationTimestamp"),
         reserved_at=text_at(holding, "QuotaReserved", "lastTransitionTime"),
         has_admitted_condition="Admitted" in holding,
-        requeue_at=parse_time(text_at(raw, "status", "requeueState", "requeueAt")),
         assignments=_assignments(raw) if "QuotaReserved" in holding else (),
         checks=_checks(raw),
     )

@@ -163,7 +163,8 @@ class Draft:
             return self.now
         for outage in {*status.attempt.outages} - {*stored.attempt.outages}:
             surely_over_at = outage.end + 1
-            if self.observed.last_write < surely_over_at:  # A later write had it, and an older CRD has pruned it.
+            # Write it once. If it is still missing after a later write, an older CRD prunes it.
+            if self.observed.last_write < surely_over_at:
                 return surely_over_at
         if _wording(status) == _wording(stored):
             return NEVER

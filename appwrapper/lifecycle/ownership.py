@@ -9,6 +9,8 @@ from appwrapper.api.status import ComponentStatus
 from appwrapper.lifecycle.facts.records import Deployed, Pod
 from appwrapper.lifecycle.plan import Observed
 
+_CLOCK_SKEW = 5  # An attempt's start is by our clock, and an AppWrapper's creation by the API server's.
+
 
 def slot_of(component: ComponentStatus) -> tuple[str, str, str]:
     """Returns the group, kind and name, under which only one object can exist at a time."""
@@ -22,7 +24,7 @@ def inherited(wrapper: AppWrapper) -> bool:
 
 def is_restored(wrapper: AppWrapper) -> bool:
     """Says whether the status tells of an attempt from before the AppWrapper was created, as a backup's does."""
-    return 0 < wrapper.status.attempt.started_at < wrapper.created
+    return 0 < wrapper.status.attempt.started_at < wrapper.created - _CLOCK_SKEW
 
 
 def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from appwrapper.api.attempts import OpenTrouble
-from appwrapper.api.conditions import ConditionType, Phase, Reason
+from appwrapper.api.conditions import REQUEUING, ConditionType, Phase, Reason
 from appwrapper.api.policy import Policy
 from appwrapper.api.status import Status
 from appwrapper.formats.durations import format_duration
@@ -42,8 +42,7 @@ def interrupt_attempt(draft: Draft) -> None:
     if not workload or not workload.timed_out or draft.attempt.ready_at:
         suspend(draft)
         return
-    warmup = format_duration(draft.policy.warmup(draft.status.retries))
-    message = f"Kueue's waitForPodsReady timeout ran out before the warm-up of {warmup} did; raise that timeout"
+    message = _explain_timeout(draft)
     trouble = Trouble(Reason.INSUFFICIENT_PODS_READY, message)
     charged, outcome = _charge(draft.status, draft.policy, replace(trouble, reason=Reason.DISRUPTED))
     if charged.phase is Phase.FAILED:
@@ -54,11 +53,23 @@ def interrupt_attempt(draft: Draft) -> None:
         suspend(draft, f"{message}; {outcome}")
 
 
+def _explain_timeout(draft: Draft) -> str:
+    """Says that Kueue's timeout ran out, what the job was waiting for, and whether that cut its warm-up short."""
+    message = "Kueue's waitForPodsReady timeout ran out"
+    if draft.status.phase is Phase.RUNNING:
+        warmup = format_duration(draft.policy.warmup(draft.status.retries))
+        message += f" before the warm-up of {warmup} did, so that timeout may need raising"
+    waiting = draft.conditions.get(ConditionType.PODS_READY)
+    return f"{message}: {waiting.message}" if waiting else message
+
+
 def _charge(status: Status, policy: Policy, trouble: Trouble) -> tuple[Status, str]:
     """Returns the status with its next phase and its counts, and that outcome in words."""
     failed = replace(status, phase=Phase.FAILED)
     if not trouble.retryable:
         return failed, "this is not retried"
+    if trouble.reason in REQUEUING:  # A job that waits in its queue costs nothing, so no limit ends that.
+        return replace(status, phase=Phase.RESETTING), "no retry is spent"
     if trouble.is_disruption:
         if status.disruptions >= policy.disruption_limit:
             return failed, f"the limit of {counted(policy.disruption_limit, 'disruption')} is reached"

@@ -49,7 +49,7 @@ HASTY = {
     "failureGracePeriodDuration": "15s",
 }
 FAULT_TIME = 17
-BYSTANDERS = [] if IS_SHORT else ["healing", "hung", "edited"]
+BYSTANDERS = {} if IS_SHORT else {"healing": 0, "hung": 0, "edited": 0, "retried": 1}  # With their retries.
 CLOUDS = (OpenShift, partial(Manager, hosted=True), Manager, partial(ClusterApi, versions=["v1beta1"]))
 MOST_NODES = max(3, SIZE // 25)
 UNANSWERED = (RefusedError, requests.RequestException, ValueError)
@@ -167,6 +167,18 @@ class Storm:
         eventually(lambda: self.revive() or team.status("healing").attempt.outages or team.status("healing").attempts)
         team.play(healing, "Succeeded")
 
+    def stop_kueue(self):
+        """A job's retry begins meanwhile, so its create meets Kueue's webhook."""
+        team = self.bystanders
+        team.submit(job("retried", pod_spec=SCRIPTED), name="retried", **{**HASTY, "retryLimit": 1})
+        [first] = team.pods(1, "retried")
+        self.processes.kill("kueue")
+        team.play(first, "Failed")
+        team.until("Resuming", "retried", PodsReady="WaitingForCluster")
+        time.sleep(FAULT_TIME)
+        self.processes.start_again("kueue")
+        team.play(team.pods(1, "retried")[0], "Succeeded")
+
     def hang_a_webhook(self):
         with webhook(self.bystanders, "jobs", delay=None, timeout=5):
             self.bystanders.submit(job("hung", "exit 0"), name="hung", **HASTY)
@@ -197,13 +209,14 @@ class Storm:
         frequent = [self.kill_the_leader, self.break_the_watches, self.expire_the_watches]
         faults = [*frequent, self.freeze_the_leader, self.restart_the_api_server, self.restart_kueue]
         faults += [] if IS_SHORT else [*frequent, self.kill_the_leader]
-        faults += [] if IS_SHORT else [self.stop_the_api_server, self.hang_a_webhook, self.replace_a_component]
+        on_bystanders = [self.stop_the_api_server, self.stop_kueue, self.hang_a_webhook, self.replace_a_component]
+        faults += [] if IS_SHORT else on_bystanders
         self.rng.shuffle(faults)
         self.proxy.error_rate = 0.05
         for fault in faults:
             time.sleep(self.rng.uniform(1, 5))  # The moment is the point: nothing is being waited for.
             self.revive()
-            if fault in (self.stop_the_api_server, self.hang_a_webhook, self.replace_a_component):
+            if fault in on_bystanders:
                 await_webhooks(self.bystanders)
             fault()
         self.proxy.error_rate = 0
@@ -284,8 +297,8 @@ def test_no_invariant_breaks(sandbox, cloud, seed, mode):
         control_plane.await_api_server(sandbox.site)
         eventually(lambda: not unfinished(), unfinished, patience=300, interval=1)
         assert outcomes(map(AppWrapper.parse, team.list("AppWrapper"))) == expected
-        for name in BYSTANDERS:
-            assert storm.bystanders.finished("Succeeded", name).retries == 0
+        for name, retries in BYSTANDERS.items():
+            assert storm.bystanders.finished("Succeeded", name).retries == retries
         eventually(lambda: team.charged() == 0)
         eventually(lambda: not any(Workload.parse(each).is_held for each in team.list("Workload")))
         assert_nothing_is_left(cloud, others)

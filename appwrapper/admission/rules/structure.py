@@ -13,11 +13,12 @@ _MOST_VIOLATIONS = 20
 
 
 def check_structure(component: Component, schema: Schema, checked_pods: Iterable[str], known: Findings) -> Findings:
-    """Returns a problem for each value of the wrong type, and a warning for whatever else does not fit the schema.
+    """Returns a problem for each wrong type or choice, and a warning for whatever else does not fit the schema.
 
     It passes over the pod templates at the paths `checked_pods`, and over the fields that `known` has a problem with.
     """
     template = component.template()
+    template.pop("status", None)  # A create ignores it.
     for path in checked_pods:
         with suppress(ValueError):  # The rules for pod sets have said so.
             pod = pod_template_at(template, path)

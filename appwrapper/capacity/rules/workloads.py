@@ -76,7 +76,7 @@ class WorkloadInfo:
             ended=workload.finished or workload.deleting,
             stopping=workload.evicted or workload.deactivated,
             admitted=details.has_admitted_condition,
-            requeue_at=details.requeue_at,
+            requeue_at=workload.requeue_at,
             demands=tuple(_demand(workload.uid, each) for each in details.assignments),
             checks=details.checks,
         )

@@ -42,6 +42,11 @@ class Labelled:
         """Says whether it is gone, or is being deleted."""
         return self.gone or self.deletion_grace is not None
 
+    @property
+    def held_by(self) -> str:
+        """Returns a clause that names the finalizers which keep it after its deletion, or an empty string."""
+        return f", held by finalizer {', '.join(self.finalizers[:3])}" if self.leaving and self.finalizers else ""
+
 
 def _index(raw: Json, label: str) -> int | None:
     text = text_at(raw, "metadata", "labels", label)
@@ -104,6 +109,11 @@ class Pod(Labelled):
     def finished(self) -> bool:
         """Says whether all its containers have ended for good."""
         return self.phase in ("Succeeded", "Failed")
+
+    @property
+    def is_only_finalizing(self) -> bool:
+        """Says whether nothing runs in it any more, and only someone's finalizer keeps its record."""
+        return self.finished and self.deletion_grace == 0 and bool(self.finalizers)
 
     @property
     def failed(self) -> bool:

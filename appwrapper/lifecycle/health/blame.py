@@ -9,7 +9,7 @@ from appwrapper.lifecycle.health.disruptions import open_disruptions
 from appwrapper.lifecycle.health.exit_codes import terminal_crash
 from appwrapper.lifecycle.health.failures import describe
 from appwrapper.lifecycle.health.findings import Trouble
-from appwrapper.lifecycle.health.obstacles import refused_creates
+from appwrapper.lifecycle.health.obstacles import pod_in_the_way, refused_creates
 
 UNHEALTHY = ConditionType.UNHEALTHY
 
@@ -42,9 +42,11 @@ def _by_what_holds_pods_up(draft: Draft, census: Census, trouble: Trouble) -> Tr
         return replace(trouble, reason=Reason.UNSCHEDULABLE) if is_unschedulable and draft.attempt.has_run else trouble
     latest_pod = max((pod.created for pod in census.pods), default=draft.attempt.started_at)
     refusals = refused_creates(draft, census, latest_pod)
-    if refusals and refusals[-1].is_outage:
+    if pod_in_the_way(draft, census) or (refusals and refusals[-1].is_outage):
         return replace(trouble, reason=Reason.WAITING_FOR_CLUSTER)
-    if refusals and refusals[-1].is_invalid and not draft.attempt.has_run:
+    # An Event that only its name ties to the component may be another job's, which is too little for a final verdict.
+    is_invalid = any(each.is_invalid and each.subject_uid == census.recorded.uid for each in refusals)
+    if is_invalid and not draft.attempt.has_run:
         return replace(trouble, retryable=False)
     return trouble
 

@@ -33,6 +33,9 @@ def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
     if census.ready >= census.expected and census.sound >= census.expected:
         return None
     missing = census.expected - census.present
+    if missing > 0 and (old := pod_in_the_way(draft, census)):
+        text = f"{census.recorded} cannot create a pod while {old.name} is still being deleted{old.held_by}"
+        return Explanation(Reason.POD_CREATE_FAILED, text)
     if missing > 0 and (refusals := refused_creates(draft, census, draft.attempt.started_at)):
         return Explanation(Reason.POD_CREATE_FAILED, cannot_create(census, refusals))
     waiting = [pod for pod in census.pods if not pod.finished and (not pod.ready or is_stranded(draft, pod))]
@@ -43,6 +46,19 @@ def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
         warning = _latest_warning(draft, census)
         return Explanation(Reason.WAITING_FOR_PODS, f"{text}; its operator warns: {warning}" if warning else text)
     return None
+
+
+def pod_in_the_way(draft: Draft, census: Census) -> Pod | None:
+    """Returns a pod of an earlier attempt that a finalizer keeps, unless the new pods are refused for another cause.
+
+    Many operators give their pods fixed names, and cannot create one while the old one has its name.
+    """
+    started = draft.attempt.started_at
+    earlier = [pod for pod in draft.owned.pods_by_index[census.index] if pod.created < started and not pod.gone]
+    held = [pod for pod in earlier if pod.is_only_finalizing]
+    if refusals := refused_creates(draft, census, started):
+        held = [pod for pod in held if f'"{pod.name}" already exists' in refusals[-1].message]
+    return min(held, key=lambda pod: pod.name, default=None)
 
 
 def _latest_warning(draft: Draft, census: Census) -> str:

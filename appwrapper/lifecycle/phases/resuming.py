@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from appwrapper.api.conditions import ConditionType, Phase, Reason
-from appwrapper.api.outages import Outage, joined
+from appwrapper.api.outages import Outage, extended_deadline, joined
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.conditions import Readiness
@@ -14,7 +14,6 @@ from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.ownership import owns_component
 from appwrapper.lifecycle.phases.running import record_readiness
 from appwrapper.lifecycle.phases.success import settle_success
-from appwrapper.lifecycle.phases.teardown import held_by
 from appwrapper.lifecycle.phases.transitions import name_components
 from appwrapper.lifecycle.plan import Create, Live, Refusal
 from appwrapper.lifecycle.render import render
@@ -60,9 +59,8 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
     # A Job that an earlier release created may have finished and begun to delete itself already.
     has_just_finished = outcome.verdict and outcome.verdict.at >= draft.attempt.started_at
     if outcome.leaving and not has_just_finished:
-        return Refusal(
-            f"one of that name is still being deleted{held_by(outcome)}", permanent=False, is_the_clusters=True
-        )
+        message = f"one of that name is still being deleted{outcome.held_by}"
+        return Refusal(message, permanent=False, is_the_clusters=True)
     if not owns_component(draft.wrapper, outcome):
         return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
     draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
@@ -106,12 +104,15 @@ def _refused(draft: Draft, index: int, refusal: Refusal) -> None:
     draft.record_outages()
     if refusal.is_the_clusters:
         reason, period, name = Reason.WAITING_FOR_CLUSTER, CLUSTER_PATIENCE, "wait for the cluster"
+        # The recorded outages include this very wait, which would renew itself each time that a webhook flaps.
+        due = extended_deadline(started, period, draft.observed.outages)
     else:
         reason, period, name = Reason.CREATE_FAILED, draft.policy.admission_grace, "admission grace period"
         if last_reason == Reason.WAITING_FOR_CLUSTER:  # That wait is over, and does not count.
             outages = joined(draft.attempt.outages, [Outage(started, int(draft.now))])
             draft.record(replace(draft.attempt, outages=outages))
-    if draft.wait_until(draft.deadline(started, period)):
+        due = draft.deadline(started, period)
+    if draft.wait_until(due):
         end_attempt(draft, Trouble(reason, f"{message}; the {name} of {format_duration(period)} is over"))
         return
     if refusal.is_the_clusters:

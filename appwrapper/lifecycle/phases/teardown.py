@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.facts.records import Deployed, Labelled, Pod
+from appwrapper.lifecycle.facts.records import Deployed, Pod
 from appwrapper.lifecycle.health.disruptions import is_stranded
 from appwrapper.lifecycle.ownership import inherited, kept_alive
 from appwrapper.lifecycle.plan import Delete, Live
@@ -43,7 +43,7 @@ def tear_down(draft: Draft) -> bool:
 
 def has_leftovers(draft: Draft) -> bool:
     """Says whether something turned up after its attempt was over, as a create still in flight can."""
-    pods = [pod for pod in draft.owned.pods if not pod.gone and not _is_only_finalizing(pod)]
+    pods = [pod for pod in draft.owned.pods if not pod.gone and not pod.is_only_finalizing]
     return bool(pods) or any(not each.gone and not _is_only_held(each) for each in draft.owned.components)
 
 
@@ -57,10 +57,11 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
     if not components and not pods:
         return True
     since = draft.conditions.since(DELETING) if draft.conditions.holds(DELETING) else int(draft.now)
-    forceful = draft.wait_until(draft.deadline(since, draft.policy.forceful_deletion_grace))
+    forceful_at = draft.deadline(since, draft.policy.forceful_deletion_grace)
+    forceful = draft.wait_until(forceful_at)
     if forceful:
-        components = [each for each in components if not _is_only_held(each)]
-        pods = [pod for pod in pods if not _is_only_finalizing(pod)]
+        components = [each for each in components if _is_awaited(draft, each, forceful_at)]
+        pods = [pod for pod in pods if not pod.is_only_finalizing]
         if not components and not pods:
             return True
 
@@ -113,25 +114,32 @@ def _force(draft: Draft, pods: Sequence[Pod], since: float) -> list[Delete]:
 def _look_for_hidden_parents(draft: Draft) -> list[Deployed]:
     """Returns what keeps pods alive although no watch shows it.
 
-    That is a component whose label was removed, or the ReplicaSet or Job that an orphan deletion left behind.
+    That is a component whose label was removed, or a ReplicaSet or a Job that the garbage collector spares: after an
+    orphan deletion, or because a finalizer keeps its owner.
     """
     draft.require_live(Live.PARENTS)
     uid = draft.wrapper.uid
+    owners = {uid, *(each.uid for each in draft.owned.components if _is_only_held(each))}
     return [
         each
         for each in draft.observed.parents
-        if not each.leaving and (each.controller == uid or (each.stamp == uid and not each.controller))
+        if not each.leaving and (each.controller in owners or (each.stamp == uid and not each.controller))
     ]
-
-
-def _is_only_finalizing(pod: Pod) -> bool:
-    """Says whether nothing runs in the pod any more, and only someone's finalizer keeps its record."""
-    return pod.finished and pod.deletion_grace == 0 and bool(pod.finalizers)
 
 
 def _is_only_held(component: Deployed) -> bool:
     """Says whether only someone's finalizer keeps a deleted component. Its pods are counted by themselves."""
-    return component.leaving and bool(component.finalizers) and _FOREGROUND not in component.finalizers
+    return component.leaving and bool(component.finalizers)
+
+
+def _is_awaited(draft: Draft, component: Deployed, forceful_at: float) -> bool:
+    """Says whether a component still holds up the deletion after the forceful period.
+
+    One that waits for pods which we cannot see gets as long as a kubelet does.
+    """
+    if _FOREGROUND in component.finalizers and _hides_pods(draft, component):
+        return not draft.wait_out(forceful_at, KUBELET_PATIENCE)
+    return not _is_only_held(component)
 
 
 def _hides_pods(draft: Draft, component: Deployed) -> bool:
@@ -142,17 +150,11 @@ def _hides_pods(draft: Draft, component: Deployed) -> bool:
 
 def _remainder(components: Sequence[Deployed], pods: Sequence[Pod]) -> str:
     pod_uids = {pod.uid for pod in pods}
-    parts = [f"{each}{held_by(each)}" for each in components if each.uid not in pod_uids]
+    parts = [f"{each}{each.held_by}" for each in components if each.uid not in pod_uids]
     if len(parts) > 3:
         parts[3:] = [counted(len(parts) - 3, "more component")]
     if pods:
-        example = min(pods, key=lambda pod: (not held_by(pod), pod.name))
+        example = min(pods, key=lambda pod: (not pod.held_by, pod.name))
         where = f" on node {example.node}" if example.node else ""
-        parts.append(f"{counted(len(pods), 'pod')} ({example.name}{where}{held_by(example)})")
+        parts.append(f"{counted(len(pods), 'pod')} ({example.name}{where}{example.held_by})")
     return f"Waiting for the deletion of {'; '.join(parts)}"
-
-
-def held_by(remaining: Labelled) -> str:
-    """Returns a clause that names the finalizers which keep a deleted object, or an empty string."""
-    held = remaining.leaving and remaining.finalizers
-    return f", held by finalizer {', '.join(remaining.finalizers[:3])}" if held else ""

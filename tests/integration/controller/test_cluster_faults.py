@@ -11,7 +11,7 @@ from appwrapper.tools.sandbox.access import answers
 from tests.integration.harness import eventually
 from tests.integration.scraping import samples
 from tests.integration.webhook import webhook
-from tests.manifests import SCRIPTED, deployment, job, pod, ray_cluster
+from tests.manifests import SCRIPTED, deployment, job, pod, ray_cluster, training_job
 
 HASTY = {"admissionGracePeriodDuration": "1s", "retryPausePeriodDuration": "0s"}
 KEEP = "example.org/keep"
@@ -145,7 +145,7 @@ def test_a_job_with_a_ttl_of_0_that_completes_during_a_restart_succeeds(team):
 def test_a_job_that_is_restored_with_its_status_and_its_workload_runs_again_and_is_charged_once(team, owners):
     team.submit(deployment(), queue="q", retryLimit=0, retryPausePeriodDuration="0s")
     team.ready()
-    outlast(team, 1)  # A restore is known by its creation time, which is cut to the second.
+    outlast(team, 6)  # A restore is known by its creation time, less an allowance for clocks that differ.
     backup = [team.get("AppWrapper", "aw"), team.workload(), team.get("Deployment", "deployment")]
     status = backup[0]["status"]
     team.delete("AppWrapper", "aw")
@@ -177,6 +177,21 @@ def test_a_finalizer_that_keeps_a_pods_name_spends_no_retry(team):
     team.patch("Pod", "pod", metadata={"finalizers": None})
     assert team.until("Running").retries == 1
     team.patch("Pod", "pod", metadata={"finalizers": None})
+
+
+@pytest.mark.parametrize("mode", ["built-in"])  # The other sandbox has no training operator.
+def test_a_finalizer_that_keeps_the_name_of_an_operators_pod_spends_no_retry(team):
+    periods = {"admissionGracePeriodDuration": "10s", "forcefulDeletionGracePeriodDuration": "1s"}
+    training = training_job("PyTorchJob", {"Master": (1, "")}, pod_spec=SCRIPTED)
+    team.submit(training, queue="q", retryLimit=1, retryPausePeriodDuration="1s", **periods)
+    [first] = team.pods(1)
+    team.patch("Pod", "train-master-0", metadata={"finalizers": [KEEP]})
+    team.play(first, "Failed", container="pytorch")
+    [_, blocked, *_] = eventually(lambda: len(attempts := team.status().attempts) > 1 and attempts, team.status)
+    assert (blocked.reason, KEEP in blocked.message) == ("WaitingForCluster", True)
+    team.patch("Pod", "train-master-0", metadata={"finalizers": None})
+    eventually(lambda: [each for each in team.pods() if each["metadata"]["uid"] != first["metadata"]["uid"]])
+    assert team.status().retries == 1
 
 
 def test_a_refused_deletion_is_quoted(team):

@@ -6,7 +6,7 @@ import yaml
 from appwrapper.api import names
 from tests.integration.harness import eventually
 from tests.integration.webhook import webhook
-from tests.manifests import SCRIPTED, declared, deployment, job, pod, pod_template, service, typed
+from tests.manifests import SCRIPTED, declared, deployment, job, jobset, pod, pod_template, replicated, service, typed
 
 KEEP = "example.org/keep"
 
@@ -56,16 +56,21 @@ def test_an_administrator_can_have_the_surplus_stopped(team):
     assert (team.ready().attempts[0].reason, len(team.pods())) == ("OverQuota", 1)
 
 
-def test_a_finalizer_on_a_component_does_not_hold_quota(team):
-    held = job()
-    held["metadata"]["finalizers"] = [KEEP]
+@pytest.mark.parametrize("template", [job(), deployment(), jobset(replicated("a"))], ids=lambda each: each["kind"])
+def test_a_finalizer_on_a_component_does_not_hold_quota(team, template):
+    kind, name = template["kind"], template["metadata"]["name"]
+    team.path(kind, api_version=template["apiVersion"])
+    held = {**template, "metadata": {"name": name, "finalizers": [KEEP]}}
+    pods = team.record("Pod")
     team.submit(held, queue="q", forcefulDeletionGracePeriodDuration="1s")
     team.ready()
     team.patch("Workload", team.workload()["metadata"]["name"], spec={"active": False})
-    # The garbage collector leaves the pods of an owner that still exists, so the controller deletes them itself.
+    # The garbage collector leaves the dependents of an owner that still exists, so the controller deletes them itself.
     team.finished("Suspended")
-    assert (team.pods(), team.get("Job", "job")["metadata"]["finalizers"]) == ([], [KEEP])
-    team.patch("Job", "job", metadata={"finalizers": None})
+    team.settle()
+    assert (team.pods(), team.get(kind, name)["metadata"]["finalizers"]) == ([], [KEEP])
+    assert len({raw["metadata"]["uid"] for _, raw in pods if raw["metadata"]["labels"][names.NAME_LABEL] == "aw"}) == 1
+    team.patch(kind, name, metadata={"finalizers": None})
 
 
 def test_a_suspension_stops_the_creates(team):

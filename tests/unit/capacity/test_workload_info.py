@@ -30,7 +30,6 @@ def view(raw):
     "change",
     [
         {"priority": 5},
-        {"requeueState": {"requeueAt": LATE}},
         {"admissionChecks": [OURS]},
         {"admission": {"podSetAssignments": [{"name": "p", "flavors": {"cpu": "f"}}]}},
     ],

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from appwrapper.api import names
+from appwrapper.api.conditions import REQUEUING
 from appwrapper.api.status import Status
 from appwrapper.formats.objects import controller_of
 from appwrapper.formats.trees import dig
@@ -82,7 +83,8 @@ class Invariants:
         ends = old.phase in ("Resuming", "Running") and new.phase in ("Resetting", "Failed")
         retries, disruptions = new.retries - old.retries, new.disruptions - old.disruptions
         assert min(retries, disruptions) >= 0, "6: no count goes back"
-        assert retries + disruptions == (ends and new.phase == "Resetting"), "6: one failure spends one retry"
+        is_counted = ends and new.phase == "Resetting" and new.conditions.reason("Unhealthy") not in REQUEUING
+        assert retries + disruptions == is_counted, "6: one failure spends one retry"
         assert new.retries <= self.world.retry_limit, "6: the retry limit holds"
         assert not disruptions or self.disrupted, "only a disruption is free"
         if retries and new.conditions.reason("Unhealthy") == "FailedComponent":

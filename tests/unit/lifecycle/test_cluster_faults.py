@@ -51,7 +51,15 @@ def test_a_webhook_that_is_down_is_awaited_and_named_up_to_the_limit():
     scenario = resuming().step(1800, creations=WEBHOOK_DOWN)
     assert (counts(scenario), scenario.condition("PodsReady")) == (("Resuming", 0, 0), ("False", "WaitingForCluster"))
     assert 'webhook "mjob.kb.io"; waiting up to 30m' in scenario.message("PodsReady")
-    assert counts(scenario.step(1, creations=WEBHOOK_DOWN)) == ("Resetting", 0, 1)
+    assert counts(scenario.step(1, creations=WEBHOOK_DOWN)) == ("Resetting", 0, 0)
+
+
+def test_a_webhook_that_flaps_does_not_renew_the_wait():
+    scenario = resuming()
+    for _ in range(30):
+        scenario.step(30, creations=WEBHOOK_DOWN).step(30, creations=QUOTA_FULL)
+    assert scenario.phase == "Resuming"
+    assert counts(scenario.step(1, creations=WEBHOOK_DOWN)) == ("Resetting", 0, 0)
 
 
 def test_the_periods_of_the_pods_begin_when_the_wait_is_over():
@@ -79,7 +87,7 @@ def test_a_name_that_a_finalizer_keeps_is_awaited(verdict):
 @pytest.mark.parametrize(
     ("message", "outcome"),
     [
-        ('Error creating: Internal error occurred: failed calling webhook "mpod.kb.io"', ("Resetting", 0, 1)),
+        ('Error creating: Internal error occurred: failed calling webhook "mpod.kb.io"', ("Resetting", 0, 0)),
         ('Error creating: Pod "job-x" is invalid: spec.containers[0].name: Invalid value', ("Failed", 0, 0)),
         ('Error creating: pods "job-x" is forbidden: exceeded quota', ("Resetting", 1, 0)),
     ],
@@ -87,6 +95,25 @@ def test_a_name_that_a_finalizer_keeps_is_awaited(verdict):
 def test_pods_that_cannot_be_created(message, outcome):
     refusal = CreateFailure(uid="e", subject=Key("team", "job"), subject_uid="job-uid", message=message, at=T0 + 30)
     assert counts(Scenario.running(appwrapper(job())).step(61, create_failures=[refusal])) == outcome
+
+
+def test_an_event_about_a_namesake_is_no_final_verdict():
+    message = 'Error creating: Pod "train-big-master-0" is invalid: spec.containers[0].name: Invalid value'
+    refusal = CreateFailure(uid="e", subject=Key("team", "train-big"), subject_uid="other", message=message, at=T0 + 30)
+    scenario = Scenario.running(appwrapper(training_job("PyTorchJob", {"Master": (1, "")})))
+    assert scenario.step(61, create_failures=[refusal]).phase == "Resetting"
+
+
+@pytest.mark.parametrize(
+    ("refusal", "retries"),
+    [("", 0), ('object is being deleted: pods "failed" already exists', 0), ("forbidden: exceeded quota", 1)],
+)
+def test_an_operators_pod_whose_name_a_finalizer_keeps_spends_no_retry(refusal, retries):
+    old = replace(FAILED, created=T0 - 100, deletion_grace=0, finalizers=("example.org/keep",))
+    event = CreateFailure(uid="e", subject=Key("team", "train"), subject_uid="train-uid", message=refusal, at=T0 + 30)
+    scenario = Scenario.running(appwrapper(training_job("PyTorchJob", {"Master": (1, "")})), [old])
+    assert counts(scenario.step(61, create_failures=[event] if refusal else [])) == ("Resetting", retries, 0)
+    assert ("held by finalizer example.org/keep" in scenario.message("Unhealthy")) == (retries == 0)
 
 
 def test_an_image_name_that_cannot_be_parsed_is_not_retried():
@@ -154,8 +181,8 @@ def test_a_job_that_has_never_run_spends_its_retries_on_want_of_room():
 
 def test_a_job_that_has_run_gives_its_quota_back_for_ever_longer():
     scenario = Scenario.running(appwrapper(job()), [READY]).update(verdict=Verdict(False)).step().vanish()
-    for disruptions, delay in enumerate([90, 180, 360, 720, 1440, 2880, 3600], start=1):
-        assert counts(without_room(scenario)) == ("Resetting", 1, disruptions)
+    for delay in (90, 180, 360, 720, 1440, 2880, 3600):
+        assert counts(without_room(scenario)) == ("Resetting", 1, 0)
         assert not any(isinstance(each, RequeueWorkload) for each in scenario.step(workload=ADMITTED).plan.actions)
         [requeue] = scenario.vanish().step(workload=ADMITTED).plan.actions
         assert (requeue.until - scenario.now, "0/3 nodes" in requeue.message) == (delay, True)
@@ -184,6 +211,12 @@ def test_kueues_timeout_counts_as_a_disruption_if_the_attempt_was_never_ready(po
     assert (said in scenario.status.attempts[-1].message) == (pods == [PENDING])
 
 
+def test_kueues_timeout_during_a_wait_for_the_cluster_blames_no_warm_up():
+    scenario = resuming().step(1795, creations=WEBHOOK_DOWN).suspend().step(5, workload=TIMED_OUT)
+    message = scenario.status.attempts[-1].message
+    assert ("mjob.kb.io" in message, "warm-up" in message) == (True, False)
+
+
 # What is, and is not, deleted from outside.
 
 REPLACED = {"stamp": "", "controller": "", "is_marked": False}
@@ -194,7 +227,9 @@ def test_a_component_that_lost_its_labels_and_its_owner_is_still_ours():
     assert not scenario.step(1000).plan.writes
     [deletion] = scenario.suspend().step().step().plan.actions
     assert (deletion.target.name, deletion.foreground) == ("job", True)
-    assert scenario.update(deletion_grace=0, finalizers=("foregroundDeletion",)).step(1000, pods=[]).holds_quota
+    assert scenario.update(deletion_grace=0, finalizers=("foregroundDeletion",)).step(900, pods=[]).holds_quota
+    assert scenario.step(10).phase == "Suspended", "a dependent that never goes must not keep the quota for ever"
+    assert not scenario.step().status.conditions.holds("DeletingResources")
 
 
 def test_pods_that_an_edit_has_hidden_spend_no_retry():
@@ -206,11 +241,12 @@ def test_pods_that_an_edit_has_hidden_spend_no_retry():
     ("created_at", "copy", "outcome", "deletions"),
     [
         (T0, None, ("Failed", 0, 0), []),
+        (T0 + 5, None, ("Failed", 0, 0), []),
         (T0, {"controller": ""}, ("Failed", 0, 0), []),
-        (T0 + 1, None, ("Resetting", 0, 1), []),
-        (T0 + 1, {"controller": ""}, ("Resetting", 0, 1), [("job", False)]),
-        (T0 + 1, {"controller": "old"}, ("Resetting", 0, 1), [("job", False)]),
-        (T0 + 1, {"controller": "", "stamp": ""}, ("Resetting", 0, 1), []),
+        (T0 + 6, None, ("Resetting", 0, 1), []),
+        (T0 + 6, {"controller": ""}, ("Resetting", 0, 1), [("job", False)]),
+        (T0 + 6, {"controller": "old"}, ("Resetting", 0, 1), [("job", False)]),
+        (T0 + 6, {"controller": "", "stamp": ""}, ("Resetting", 0, 1), []),
     ],
 )
 def test_a_status_that_is_older_than_its_appwrapper_was_restored(created_at, copy, outcome, deletions):
@@ -230,7 +266,7 @@ def test_a_status_that_is_older_than_its_appwrapper_was_restored(created_at, cop
     ids=lambda each: each["kind"],
 )
 def test_a_component_expires_only_after_its_success_is_stored(template):
-    assert "ttlSecondsAfterFinished" not in str(resuming(template).step().plan.actions[0].body)
+    assert "'ttlSecondsAfterFinished': 86400" in str(resuming(template).step().plan.actions[0].body)
     scenario = Scenario.running(appwrapper(template, service())).update(verdict=Verdict(True)).step()
     assert (scenario.phase, scenario.step(7).deletions) == ("Succeeded", [])
     assert scenario.step(1).deletions == [(template["metadata"]["name"], False)]
@@ -240,3 +276,8 @@ def test_a_component_expires_while_the_others_run_on():
     scenario = Scenario.running(appwrapper(job(ttlSecondsAfterFinished=0), pod()), [replace(READY, component=1)])
     assert scenario.update(verdict=Verdict(True)).step().deletions == []
     assert (scenario.step().deletions, scenario.phase) == ([("job", False)], "Running")
+
+
+def test_a_long_ttl_is_left_to_the_components_operator():
+    [create] = resuming(job(ttlSecondsAfterFinished=100_000)).step().plan.actions
+    assert (create.body["spec"]["ttlSecondsAfterFinished"], created(create.body).ttl) == (100_000, None)

@@ -1,10 +1,12 @@
 """Quota is held for as long as pods run, and for no more pods than it covers."""
 
+from dataclasses import replace
+
 import pytest
 
 from appwrapper.config.settings import Config
 from tests.manifests import appwrapper, declared, deployment, job, pod_template, typed
-from tests.unit.scenario import T0, Scenario, pod_record
+from tests.unit.scenario import T0, Scenario, created, pod_record
 
 WIDGET = typed("example.com/v1", "Widget", "widget", spec={"template": pod_template()})
 
@@ -57,6 +59,13 @@ def test_a_finalizer_on_a_component_without_pods_holds_quota_only_for_the_forcef
     assert scenario.step(600).holds_quota
     assert (scenario.step(1).phase, scenario.holds_quota) == (phase, bool(pods))
     assert pods or scenario.suspend(False).step().phase == "Resuming"
+
+
+def test_under_a_component_that_a_finalizer_keeps_whatever_replaces_pods_goes_first():
+    scenario = Scenario.running(appwrapper(deployment()), [pod_record(node="n")]).suspend().step()
+    scenario.update(deletion_grace=0, finalizers=("example.org/keep",))
+    replica_set = replace(created(typed("apps/v1", "ReplicaSet", "set")), controller=scenario.components[0].uid)
+    assert scenario.step(601, parents=[replica_set]).deletions == [("set", False)]
 
 
 def test_a_refused_deletion_is_quoted():

@@ -10,7 +10,7 @@ from appwrapper.cli import as_kubectl_reads
 from appwrapper.tools.manifests import SHIPPED
 from tests.commands import lines, run, run_on
 from tests.corpus import CORPUS, needs_corpus
-from tests.manifests import GPU, appwrapper, container, job, pod, ray_cluster, service, training_job, typed
+from tests.manifests import GPU, appwrapper, container, job, pod, ray_cluster, training_job, typed
 from tests.mcad import old_wrapper
 
 
@@ -78,7 +78,6 @@ def test_refusals(words):
         (ray_cluster(maxReplica=2), "workerGroupSpecs[0].maxReplica: is not a field of RayCluster"),
         (typed("v1", "ConfigMap", "c", date={}), "template.date: is not a field of ConfigMap"),
         ({**pod("other"), "specs": {}}, "template.specs: is not a field of Pod"),
-        (changed(service(), ("spec", "type"), "Headless"), '"Headless" is not a choice'),
     ],
     ids=lambda value: value[-25:] if isinstance(value, str) else "",
 )
@@ -86,6 +85,12 @@ def test_a_field_that_does_not_fit_its_kind_is_one_warning(template, words):
     result = run_on([appwrapper(pod(), template)], "validate")
     [warning] = lines(result, "warning")
     assert (result.exit_code, words in warning) == (0, True), warning
+
+
+@pytest.mark.parametrize(("choice", "errors"), [("indexed", 1), ("Indexed", 0), ("", 0)])
+def test_a_wrong_choice_in_a_built_in_kind_is_an_error(choice, errors):
+    result = run_on([appwrapper(job(completionMode=choice))], "validate")
+    assert (result.exit_code, len(lines(result, "error"))) == (errors, errors), result.stderr
 
 
 @pytest.mark.parametrize(
