@@ -260,10 +260,12 @@ class Reconciler:
         self, wrapper: AppWrapper, actions: Sequence[Create | _WrapperAction], notes: _Notes
     ) -> None:
         """Performs the actions one by one, and stops after a create that leaves no component of ours."""
+        was_admitted = self._is_admitted(wrapper)
         for action in actions:
             match action:
                 case Create():
-                    if self._is_called_off(wrapper):
+                    # With own Workloads, nobody sets `suspend` for an eviction until this turn is over.
+                    if self._is_called_off(wrapper) or (was_admitted and not self._is_admitted(wrapper)):
                         return
                     outcome = await self._executor.create(wrapper, action)
                     notes.creations[action.component] = outcome
@@ -279,6 +281,10 @@ class Reconciler:
                     await self._executor.delete_wrapper(wrapper)
                 case _:
                     assert_never(action)
+
+    def _is_admitted(self, wrapper: AppWrapper) -> bool:
+        workload = self._workloads.cached(wrapper)
+        return workload is not None and workload.admitted
 
     def _is_called_off(self, wrapper: AppWrapper) -> bool:
         """Says whether the AppWrapper has been suspended or deleted since the plan was made."""

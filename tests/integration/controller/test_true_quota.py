@@ -73,13 +73,14 @@ def test_a_finalizer_on_a_component_does_not_hold_quota(team, template):
     team.patch(kind, name, metadata={"finalizers": None})
 
 
-def test_a_suspension_stops_the_creates(team):
+def test_a_suspension_stops_the_creates(team, mode):
     jobs = team.record("Job")
     with webhook(team, "services", delay=None) as slow:
         team.submit(service(), job(), queue="q")
         eventually(lambda: slow.reviewed)
         team.patch("Workload", team.workload()["metadata"]["name"], spec={"active": False})
-        eventually(lambda: team.get("AppWrapper", "aw")["spec"].get("suspend"))
+        if mode == "built-in":
+            eventually(lambda: team.get("AppWrapper", "aw")["spec"].get("suspend"))
         team.submit(pod(), name="witness")  # Once it runs, the controller's watch has brought the suspension.
         team.ready("witness")
     team.finished("Suspended")

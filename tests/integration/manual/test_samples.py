@@ -6,6 +6,7 @@ import yaml
 from appwrapper.api import names
 from appwrapper.tools.manifests import SHIPPED
 from tests.corpus import CORPUS, needs_corpus
+from tests.integration.harness import RefusedError
 
 SAMPLES = SHIPPED / "samples"
 
@@ -57,6 +58,11 @@ def test_the_sample_queues_take_a_job(team):
 @pytest.mark.parametrize("path", sorted(CORPUS.glob("v1beta2/*.yaml")), ids=lambda path: path.name)
 def test_other_peoples_manifests(team, path):
     text = path.read_text().replace("namespace: ns\n", f"namespace: {team.namespace}\n")
+    if path.name == "sdk-raycluster.yaml":  # It mounts one path twice, so its RayCluster can never be created.
+        for each in (text, yaml.safe_dump(yaml.safe_load(text)["spec"]["components"][0]["template"])):
+            with pytest.raises(RefusedError, match="Duplicate value"):
+                team.kubectl("create", "-f", "-", stdin=each)
+        return
     name = team.kubectl("create", "-f", "-", "-o", "name", stdin=text).strip().split("/")[1]
     if names.QUEUE_LABEL in text:
         charged = [
