@@ -170,10 +170,11 @@ class Storm:
     def stop_kueue(self):
         """A job's retry begins meanwhile, so its create meets Kueue's webhook."""
         team = self.bystanders
-        team.submit(job("retried", pod_spec=SCRIPTED), name="retried", **{**HASTY, "retryLimit": 1})
-        [first] = team.pods(1, "retried")
+        settings = {**HASTY, "retryLimit": 1, "retryPausePeriodDuration": "10s"}
+        team.submit(job("retried", pod_spec=SCRIPTED), name="retried", **settings)
+        team.play(team.pods(1, "retried")[0], "Failed")
+        team.until("Resetting", "retried", ResourcesDeployed=False)
         self.processes.kill("kueue")
-        team.play(first, "Failed")
         team.until("Resuming", "retried", PodsReady="WaitingForCluster")
         time.sleep(FAULT_TIME)
         self.processes.start_again("kueue")

@@ -50,11 +50,11 @@ def test_a_webhook_that_is_down_spends_no_retry(team):
 @pytest.mark.exclusive
 @pytest.mark.long
 def test_a_retry_waits_while_kueue_is_down(team):
-    periods = {"admissionGracePeriodDuration": "5s", "retryPausePeriodDuration": "0s"}
+    periods = {"admissionGracePeriodDuration": "5s", "retryPausePeriodDuration": "10s"}
     team.submit(job(pod_spec=SCRIPTED), queue="q", retryLimit=1, **periods)
-    [first] = team.pods(1)
+    team.play(team.pods(1)[0], "Failed")
+    team.until("Resetting", ResourcesDeployed=False)  # The old pod cannot go while Kueue's webhook for pods is down.
     with team.sandbox.stopped("kueue"):
-        team.play(first, "Failed")
         waiting = team.until("Resuming", PodsReady="WaitingForCluster")
         assert "mjob.kb.io" in waiting.conditions["PodsReady"].message
         assert outlast(team, 8).phase == "Resuming"
