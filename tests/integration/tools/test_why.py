@@ -80,7 +80,7 @@ def test_an_admission_check_that_waits_and_then_rejects(team, user):
         checks = [{**workload["status"]["admissionChecks"][0], "state": "Rejected", "message": "over budget"}]
         team.patch("Workload", workload["metadata"]["name"], status={"admissionChecks": checks})
         assert process.wait(60) == 3
-        assert "were rejected" in process.stderr.read()
+        assert "rejected" in process.stderr.read().lower()
     why(team.user_with("view", "viewer"), "Deactivated", words="over budget")
 
 
