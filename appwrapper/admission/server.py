@@ -5,6 +5,7 @@ the certificate changes, and stop without a drain.
 """
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from typing import Any, cast
 
@@ -27,6 +28,7 @@ _RESOURCE = {"group": names.GROUP, "version": names.VERSION, "resource": names.P
 _OBJECTS = {"CREATE": ("object",), "UPDATE": ("object", "oldObject")}
 # An update carries two objects of up to 3 MiB, which escaping can swell sixfold.
 _LARGEST_REVIEW = 40 * 2**20
+_MOST_GARBAGE = 16 * 2**20  # In bytes of reviews, which is thousands of ordinary ones.
 _DISCOVERY_PATIENCE = 60  # kopf tries again for ever, and says nothing.
 
 _WEBHOOK_TIME = Histogram("appwrapper_webhook_duration_seconds", "One admission review.", ["webhook"])
@@ -37,6 +39,7 @@ class WebhookServer:
 
     def __init__(self) -> None:
         self._connected = asyncio.Event()  # kopf has finished its discovery, and takes reviews.
+        self._garbage = 0
         self.is_draining = False
 
     async def __call__(self, fn: kopf.WebhookFn) -> AsyncIterator[kopf.WebhookClientConfig]:
@@ -86,12 +89,23 @@ class WebhookServer:
         handler = _HANDLERS[http_request.path]
         with _WEBHOOK_TIME.labels(handler).time():
             response = await self.review(handler, await _read_request(http_request))
+        self._collect_garbage(http_request.content.total_bytes)
         answer = web.json_response(
             {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}
         )
         if self.is_draining:  # Or the API server would keep its connection to this replica until it breaks.
             answer.force_close()
         return answer
+
+    def _collect_garbage(self, review_size: int) -> None:
+        """Frees past reviews, once they add up.
+
+        kopf's bodies are in reference cycles. Python's collector counts objects, so it overlooks a few large strings.
+        """
+        self._garbage += review_size
+        if self._garbage > _MOST_GARBAGE:
+            self._garbage = 0
+            gc.collect()
 
 
 def _harmless_update() -> Json:
