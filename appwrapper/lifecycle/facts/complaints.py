@@ -15,6 +15,7 @@ from appwrapper.lifecycle.facts.records import Deployed
 CHILDLESS_KINDS = ("Pod", "Job", "StatefulSet", "Service", "ConfigMap")
 
 _INVALID_POD = re.compile(r'Pod "[^"]*" is invalid: ')
+_REJECTION = re.compile(r"Invalid\w*(Spec|Metadata): ")
 
 
 def _last_seen(event: Json) -> float:
@@ -82,6 +83,11 @@ class OperatorWarning:
     subject_uid: str
     text: str
     at: float
+
+    @property
+    def is_rejection(self) -> bool:
+        """Says whether the operator calls the object's spec or name invalid, as KubeRay does in place of a webhook."""
+        return bool(_REJECTION.match(self.text))
 
     @classmethod
     def parse(cls, raw: Json) -> Self | None:

@@ -9,7 +9,7 @@ from appwrapper.lifecycle.health.disruptions import open_disruptions
 from appwrapper.lifecycle.health.exit_codes import terminal_crash
 from appwrapper.lifecycle.health.failures import describe
 from appwrapper.lifecycle.health.findings import Trouble
-from appwrapper.lifecycle.health.obstacles import pod_in_the_way, refused_creates
+from appwrapper.lifecycle.health.obstacles import latest_warning, pod_in_the_way, refused_creates
 
 UNHEALTHY = ConditionType.UNHEALTHY
 
@@ -46,7 +46,9 @@ def _by_what_holds_pods_up(draft: Draft, census: Census, trouble: Trouble) -> Tr
         return replace(trouble, reason=Reason.WAITING_FOR_CLUSTER)
     # An Event that only its name ties to the component may be another job's, which is too little for a final verdict.
     is_invalid = any(each.is_invalid and each.subject_uid == census.recorded.uid for each in refusals)
-    if is_invalid and not draft.attempt.has_run:
+    warning = latest_warning(draft, census)
+    is_rejected = warning is not None and warning.is_rejection and not census.pods
+    if (is_invalid or is_rejected) and not draft.attempt.has_run:
         return replace(trouble, retryable=False)
     return trouble
 

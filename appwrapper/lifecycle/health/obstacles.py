@@ -7,7 +7,7 @@ from appwrapper.api.conditions import OBSTACLES, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.causes import explain_wait
-from appwrapper.lifecycle.facts.complaints import CreateFailure
+from appwrapper.lifecycle.facts.complaints import CreateFailure, OperatorWarning
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.facts.symptoms import Obstacle
 from appwrapper.lifecycle.health.census import Census
@@ -43,8 +43,9 @@ def obstacle_of(draft: Draft, census: Census) -> Explanation | None:
         return example_of(draft, waiting)
     if missing > 0:
         text = f"{census.recorded} has yet to create {counted(missing, 'pod')}"
-        warning = _latest_warning(draft, census)
-        return Explanation(Reason.WAITING_FOR_PODS, f"{text}; its operator warns: {warning}" if warning else text)
+        if warning := latest_warning(draft, census):
+            text += f"; its operator warns: {warning.text}"
+        return Explanation(Reason.WAITING_FOR_PODS, text)
     return None
 
 
@@ -61,10 +62,11 @@ def pod_in_the_way(draft: Draft, census: Census) -> Pod | None:
     return min(held, key=lambda pod: pod.name, default=None)
 
 
-def _latest_warning(draft: Draft, census: Census) -> str:
+def latest_warning(draft: Draft, census: Census) -> OperatorWarning | None:
+    """Returns what the component's operator has last warned of, if anything."""
     found = census.found
     about_it = [each for each in draft.observed.operator_warnings if found and each.subject_uid == found.uid]
-    return max(about_it, key=lambda each: (each.at, each.version)).text if about_it else ""
+    return max(about_it, key=lambda each: (each.at, each.version), default=None)
 
 
 def example_of(draft: Draft, pods: list[Pod]) -> Explanation:

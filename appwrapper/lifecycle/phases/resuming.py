@@ -62,7 +62,8 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
         message = f"one of that name is still being deleted{outcome.held_by}"
         return Refusal(message, permanent=False, is_the_clusters=True)
     if not owns_component(draft.wrapper, outcome):
-        return Refusal("one of that name exists and is not this AppWrapper's; rename either", permanent=True)
+        message = "one of that name exists and is not this AppWrapper's; delete that one, or rename this one"
+        return Refusal(f"{message}, as `wrap --rename` does", permanent=True)
     draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
     recorded = replace(draft.status.components[index], uid=outcome.uid)
     draft.set_component(index, recorded if outcome.stamp else recorded.as_made_by_go())

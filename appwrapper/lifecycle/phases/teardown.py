@@ -34,7 +34,7 @@ def tear_down(draft: Draft) -> bool:
             draft.set(DELETING, True, Reason.DELETION_INITIATED, message)
             return False
     if draft.conditions.reason(DELETING) != Reason.DELETION_COMPLETE:
-        draft.set(DELETING, False, Reason.DELETION_COMPLETE, "The components and their pods are gone")
+        draft.set(DELETING, False, Reason.DELETION_COMPLETE, _what_is_gone(draft))
     for index, component in enumerate(draft.status.components):
         if ConditionType.RESOURCES_DEPLOYED in component.conditions:
             draft.mark(index, ConditionType.RESOURCES_DEPLOYED, False, Reason.DELETION_COMPLETE)
@@ -146,6 +146,14 @@ def _hides_pods(draft: Draft, component: Deployed) -> bool:
     """Says whether the component may have pods without our labels. Only the garbage collector can wait for those."""
     is_ours_by_label = component.is_marked and component.stamp == draft.wrapper.uid
     return not is_ours_by_label and not inherited(draft.wrapper)
+
+
+def _what_is_gone(draft: Draft) -> str:
+    """Says that the deletion is complete, and names an object that a finalizer still keeps."""
+    held = [each for each in (*draft.owned.components, *draft.owned.pods) if not each.gone and each.held_by]
+    if held:
+        return f"Nothing runs any more, but {held[0]} remains{held[0].held_by}"
+    return "The components and their pods are gone"
 
 
 def _remainder(components: Sequence[Deployed], pods: Sequence[Pod]) -> str:

@@ -10,6 +10,7 @@ from appwrapper.formats.trees import number_at, text_at
 from appwrapper.kueue.workload import CheckState, WorkloadReport
 from appwrapper.tools.diagnosis.evidence import Diagnosis, Evidence, Source, condition_of
 from appwrapper.tools.diagnosis.quota import beyond_reach, comparison, demand_of, quotas_of
+from appwrapper.tools.diagnosis.started import advice_after_requeue
 
 _ADMIN = "whoever runs Kueue"
 
@@ -184,7 +185,7 @@ def _backing_off(evidence: Evidence) -> Diagnosis | None:
     if left <= 0:
         return None
     summary = f"It was evicted, and rejoins its queue in {format_duration(left)}, at {format_time(moment)}."
-    return Diagnosis("BackingOff", summary, ["Wait."])
+    return Diagnosis("BackingOff", summary, advice_after_requeue(evidence) or ["Wait."])
 
 
 def _is_hopeless(message: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from appwrapper.api.attempts import Attempt
-from appwrapper.api.conditions import DISRUPTIONS, OBSTACLES, ConditionType, Phase, Reason
+from appwrapper.api.conditions import DISRUPTIONS, OBSTACLES, REQUEUING, ConditionType, Phase, Reason
 from appwrapper.api.outages import extended_deadline
 from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.durations import format_duration, format_time
@@ -32,10 +32,15 @@ _ADVICE: dict[str, str] = {
     Reason.MISSING_COMPONENT: "Find out who deleted the component, and create the AppWrapper again.",
     Reason.INSUFFICIENT_PODS_READY: "Remove the obstacle that is named, or raise the period that ran out.",
     Reason.DISRUPTED: "The cluster was at fault, not the job. Tell its administrators if it goes on.",
-    Reason.WAITING_FOR_CLUSTER: "The job is not at fault. Tell the owner of the webhook or finalizer that is named.",
+    Reason.WAITING_FOR_CLUSTER: "Have the webhook that is named brought back, or the finalizer taken off.",
     Reason.OVER_QUOTA: "Scale it back, or create the AppWrapper again with the size that it needs.",
     Reason.AUTOPILOT_NO_EXECUTE: "A node's GPUs were flagged. The job was not at fault.",
 }
+_NO_ROOM_LEFT = (
+    "It has run before, so its nodes may be drained or full. "
+    "Kueue picks a flavor by quota alone: to move the job, have that flavor's quota lowered."
+)
+_SIGNS_OF_THE_CLUSTER = ("failed calling webhook", "held by finalizer")  # In a message on pods that cannot be created.
 
 # By the kubelet's own words in an attempt's message.
 _ADVICE_BY_CAUSE = {
@@ -99,6 +104,8 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
             period, what = policy.admission_grace, "its pods must exist"
         if reason == Reason.WAITING_FOR_CLUSTER:
             period, what = CLUSTER_PATIENCE, "its components must exist"
+        elif reason == Reason.POD_CREATE_FAILED and any(sign in found.summary for sign in _SIGNS_OF_THE_CLUSTER):
+            found.reason = Reason.WAITING_FOR_CLUSTER
     found.add("Pods", *_described(groups))
     due = max(since, extended_deadline(since, period, status.attempt.outages) - 1)  # Without the second for rounding.
     found.add("Deadline", f"{what} {_by(evidence, due)}; otherwise {_consequence(evidence, found.reason)}")
@@ -186,7 +193,15 @@ def _about_cause(attempt: Attempt) -> str:
     return ""
 
 
+def advice_after_requeue(evidence: Evidence) -> list[str]:
+    """Returns what to do about the cause for which the job gave its quota back, if it did."""
+    latest = evidence.wrapper.status.attempts[-1:]
+    return [_advice(evidence, each.reason, None) for each in latest if each.reason in REQUEUING]
+
+
 def _advice(evidence: Evidence, reason: str, pod: Pod | None) -> str:
+    if reason == Reason.UNSCHEDULABLE and evidence.wrapper.status.attempt.has_run:
+        return _NO_ROOM_LEFT
     words = _ADVICE.get(reason, "Read the failed pod's log: {logs}")
     words = _ADVICE[Reason.WAITING_FOR_PODS] if reason == Phase.RESUMING else words
     return words.format(logs=_logs_command(evidence, pod))
@@ -233,6 +248,7 @@ def _by(evidence: Evidence, moment: float) -> str:
 def _consequence(evidence: Evidence, reason: str) -> str:
     status, limit = evidence.wrapper.status, evidence.policy.retry_limit
     if reason in DISRUPTIONS and (reason != Reason.UNSCHEDULABLE or status.attempt.has_run):
-        return "it restarts without spending a retry"
+        step = "queues again" if reason in REQUEUING and evidence.workload else "restarts"
+        return f"it {step} without spending a retry"
     is_doomed = any(_UNHEALTHY in each.conditions for each in status.components)
     return f"retry {status.retries + 1} of {limit} follows" if status.retries < limit and not is_doomed else "it fails"

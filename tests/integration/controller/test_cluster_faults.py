@@ -15,6 +15,7 @@ from tests.manifests import SCRIPTED, deployment, job, pod, ray_cluster, trainin
 
 HASTY = {"admissionGracePeriodDuration": "1s", "retryPausePeriodDuration": "0s"}
 KEEP = "example.org/keep"
+ADMISSION_GRACE = "admissionGracePeriodDuration"
 
 
 @pytest.fixture(params=["built-in", "own"])
@@ -218,10 +219,12 @@ def test_a_missing_object_is_quoted(team, pod_spec):
 
 
 @pytest.mark.parametrize("mode", ["built-in"])  # The other sandbox has no KubeRay.
-def test_an_operators_warning_is_quoted(team):
+def test_an_operators_rejection_is_quoted_and_not_retried(team):
     team.submit(ray_cluster("r" * 54, replicas=1), queue="q")
     assert "use at most 53" in team.warnings
     eventually(lambda: "53 characters" in team.until("Running").conditions["PodsReady"].message, team.status)
+    team.patch("AppWrapper", "aw", metadata={"annotations": {f"{names.ANNOTATION_PREFIX}{ADMISSION_GRACE}": "0s"}})
+    assert team.finished("Failed").retries == 0
 
 
 def test_a_create_that_can_never_be_valid_is_not_retried(team):

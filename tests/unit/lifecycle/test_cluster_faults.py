@@ -128,10 +128,15 @@ def test_a_ray_job_that_its_operator_calls_invalid_is_not_retried(state, outcome
     assert Scenario.running(appwrapper(ray_job)).update(verdict=verdict).step().phase == outcome
 
 
-def test_an_operators_warning_is_quoted():
-    warning = OperatorWarning(uid="e", subject_uid="job-uid", text="InvalidSpec: the name is too long", at=T0)
+@pytest.mark.parametrize(
+    ("reason", "phase"),
+    [("InvalidRayClusterMetadata", "Failed"), ("InvalidSpec", "Failed"), ("InvalidRayClusterStatus", "Resetting")],
+)
+def test_an_operators_warning_is_quoted_and_its_rejection_is_final(reason, phase):
+    warning = OperatorWarning(uid="e", subject_uid="job-uid", text=f"{reason}: the name is too long", at=T0)
     scenario = Scenario.running(appwrapper(job())).step(61, operator_warnings=[warning])
-    assert "its operator warns: InvalidSpec: the name is too long" in scenario.message("Unhealthy")
+    assert f"its operator warns: {reason}: the name is too long" in scenario.message("Unhealthy")
+    assert scenario.phase == phase
 
 
 # An outage of the API server.

@@ -47,6 +47,7 @@ def test_a_job_outside_every_queue_has_no_quota_to_exceed():
 
 def test_an_administrator_can_have_surplus_pods_stopped():
     scenario = scaled(stop_over_quota=True).step(6)
+    assert "ends unless it shrinks within 30s" in scenario.message("OverQuota")
     assert scenario.step(30).phase == "Running"
     assert (scenario.step(1).phase, scenario.condition("Unhealthy")) == ("Resetting", ("True", "OverQuota"))
     assert "OverQuota" not in scenario.status.conditions
@@ -58,6 +59,7 @@ def test_a_finalizer_on_a_component_without_pods_holds_quota_only_for_the_forcef
     scenario.update(deletion_grace=0, finalizers=("example.org/keep",))
     assert scenario.step(600).holds_quota
     assert (scenario.step(1).phase, scenario.holds_quota) == (phase, bool(pods))
+    assert pods or "Job job remains, held by finalizer example.org/keep" in scenario.message("DeletingResources")
     assert pods or scenario.suspend(False).step().phase == "Resuming"
 
 

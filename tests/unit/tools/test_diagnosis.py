@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from appwrapper.api import names
+from appwrapper.api.attempts import Attempt, CurrentAttempt
 from appwrapper.formats.durations import format_time
+from appwrapper.formats.objects import Key
 from appwrapper.kueue.workload import WorkloadReport
+from appwrapper.lifecycle.facts.complaints import CreateFailure
 from appwrapper.tools.diagnosis.evidence import Evidence, Source
 from appwrapper.tools.diagnosis.explain import explain
 from appwrapper.tools.diagnosis.follow import Outcome, ending_of
@@ -124,6 +129,25 @@ def test_starting(pods, settings, reason, deadline):
     found = explain(Evidence(wrapper, T0 + 10, pods=[waiting_pod(f"p{n}") for n in range(pods)]))
     assert (found.reason, deadline in found.details["Deadline"][0]) == (reason, True), found
     assert [line.split(":")[0] for line in found.details.get("Pods", [])] == ["p0, p1"] * bool(pods)
+
+
+def test_pods_that_a_webhook_holds_up_cost_no_retry():
+    message = 'Error creating: failed calling webhook "mpod.kb.io"'
+    refusal = CreateFailure(uid="e", subject=Key("team", "job"), subject_uid="job-uid", message=message, at=T0)
+    wrapper = Scenario.running(appwrapper(job())).step(20, create_failures=[refusal]).wrapper
+    found = explain(Evidence(wrapper, T0 + 20, workload=workload(RESERVED)))
+    assert found.reason == "WaitingForCluster"
+    assert found.details["Deadline"][0].endswith("otherwise it queues again without spending a retry")
+
+
+def test_a_job_that_was_requeued_for_want_of_room_is_told_about_its_flavor():
+    wrapper = Scenario(appwrapper(job(), queue="q", spec={"suspend": True})).step().wrapper
+    ended = Attempt(start=T0 - 400, end=T0, reason="Unschedulable", message="0/3 nodes are available")
+    status = replace(wrapper.status, attempts=(ended,), attempt=CurrentAttempt(2, ran_before=True))
+    backing_off = workload(requeueState={"requeueAt": format_time(T0 + 90)})
+    facts = {"workload": backing_off, "local_queue": LOCAL, "cluster_queue": cluster_queue()}
+    found = explain(Evidence(replace(wrapper, status=status), T0, **facts))
+    assert (found.reason, "flavor's quota lowered" in found.advice[0]) == ("BackingOff", True)
 
 
 def test_pods_that_come_one_by_one_have_the_warm_up():
