@@ -166,7 +166,8 @@ def test_a_job_that_is_restored_with_its_status_and_its_workload_runs_again_and_
     uid = team.get("AppWrapper", "aw")["metadata"]["uid"]
     eventually(lambda: [each["metadata"]["labels"][names.JOB_UID_LABEL] for each in team.list("Workload")] == [uid])
     eventually(lambda: team.charged() == 1)
-    assert [each["metadata"]["labels"][names.UID_LABEL] for each in team.pods()] == [uid]
+    # The restored Deployment has started a pod of its own, which the garbage collector takes at its own pace.
+    eventually(lambda: [each["metadata"]["labels"][names.UID_LABEL] for each in team.pods()] == [uid])
 
 
 def test_a_finalizer_that_keeps_a_pods_name_spends_no_retry(team):
