@@ -26,12 +26,13 @@ from appwrapper.api import names
 from appwrapper.capacity.loop.service import NodesOnDemand
 from appwrapper.capacity.providers.base import ClusterAccess
 from appwrapper.config.loading import load_config, text_in
-from appwrapper.config.settings import Address, Config
+from appwrapper.config.settings import Config
 from appwrapper.controller.loop import AppWrapperController
 from appwrapper.controller.metrics import export_state
+from appwrapper.formats.addresses import Address
 from appwrapper.formats.documents import read_file
 from appwrapper.formats.problems import SetupError
-from appwrapper.kube.client import ApiError, Client, Resource
+from appwrapper.kube.client import CONFIG_MAPS, ApiError, Client
 from appwrapper.kube.connection import Connection, own_namespace
 from appwrapper.kube.endpoints import metrics_app, metrics_tls, probe_app
 from appwrapper.kube.events import EventSender
@@ -42,7 +43,6 @@ from appwrapper.kueue.loop.slack import SlackQueueController
 
 log = logging.getLogger(__name__)
 
-_CONFIG_MAPS = Resource("v1", "configmaps", "ConfigMap")
 _ADVICE = {0: "check the server's address", 401: "check the credentials", 403: "grant the roles in deploy/"}
 _TURNS_PATIENCE = 0.5
 _EVENTS_PATIENCE = 1
@@ -183,6 +183,7 @@ class _Process:
         self._loops.append(controller.api_server.run)
         self._add(partial(controller.run, self._options.workers), controller.start_afresh)
         self._add(controller.strays.run, controller.strays.wake)
+        self._add(controller.bad_nodes.run, controller.bad_nodes.wake)
         if config.own_workloads:
             self._loops.append(partial(controller.built_in.run, self._namespace))
         if config.slack_queue:
@@ -286,7 +287,7 @@ async def _load_config(client: Client, namespace: str, file: Path | None) -> Con
     if file:
         loaded = load_config(read_file(file), str(file))
     else:
-        config_map = await client.get(_CONFIG_MAPS.path(namespace, names.CONFIG_MAP))
+        config_map = await client.get(CONFIG_MAPS.path(namespace, names.CONFIG_MAP))
         if config_map is None:
             log.info("No ConfigMap %s in namespace %s; using the defaults", names.CONFIG_MAP, namespace)
         source = f"ConfigMap {names.CONFIG_MAP}"

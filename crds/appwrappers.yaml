@@ -132,13 +132,42 @@ spec:
                 description: Suspended, Resuming, Running, Resetting, Suspending, Succeeded, Failed or Terminating.
                 type: string
               resettingCount:
-                description: Retries spent.
+                description: Retries spent, less those that have come back.
                 type: integer
                 format: int32
               disruptionCount:
                 description: Restarts after evictions, preemptions by the scheduler, lost nodes and evacuations.
                 type: integer
                 format: int32
+              freeRetryCount:
+                description: Restarts that a failure rule has made free.
+                type: integer
+                format: int32
+              refillCount:
+                description: Retries, free retries and disruptions that have come back after healthy running.
+                type: integer
+                format: int32
+              usage:
+                description: Where the job's time has gone. The totals are brought up to date with each other change.
+                type: object
+                properties:
+                  asOf:
+                    description: The totals count up to this time.
+                    type: string
+                    format: date-time
+                  resources:
+                    description: What all its pods request together.
+                    type: object
+                    additionalProperties: {type: string}
+                  queuedSeconds: {type: integer, format: int64}
+                  startingSeconds: {type: integer, format: int64}
+                  readySeconds: {type: integer, format: int64}
+                  lostSeconds:
+                    description: Time in which it held quota, and was in trouble, being stopped or starting again.
+                    type: integer
+                    format: int64
+                  gpuHoursHeld: {type: number}
+                  gpuHoursLost: {type: number}
               readyPods:
                 description: Ready against expected pods, as in 3/4.
                 type: string
@@ -203,6 +232,15 @@ spec:
                     node: {type: string}
                     container: {type: string}
                     exitCode: {type: integer, format: int32}
+                    nodeBlame:
+                      description: Suspected or ByRule, if the failure is held against the node.
+                      type: string
+                    lastWords:
+                      description: The end of the first failure's termination message or log.
+                      type: string
+                    savedLogs:
+                      description: The ConfigMap that holds longer tails of the logs.
+                      type: string
               conditions: &conditions
                 type: array
                 x-kubernetes-list-type: map

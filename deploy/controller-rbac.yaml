@@ -43,13 +43,17 @@ rules:
   resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
   resourceNames: [appwrapper-mutating-webhook-configuration, appwrapper-validating-webhook-configuration]
   verbs: [get, update]
+# For a failure's evidence, for failure rules on its message, and to notice hangs.
+- apiGroups: [""]
+  resources: [pods/log]
+  verbs: [get]
 # For one that a Deployment's orphan deletion leaves running.
 - apiGroups: [apps]
   resources: [replicasets]
   verbs: [get, delete]
 # The kinds that can be wrapped.
 - apiGroups: [""]
-  resources: [pods, services, configmaps]
+  resources: [pods, services, configmaps, persistentvolumeclaims]
   verbs: [get, list, watch, create, delete]
 - apiGroups: [apps]
   resources: [deployments, statefulsets]

@@ -1,12 +1,20 @@
 """An AppWrapper's attempts: the record of the present one, and the summaries of those that have ended."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Self
 
 from appwrapper.api.outages import Outage
 from appwrapper.formats.durations import format_time, parse_time
 from appwrapper.formats.sharing import shared
 from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at, text_at
+
+
+class NodeBlame(StrEnum):
+    """A NodeBlame says on what grounds a failure is held against the node on which it came first."""
+
+    SUSPECTED = "Suspected"  # No failure rule has explained it.
+    BY_RULE = "ByRule"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +30,9 @@ class Attempt:
     node: str = ""
     container: str = ""
     exit_code: int = 0
+    node_blame: str = ""  # A NodeBlame, or empty.
+    last_words: str = ""
+    saved_logs: str = ""  # The name of a ConfigMap.
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
@@ -36,11 +47,22 @@ class Attempt:
             text_at(raw, "node"),
             text_at(raw, "container"),
             number_at(raw, "exitCode"),
+            text_at(raw, "nodeBlame"),
+            text_at(raw, "lastWords"),
+            text_at(raw, "savedLogs"),
         )
 
     def to_json(self) -> Json:
         """Returns it as it is stored."""
-        culprit = {"pod": self.pod, "node": self.node, "container": self.container, "exitCode": self.exit_code}
+        culprit = {
+            "pod": self.pod,
+            "node": self.node,
+            "container": self.container,
+            "exitCode": self.exit_code,
+            "nodeBlame": str(self.node_blame),
+            "lastWords": self.last_words,
+            "savedLogs": self.saved_logs,
+        }
         return {
             "startTime": format_time(self.start),
             "endTime": format_time(self.end),

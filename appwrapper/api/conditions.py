@@ -32,6 +32,7 @@ class ConditionType(StrEnum):
     DELETING_RESOURCES = "DeletingResources"
     QUOTA_RETURNED = "QuotaReturned"  # The Workload may charge for fewer pods than an attempt needs.
     OVER_QUOTA = "OverQuota"  # More pods run than Kueue charges for.
+    HUNG = "Hung"  # Its logs show no progress, and it has asked only to be told.
     SUCCEEDED = "Succeeded"  # On components only.
     STAGED = "Staged"  # On components only: some pods wait for others to complete.
     RETRYABLE_FAILURE = "RetryableFailure"  # On components only: when a pod failed in a way that allows a retry.
@@ -68,6 +69,8 @@ class Reason(StrEnum):
     TERMINAL_EXIT_CODE = "TerminalExitCode"
     INSUFFICIENT_PODS_READY = "InsufficientPodsReady"
     AUTOPILOT_NO_EXECUTE = "AutopilotNoExecute"
+    UNHEALTHY_NODE = "UnhealthyNode"
+    HUNG = "Hung"
     DISRUPTED = "Disrupted"
     WAITING_FOR_CLUSTER = "WaitingForCluster"
     OVER_QUOTA = "OverQuota"
@@ -80,7 +83,7 @@ class Reason(StrEnum):
 # After trouble for one of these reasons, the job gives its quota back and queues again.
 REQUEUING = (Reason.UNSCHEDULABLE, Reason.WAITING_FOR_CLUSTER)
 # Trouble for one of these reasons is not the job's fault, and spends no retry.
-DISRUPTIONS = (Reason.DISRUPTED, Reason.AUTOPILOT_NO_EXECUTE, *REQUEUING)
+DISRUPTIONS = (Reason.DISRUPTED, Reason.AUTOPILOT_NO_EXECUTE, Reason.UNHEALTHY_NODE, *REQUEUING)
 
 # Why starting pods are not ready yet. The earlier here, the less likely to pass by itself.
 OBSTACLES = (

@@ -10,3 +10,4 @@ class Event:
     reason: str
     message: str
     warning: bool = False
+    last_words: str = ""  # They may hold a secret, so they are kept out of the controller's own log.

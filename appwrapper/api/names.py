@@ -13,10 +13,15 @@ NAME_LABEL = f"{GROUP}/appwrapper"
 UID_LABEL = f"{GROUP}/appwrapper-uid"
 COMPONENT_LABEL = f"{GROUP}/appwrapper-component"
 POD_SET_LABEL = f"{GROUP}/appwrapper-podset"
+ATTEMPT_LABEL = f"{GROUP}/appwrapper-attempt"
+KEEP_LABEL = f"{GROUP}/appwrapper-keep"
+SAVED_LOGS_LABEL = f"{GROUP}/logs-of"
 AGGREGATE_LABEL = f"{GROUP}/aggregate-to-manager"
 USER_LABEL = f"{GROUP}/user"
 USER_ID_LABEL = f"{GROUP}/userid"
 INSTANCES_LABEL = "orderedinstance"  # InstaScale's.
+
+ATTEMPT_VARIABLE = "APPWRAPPER_ATTEMPT"
 
 ANNOTATION_PREFIX = f"{GROUP}.appwrapper/"
 POD_INDEX_ANNOTATION = f"{ANNOTATION_PREFIX}tas-pod-index-label"

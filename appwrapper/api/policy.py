@@ -9,12 +9,15 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from appwrapper.api.failure_rules import FailureRule, read_rules
 from appwrapper.formats.durations import parse_duration
+from appwrapper.formats.patterns import Pattern
 from appwrapper.formats.text import quoted
 
 HOUR = 3600
 NEVER = math.inf
 DEFAULT_TERMINATION_GRACE = 30  # The API server's, for a pod that names none.
+_SHORTEST_REPEAT_PAUSE = 10
 
 
 class Growth(StrEnum):
@@ -30,6 +33,21 @@ class ReadyWhen(StrEnum):
 
     READY = "Ready"
     RUNNING = "Running"
+
+
+class HangAction(StrEnum):
+    """A HangAction is what follows when a job's logs show no progress."""
+
+    RESTART = "Restart"
+    REPORT = "Report"
+
+
+class Keep(StrEnum):
+    """A Keep says how long a component outlives the attempt that created it."""
+
+    NEVER = "never"
+    UNTIL_DELETED = "untilDeleted"
+    FOREVER = "forever"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +71,22 @@ class Policy:
     growth_ceiling: float = NEVER
     delete_after_finished: float = NEVER
     nodes: tuple[tuple[str, int | None], ...] = ()
+    keeps_evidence: bool = True
+    failure_rules: tuple[FailureRule, ...] = ()
+    free_retry_limit: int = 20
+    hang_timeout: float = 0  # At 0, no log is watched.
+    hang_start_timeout: float = 0
+    hang_pattern: Pattern | None = None
+    hang_action: HangAction = HangAction.RESTART
+    avoided_node_limit: int = 5
+    refill_period: float = 0  # At 0, nothing comes back.
+    refill_limit: int = 100
+    fast_recovery: bool = False
+
+    @property
+    def matches_messages(self) -> bool:
+        """Says whether a failure rule needs what the pods have said."""
+        return any(rule.message for rule in self.failure_rules)
 
     def forbids_retry(self, exit_code: int) -> bool:
         """Says whether a failure's exit code is listed as terminal, or is missing from a list of retryable ones."""
@@ -77,6 +111,12 @@ class Policy:
         """Returns the pause before the attempt that follows so many retries. The first pause has not grown."""
         return self._grown(self.retry_pause, retries - 1)
 
+    def fast_pause(self, retries: int) -> float:
+        """Returns the pause of fast recovery: none after a first failure, and then doubling up to the usual one."""
+        if retries <= 1:
+            return 0
+        return min(_SHORTEST_REPEAT_PAUSE * 2.0 ** min(retries - 2, 64), self.pause(retries))
+
     def requeue_delay(self, requeues: int) -> float:
         """Returns how long a job stays out of its queue when it gives its quota back for the nth time in a row."""
         doubled = self.retry_pause * 2.0 ** (requeues - 1)
@@ -95,6 +135,8 @@ class Role:
     helper: bool = False
     success_conditions: tuple[str, ...] = ()
     failure_conditions: tuple[str, ...] = ()
+    keep: Keep = Keep.NEVER
+    runs_once: bool = False
 
 
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,9}\s*")
@@ -138,6 +180,11 @@ def _flag(text: str) -> bool:
     if text.lower() not in ("true", "false"):
         raise ValueError(f'{quoted(text)} is not a choice; write "true" or "false"')
     return text.lower() == "true"
+
+
+def _pattern_or_none(text: str) -> Pattern | None:
+    text = text.rstrip("\r\n")  # A YAML block leaves a line break at the end.
+    return Pattern.parse(text) if text else None
 
 
 def _condition_types(text: str) -> tuple[str, ...]:
@@ -189,12 +236,25 @@ SETTINGS = {
     "retryGrowthCeilingDuration": Setting("growth_ceiling", parse_duration),
     "deleteAfterFinishedDuration": Setting("delete_after_finished", _duration_or_never),
     "nodes": Setting("nodes", node_list),
+    "keepEvidence": Setting("keeps_evidence", _flag),
+    "failureRules": Setting("failure_rules", read_rules),
+    "freeRetryLimit": Setting("free_retry_limit", _count),
+    "hangTimeoutDuration": Setting("hang_timeout", parse_duration),
+    "hangStartTimeoutDuration": Setting("hang_start_timeout", parse_duration),
+    "hangPattern": Setting("hang_pattern", _pattern_or_none),
+    "hangAction": Setting("hang_action", one_of(HangAction)),
+    "avoidedNodeLimit": Setting("avoided_node_limit", _count),
+    "retryRefillPeriodDuration": Setting("refill_period", parse_duration),
+    "retryRefillLimit": Setting("refill_limit", _count),
+    "fastRecovery": Setting("fast_recovery", _flag),
 }
 
 COMPONENT_SETTINGS = {
     "helper": Setting("helper", _flag),
     "successCondition": Setting("success_conditions", _condition_types),
     "failureCondition": Setting("failure_conditions", _condition_types),
+    "keep": Setting("keep", one_of(Keep)),
+    "runOnce": Setting("runs_once", _flag),
 }
 
 CAPPED = (
@@ -234,8 +294,11 @@ def _policy_for(settings: Iterable[tuple[str, str]], defaults: Policy) -> Policy
     shortens_success_ttl = 0 < values.get("success_ttl", 0) < defaults.success_ttl
     if not shortens_success_ttl:
         values.pop("success_ttl", None)
-    if values.get("delete_after_finished", 0) < 0:
-        del values["delete_after_finished"]
+    for field in ("delete_after_finished", "hang_timeout", "refill_period"):
+        if values.get(field, 0) < 0:
+            del values[field]
+    values["keeps_evidence"] = defaults.keeps_evidence and values.get("keeps_evidence", True)
+    values["failure_rules"] = values.get("failure_rules", ()) + defaults.failure_rules
     return replace(defaults, **values)
 
 

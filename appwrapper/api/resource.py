@@ -41,6 +41,7 @@ class Component:
     settings: Mapping[str, str]  # Our annotations, without their prefix.
     packed_template: str | None  # Text takes a fraction of a tree's memory. None if nested past the limit.
     is_left_out: bool = False  # The template was too large to keep.
+    has_containers: bool = False  # Somewhere in its template, whether or not a pod set names them.
 
     def template(self) -> Json:
         """Returns a fresh copy of the template, which the caller may change. It is empty if nested past the limit."""
@@ -53,6 +54,7 @@ class Component:
     def parse(cls, raw: Json) -> Self:
         """Returns the record for an entry of `spec.components`."""
         template = mapping_at(raw, "template")
+        packed_template = None if nests_too_deeply(template) else json.dumps(template, separators=(",", ":"))
         return cls(
             api_version=shared(text_at(template, "apiVersion")),
             kind=shared(text_at(template, "kind")),
@@ -61,7 +63,8 @@ class Component:
             declared=PodSet.parse_all(raw),
             assignments=tuple(mappings_at(raw, "podSetInfos")),
             settings=shared_mapping(settings_in(mapping_at(raw, "annotations"))),
-            packed_template=None if nests_too_deeply(template) else json.dumps(template, separators=(",", ":")),
+            packed_template=packed_template,
+            has_containers='"containers":[' in (packed_template or ""),  # Inside a string, the quotes are escaped.
         )
 
 

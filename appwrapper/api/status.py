@@ -7,6 +7,7 @@ from typing import Self
 
 from appwrapper.api.attempts import NO_ATTEMPT, Attempt, CurrentAttempt, OpenTrouble
 from appwrapper.api.conditions import Conditions, ConditionType, Phase, Reason
+from appwrapper.api.usage import Usage
 from appwrapper.formats.sharing import shared, shared_mapping
 from appwrapper.formats.trees import Json, mapping_at, mappings_at, number_at, text_at
 
@@ -128,6 +129,9 @@ class Status:
     disruptions: int = 0
     attempts: tuple[Attempt, ...] = ()
     ready_pods: str = ""
+    free_retries: int = 0
+    refilled: int = 0  # Retries, free retries and disruptions that it has been given back.
+    usage: Usage | None = None
 
     @property
     def deployed(self) -> bool:
@@ -163,13 +167,19 @@ class Status:
             return self.conditions.reason(ConditionType.DELETING_RESOURCES)
         if self.conditions.holds(ConditionType.OVER_QUOTA):
             return self.conditions.reason(ConditionType.OVER_QUOTA)
+        if self.conditions.holds(ConditionType.HUNG):
+            return self.conditions.reason(ConditionType.HUNG)
         active = self.conditions.holds(ConditionType.QUOTA_RESERVED)
         return self.conditions.reason(ConditionType.PODS_READY if active else ConditionType.QUOTA_RESERVED)
 
     @classmethod
     def parse(cls, raw: Json) -> Self:
         """Reads a status, whichever release or controller wrote it."""
+        usage = mapping_at(raw, "usage")
         status = cls(
+            free_retries=number_at(raw, "freeRetryCount"),
+            refilled=number_at(raw, "refillCount"),
+            usage=Usage.parse(usage) if usage else None,
             disruptions=number_at(raw, "disruptionCount"),
             attempts=tuple(map(Attempt.parse, mappings_at(raw, "attempts"))),
             ready_pods=shared(text_at(raw, "readyPods")),
@@ -191,6 +201,9 @@ class Status:
             "componentStatus": [component.to_json() for component in self.components],
             "currentAttempt": None if self.attempt == NO_ATTEMPT else self.attempt.to_json(),
             "disruptionCount": self.disruptions,
+            "freeRetryCount": self.free_retries or None,
+            "refillCount": self.refilled or None,
+            "usage": self.usage.to_json() if self.usage else None,
             "attempts": [attempt.to_json() for attempt in self.attempts] or None,
             "readyPods": self.ready_pods,
             "reason": str(self.reason),
@@ -214,7 +227,7 @@ def _read_attempt(status: Status, raw: Json) -> CurrentAttempt:
 def _implied_attempt(status: Status) -> CurrentAttempt:
     conditions = status.conditions
     unhealthy = conditions.get(ConditionType.UNHEALTHY)
-    ended = max(len(status.attempts), status.retries + status.disruptions)
+    ended = max(len(status.attempts), status.retries + status.disruptions + status.free_retries + status.refilled)
     number = ended + 1 if status.is_attempting else ended
     if not number and not status.deployed and not conditions.holds(ConditionType.UNHEALTHY):
         return NO_ATTEMPT

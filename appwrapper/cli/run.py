@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from appwrapper.cli.errors import reported
-from appwrapper.config.settings import Address
+from appwrapper.formats.addresses import Address
 
 _ALLOCATIONS_PER_COLLECTION = 20_000
 

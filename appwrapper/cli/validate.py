@@ -78,7 +78,7 @@ def validate(
 
 def _result(raw: Json, checked: "Checked") -> Json:
     """Returns the item that `-o` prints for one AppWrapper. Only a valid one has a charge."""
-    from appwrapper.kueue.rules.charge import formatted
+    from appwrapper.kinds.charge import formatted
 
     pod_sets = [
         {
@@ -101,7 +101,7 @@ def _result(raw: Json, checked: "Checked") -> Json:
 
 def _print(raw: Json, checked: "Checked") -> None:
     """Prints what Kueue will charge for a valid AppWrapper."""
-    from appwrapper.kueue.rules.charge import listed
+    from appwrapper.kinds.charge import listed
 
     queue = printable(checked.queue)
     charge = f"queue {queue} will be charged" if queue else "it names no queue, which would be charged"

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from appwrapper.api import names
-from appwrapper.api.policy import SETTINGS
 from appwrapper.cli.options import Files, ManifestOutput, Namespace, Recursive
 from appwrapper.cli.output import Format, print_documents, say, say_findings
 from appwrapper.formats.durations import parse_duration
@@ -93,6 +92,8 @@ def wrap(
 
 def _setting(flag: str, key: str, value: str) -> tuple[str, str]:
     """Returns a setting's short name and its value, or raises a usage error about the flag that gave them."""
+    from appwrapper.api.policy import SETTINGS
+
     key = key.removeprefix(names.ANNOTATION_PREFIX)
     if key not in SETTINGS:
         fix = suggestion(key, SETTINGS) or f"; choose from {', '.join(SETTINGS)}"

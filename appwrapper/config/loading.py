@@ -7,8 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from appwrapper.api import names
+from appwrapper.api.failure_rules import parse_rules
 from appwrapper.api.policy import NEVER, Growth, Policy, ReadyWhen
-from appwrapper.config.settings import Address, Autopilot, Certificates, Config, OwnWorkloads, Taint
+from appwrapper.config.settings import (
+    Autopilot,
+    BadNodes,
+    Certificates,
+    Config,
+    NodeCondition,
+    OwnWorkloads,
+    Taint,
+)
+from appwrapper.formats.addresses import Address
 from appwrapper.formats.documents import load_documents
 from appwrapper.formats.problems import InvalidError, Problem
 from appwrapper.formats.schemas import Schema, compile_schema
@@ -73,7 +83,7 @@ def load_config(content: bytes, source: str) -> Loaded:
 
 @cache
 def _schema() -> Schema:
-    formats = {"address": _parse_address, "go-duration-or-never": _parse_period_or_never}
+    formats = {"address": _parse_address, "go-duration-or-never": _parse_period_or_never, "failure-rules": parse_rules}
     return compile_schema(json.loads(SCHEMA_FILE.read_bytes()), formats)
 
 
@@ -93,6 +103,7 @@ def _config(root: Json, main: Json) -> Config:
     return Config(
         policy=_policy(mapping_at(main, "faultTolerance")),
         autopilot=_autopilot(mapping_at(main, "autopilot")),
+        bad_nodes=_bad_nodes(mapping_at(main, "badNodes")),
         certificates=_certificates(mapping_at(root, "certManagement")),
         own_workloads=own_workloads,
         slack_queue=main.get("slackQueueName", default.slack_queue),
@@ -128,6 +139,13 @@ def _policy(given: Json) -> Policy:
         growth=Growth(given.get("retryGrowth", default.growth)),
         growth_ceiling=given.get("retryGrowthCeiling", default.growth_ceiling),
         delete_after_finished=given.get("deleteAfterFinished", default.delete_after_finished),
+        keeps_evidence=given.get("keepEvidence", default.keeps_evidence),
+        failure_rules=given.get("failureRules", default.failure_rules),
+        free_retry_limit=given.get("freeRetryLimit", default.free_retry_limit),
+        avoided_node_limit=given.get("avoidedNodeLimit", default.avoided_node_limit),
+        refill_period=given.get("retryRefillPeriod", default.refill_period),
+        refill_limit=given.get("retryRefillLimit", default.refill_limit),
+        fast_recovery=given.get("fastRecovery", default.fast_recovery),
     )
 
 
@@ -142,6 +160,20 @@ def _autopilot(given: Json) -> Autopilot:
         monitor_nodes=given.get("monitorNodes", default.monitor_nodes),
         prefer_no_schedule_weight=given.get("preferNoScheduleWeight", default.prefer_no_schedule_weight),
         resource_taints=taints,
+        node_conditions=tuple(map(_node_condition, given.get("nodeConditions", ()))),
+    )
+
+
+def _node_condition(given: Json) -> NodeCondition:
+    return NodeCondition(given["type"], given.get("status", "True"), given.get("resource", ""))
+
+
+def _bad_nodes(given: Json) -> BadNodes:
+    default = BadNodes()
+    return BadNodes(
+        expiry=given.get("expiry", default.expiry),
+        jobs=given.get("jobs", default.jobs),
+        avoid_percent=given.get("avoidPercent", default.avoid_percent),
     )
 
 

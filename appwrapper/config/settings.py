@@ -1,28 +1,12 @@
 """The controller's configuration, with its defaults."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from appwrapper.api.policy import Policy
+from appwrapper.api.policy import HOUR, Policy
+from appwrapper.formats.addresses import Address
 from appwrapper.formats.selectors import Requirement
-from appwrapper.formats.text import quoted
-
-
-class Address(NamedTuple):
-    """An Address is where a server listens."""
-
-    host: str  # Empty for every interface.
-    port: int
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        """Returns the address written as `host:port`, or raises ValueError with the fix."""
-        match = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|([-\w.]*)):([0-9]{1,5})", text)
-        if not match or int(match[3]) > 65535:
-            raise ValueError(f'{quoted(text)} is not an address; write it like ":8081" or "127.0.0.1:8081"')
-        return cls(match[1] or match[2], int(match[3]))
 
 
 class Taint(NamedTuple):
@@ -31,6 +15,14 @@ class Taint(NamedTuple):
     key: str
     value: str
     effect: str
+
+
+class NodeCondition(NamedTuple):
+    """A NodeCondition is a condition by which a detector says that a node is unfit."""
+
+    type: str
+    status: str = "True"
+    resource: str = ""  # It concerns only the pods that ask for this. Empty means all pods.
 
 
 _GPU_HEALTH = "autopilot.ibm.com/gpuhealth"
@@ -43,12 +35,22 @@ _GPU_TAINTS = (
 
 @dataclass(frozen=True, slots=True)
 class Autopilot:
-    """An Autopilot says how the controller treats the nodes that Autopilot has flagged."""
+    """An Autopilot says how the controller treats the nodes that Autopilot or another detector has flagged."""
 
     inject_anti_affinities: bool = True
     monitor_nodes: bool = True
     prefer_no_schedule_weight: int = 50
     resource_taints: Mapping[str, tuple[Taint, ...]] = field(default_factory=lambda: {"nvidia.com/gpu": _GPU_TAINTS})
+    node_conditions: tuple[NodeCondition, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class BadNodes:
+    """A BadNodes says what follows from jobs that fail first on a node."""
+
+    expiry: float = 24 * HOUR  # A failure is held against its node for so long.
+    jobs: int = 3  # A node is bad once so many jobs have failed first on it.
+    avoid_percent: int = 0  # All jobs avoid bad nodes, up to this share of the cluster.
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,7 @@ class Config:
 
     policy: Policy = field(default_factory=Policy)
     autopilot: Autopilot = field(default_factory=Autopilot)
+    bad_nodes: BadNodes = field(default_factory=BadNodes)
     certificates: Certificates = field(default_factory=Certificates)
     own_workloads: OwnWorkloads | None = None  # None leaves the Workloads to Kueue's built-in integration.
     default_queue: str = ""

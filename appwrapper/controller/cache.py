@@ -31,6 +31,7 @@ class Cache:
         """Makes empty stores. `wake` hears an AppWrapper's key, and whether running work waits for the answer."""
         self._wake = wake
         self.on_stray: Callable[[str], None] = lambda _: None  # Hears the UID of a Workload's vanished AppWrapper.
+        self.on_history: Callable[[AppWrapper], None] = lambda _: None  # Hears of those with attempts that have ended.
         self._waiters: dict[Key, asyncio.Event] = {}
         self._components: dict[GroupKind, Store[Key, Deployed]] = {}
         self._labels_to_copy = labels_to_copy
@@ -59,6 +60,7 @@ class Cache:
             OperatorWarning.parse, lambda each: each.subject_uid, self._operator_warning_changed
         )
         self.troubled_nodes: dict[str, Node] = {}
+        self.bad_nodes: tuple[str, ...] = ()  # Those that all jobs avoid.
 
     def parse_wrapper(self, raw: Json) -> AppWrapper:
         """Returns the record of an AppWrapper as the cache keeps it."""
@@ -135,6 +137,8 @@ class Cache:
 
     def _wrapper_changed(self, wrapper: AppWrapper) -> None:
         self._changed(wrapper.key)
+        if wrapper.status.attempts:
+            self.on_history(wrapper)
         if self.strays(wrapper.uid):
             self.on_stray(wrapper.uid)
 

@@ -10,6 +10,7 @@ from appwrapper.api.refusals import is_never_valid
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import Status
 from appwrapper.controller.cache import Cache
+from appwrapper.controller.evidence import EvidenceCollector
 from appwrapper.controller.watches import Watches
 from appwrapper.formats.objects import Key
 from appwrapper.formats.trees import Json
@@ -37,6 +38,10 @@ class Executor:
         """Writes the status, and returns the AppWrapper as stored. It fails if the AppWrapper has changed."""
         patch = {"metadata": _preconditions(wrapper), "status": status.to_json()}
         return self._remember(await self._writer.merge(f"{APPWRAPPERS.path(*wrapper.key)}/status", patch))
+
+    def collect_evidence(self, wrapper: AppWrapper) -> EvidenceCollector:
+        """Returns a collector for the failure that the AppWrapper has now. Its time starts to run."""
+        return EvidenceCollector(self._client, self._writer, wrapper)
 
     async def set_finalizers(self, wrapper: AppWrapper, action: SetFinalizers) -> None:
         """Replaces the finalizers. It fails if the AppWrapper has changed."""
@@ -92,7 +97,7 @@ class Executor:
             message = str(error)
             return Refusal(message, permanent=is_never_valid(error.code, message), is_the_clusters=error.is_outage)
         record = Deployed.parse(raw)
-        if record.controller == wrapper.uid:
+        if record.controller == wrapper.uid or (record.stands_alone and record.stamp == wrapper.uid):
             self._cache.store_of(record).offer(record)
         return record
 

@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Callable
 
 from appwrapper.config.settings import Config
+from appwrapper.controller.bad_nodes import BadNodeController
 from appwrapper.controller.cache import Cache, is_urgent
 from appwrapper.controller.executor import Executor
 from appwrapper.controller.observer import Observer
+from appwrapper.controller.progress import ProgressMonitor
 from appwrapper.controller.reconciler import Reconciler
 from appwrapper.controller.strays import StrayWorkloadController
 from appwrapper.controller.watches import Watches
@@ -48,6 +50,7 @@ class AppWrapperController:
         self.strays = StrayWorkloadController(
             self.cache, self.workloads, executor, is_leader, own_workloads=bool(config.own_workloads)
         )
+        self.bad_nodes = BadNodeController(config.bad_nodes, self.cache, events, is_leader)
         self._reconciler = Reconciler(
             config,
             self.cache,
@@ -55,6 +58,7 @@ class AppWrapperController:
             executor,
             self.workloads,
             self.built_in,
+            ProgressMonitor(client, events, lambda key: self.queue.add(key, urgent=True)),
             events,
             is_leader,
             outages=lambda: self.api_server.outages,

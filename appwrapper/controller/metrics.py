@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector
 from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import Status
+from appwrapper.controller.meter import Meter
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -22,16 +23,27 @@ TIME_TO_READY = Histogram(
 )
 _QUEUE_DEPTH = Gauge("appwrapper_queue_depth", "AppWrappers that wait for a worker.")
 _LEADER = Gauge("appwrapper_leader", "1 on the replica that leads.")
+_BAD_NODES = Gauge("appwrapper_bad_node_jobs", "Jobs that have failed first on a bad node.", ["node"])
+_METER = Meter()
 
 
-def count_change(namespace: str, old: Status, new: Status, now: float) -> None:
-    """Counts a status that has been written."""
+def count_change(wrapper: AppWrapper, new: Status, now: float) -> None:
+    """Counts a status that has been written in place of the AppWrapper's."""
+    old = wrapper.status
+    _METER.count_change(wrapper, new)
     if new.phase is not old.phase:
-        TRANSITIONS.labels(namespace, new.phase).inc()
+        TRANSITIONS.labels(wrapper.namespace, new.phase).inc()
         if new.phase is Phase.RESETTING:
             RESETS.labels(new.conditions.reason(ConditionType.UNHEALTHY)).inc()
     if new.phase is Phase.RUNNING and new.attempt.ready_at and not old.attempt.ready_at:
         TIME_TO_READY.observe(now - new.attempt.started_at)
+
+
+def show_bad_nodes(jobs_by_node: Mapping[str, int]) -> None:
+    """Replaces the list of bad nodes."""
+    _BAD_NODES.clear()
+    for node, jobs in jobs_by_node.items():
+        _BAD_NODES.labels(node).set(jobs)
 
 
 def export_state(
@@ -42,6 +54,7 @@ def export_state(
 ) -> None:
     """Registers the gauges, each of which is read at the time of a scrape."""
     REGISTRY.register(_StateCollector(wrappers, watches))
+    _METER.export(wrappers, is_leader)
     _QUEUE_DEPTH.set_function(queue_depth)
     _LEADER.set_function(is_leader)
 

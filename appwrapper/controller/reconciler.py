@@ -1,5 +1,6 @@
 """The reconciler gives one AppWrapper a turn: it observes, decides and executes until nothing is left to write."""
 
+import asyncio
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,13 +9,16 @@ from typing import assert_never
 from appwrapper.api.conditions import ConditionType, Phase
 from appwrapper.api.events import Event
 from appwrapper.api.outages import Outage
+from appwrapper.api.policy import policy_for
 from appwrapper.api.resource import AppWrapper, TemplateLeftOutError
 from appwrapper.api.status import Status
 from appwrapper.config.settings import Config
 from appwrapper.controller import metrics
 from appwrapper.controller.cache import Cache
+from appwrapper.controller.evidence import EvidenceCollector
 from appwrapper.controller.executor import Executor
 from appwrapper.controller.observer import Observer
+from appwrapper.controller.progress import ProgressMonitor
 from appwrapper.formats.objects import Key
 from appwrapper.kube.client import ApiError
 from appwrapper.kube.events import EventSender, log_event
@@ -22,6 +26,7 @@ from appwrapper.kueue.loop.built_in import BuiltIn
 from appwrapper.kueue.loop.workloads import Workloads
 from appwrapper.kueue.rules.protocol import decide_workload
 from appwrapper.kueue.rules.statuses import evicted, evicted_until
+from appwrapper.lifecycle.evidence import without_saved_logs
 from appwrapper.lifecycle.facts.records import Deployed
 from appwrapper.lifecycle.machine import decide
 from appwrapper.lifecycle.ownership import owns_component
@@ -66,6 +71,7 @@ class _Notes:
 
     uid: str
     creations: dict[int, Deployed | Refusal] = field(default_factory=dict)
+    evidence: EvidenceCollector | None = None
     workload_refusal: str = ""
     deletion_refusal: str = ""
     last_write: float = 0
@@ -85,6 +91,7 @@ class Reconciler:
         executor: Executor,
         workloads: Workloads,
         built_in: BuiltIn,
+        progress: ProgressMonitor,
         events: EventSender,
         is_leader: Callable[[], bool],
         *,
@@ -97,6 +104,7 @@ class Reconciler:
         self._executor = executor
         self._workloads = workloads
         self._built_in = built_in
+        self._progress = progress
         self._events = events
         self._is_leader = is_leader
         self._outages = outages
@@ -124,6 +132,7 @@ class Reconciler:
             self._cache.drop_tombstones(key, attempt_over=wrapper is None or not wrapper.status.deployed)
             if wrapper is None or not wrapper.is_ours:
                 self._notes.pop(key, None)
+                self._progress.forget(key)
                 return None
             if not self._is_leader():
                 await self._observer.ensure_watches(wrapper)  # So that it takes over with a warm cache.
@@ -158,6 +167,8 @@ class Reconciler:
             self._notes[wrapper.key] = notes
         if wrapper.status.phase is not Phase.RESUMING:
             notes.creations.clear()
+        if notes.evidence and not notes.evidence.is_for(wrapper):
+            notes.evidence = None
         return notes
 
     async def _decide(self, wrapper: AppWrapper, notes: _Notes) -> Plan | None:
@@ -174,15 +185,18 @@ class Reconciler:
             workload_refusal=notes.workload_refusal,
             deletion_refusal=notes.deletion_refusal,
             outages=self._outages(),
+            silence=self._progress.silence_of(wrapper),
         )
         if any(watch is None or not watch.synced for watch in watches):
             observed = await self._observer.confirm(wrapper, observed, Live.OBJECTS)
 
-        plan, observed = await self._apply_rules(decide, wrapper, observed)
+        plan, observed = await self._apply_rules(decide, wrapper, observed, notes)
+        if plan.log_probe:
+            self._progress.start(wrapper, plan.log_probe)
         deadlines = [plan.wake_at]
         is_kueues_business = any(isinstance(each, EvictWorkload) for each in plan.actions)
         if own_workloads and not plan.writes:
-            plan, observed = await self._apply_rules(decide_workload, wrapper, observed)
+            plan, observed = await self._apply_rules(decide_workload, wrapper, observed, notes)
             deadlines.append(plan.wake_at)
             is_kueues_business = plan.writes
         if is_kueues_business and await self._built_in.probe(wrapper.namespace):
@@ -193,22 +207,34 @@ class Reconciler:
             deadlines.append(self._clock() + _UNWATCHED_INTERVAL)
         return replace(plan, wake_at=min((each for each in deadlines if each), default=None))
 
-    async def _apply_rules(self, rules: _Rules, wrapper: AppWrapper, observed: Observed) -> tuple[Plan, Observed]:
+    async def _apply_rules(
+        self, rules: _Rules, wrapper: AppWrapper, observed: Observed, notes: _Notes
+    ) -> tuple[Plan, Observed]:
         """Returns the plan and the facts behind it, after making every live read that the rules ask for."""
         while True:
-            plan = rules(wrapper, observed, self._config, self._clock())
+            if Live.LOGS in observed.live and policy_for(wrapper.settings, self._config.policy).matches_messages:
+                # The worst of patterns needs half a second, and RE2 lets the event loop run meanwhile.
+                observed = replace(observed, nodes=dict(observed.nodes))
+                plan = await asyncio.to_thread(rules, wrapper, observed, self._config, self._clock())
+            else:
+                plan = rules(wrapper, observed, self._config, self._clock())
             if not plan.confirm:
                 return plan, observed
+            if Live.LOGS in plan.confirm:
+                notes.evidence = notes.evidence or self._executor.collect_evidence(wrapper)
+                observed = replace(observed, logs=await notes.evidence.read(plan.logs_to_read))
             observed = await self._observer.confirm(wrapper, observed, plan.confirm)
 
     async def _execute(self, wrapper: AppWrapper, plan: Plan, notes: _Notes) -> None:
         # A refusal, or someone else's object, has been seen now. The next decision may try again.
         notes.creations = {index: each for index, each in notes.creations.items() if _is_created(wrapper, each)}
-        if plan.status:
+        if status := plan.status:
+            if plan.logs_to_save and notes.evidence and not await notes.evidence.save(plan.logs_to_save):
+                status = without_saved_logs(status, plan.logs_to_save["metadata"]["name"])
             is_first_status = wrapper.status.phase is None
-            wrapper = await self._write_status(wrapper, plan.status, notes)
+            wrapper = await self._write_status(wrapper, status, notes)
             if is_first_status and not plan.events:  # Being queued is not worth an Event beside Kueue's own.
-                quota = plan.status.conditions[ConditionType.QUOTA_RESERVED]
+                quota = status.conditions[ConditionType.QUOTA_RESERVED]
                 log_event(wrapper, Event(quota.reason, quota.message))
         for event in plan.events:
             self._events.send(wrapper, event)
@@ -219,7 +245,7 @@ class Reconciler:
         written = await self._executor.write_status(wrapper, status)
         notes.last_write = self._clock()
         notes.verified = True
-        metrics.count_change(wrapper.namespace, wrapper.status, status, notes.last_write)
+        metrics.count_change(wrapper, status, notes.last_write)
         return written
 
     async def _perform(self, wrapper: AppWrapper, actions: Sequence[Action], notes: _Notes) -> None:
@@ -294,6 +320,8 @@ class Reconciler:
 
 def _is_unguarded(plan: Plan) -> bool:
     """Says whether the plan would act on a stale AppWrapper, with no status write before it to fail."""
+    if plan.logs_to_save:
+        return True
     return not plan.status and any(isinstance(each, _UnguardedAction) for each in plan.actions)
 
 

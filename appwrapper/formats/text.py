@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterable
 
 # These are shares of two words' letters that match. At difflib's own 0.6, a common ending is enough.
@@ -9,6 +10,7 @@ _SURELY_MISSPELT = 0.85
 _PERHAPS_MISSPELT = 0.75
 _SHORTEST_PART = 4
 _MOST_OFFERED = 3
+_TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
 
 
 def printable(text: str, limit: int = 600) -> str:
@@ -18,6 +20,11 @@ def printable(text: str, limit: int = 600) -> str:
     if text.isprintable():
         return text
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def printable_lines(text: str) -> list[str]:
+    """Returns the lines of a program's output, without its colours or anything else that a terminal would act on."""
+    return [printable(line, len(line)).rstrip() for line in _TERMINAL_STYLE.sub("", text).splitlines()]
 
 
 def quoted(value: object) -> str:

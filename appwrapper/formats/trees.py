@@ -1,6 +1,8 @@
-"""This module reads JSON trees whose shape nobody has checked."""
+"""This module reads and extends JSON trees whose shape nobody has checked."""
 
 from typing import Any
+
+from appwrapper.formats.text import quoted
 
 Json = dict[str, Any]
 
@@ -43,6 +45,17 @@ def number_at(tree: object, *keys: str) -> int:
     """Returns the integer under the keys, or 0 if anything else is there."""
     value = dig(tree, *keys)
     return value if is_integer(value) else 0
+
+
+def child(parent: Any, field: str, shape: type = dict) -> Any:
+    """Returns the mapping or list in a field, and makes it if it is absent or null. Raises ValueError for any other."""
+    if not isinstance(parent, dict):
+        raise ValueError(f"what holds {field} must be a mapping, not {quoted(parent)}")
+    if parent.get(field) is None:
+        parent[field] = shape()
+    if not isinstance(parent[field], shape):
+        raise ValueError(f"{field} must be {quoted(shape())}, not {quoted(parent[field])}")
+    return parent[field]
 
 
 def nests_too_deeply(tree: object) -> bool:

@@ -105,6 +105,7 @@ class Resource:
 APPWRAPPERS = Resource(names.API_VERSION, names.PLURAL, names.KIND)
 PODS = Resource("v1", "pods", "Pod")
 EVENTS = Resource("v1", "events", "Event")
+CONFIG_MAPS = Resource("v1", "configmaps", "ConfigMap")
 SECRETS = Resource("v1", "secrets", "Secret")
 NODES = Resource("v1", "nodes", "Node", namespaced=False)
 NAMESPACES = Resource("v1", "namespaces", "Namespace", namespaced=False)
@@ -116,11 +117,11 @@ class _Request(NamedTuple):
     method: str
     path: str
     query: Mapping[str, str]
-    data: bytes | None
-    content_type: str
-    warnings: list[str] | None
-    patient: bool
-    most_bytes: float
+    data: bytes | None = None
+    content_type: str = "application/json"
+    warnings: list[str] | None = None
+    patient: bool = False
+    most_bytes: float = math.inf
 
 
 async def _read_body(response: aiohttp.ClientResponse, most_bytes: float) -> bytes:
@@ -174,11 +175,19 @@ class Client:
         """
         data = None if body is None else orjson.dumps(body)
         request = _Request(method, path, query or {}, data, content_type, warnings, patient, most_bytes)
+        answer: Json = await self._request(request, decode)
+        return answer
+
+    async def download(self, path: str, query: Mapping[str, str]) -> bytes:
+        """Returns an answer that is not JSON, or raises ApiError."""
+        return await self._request(_Request("GET", path, query), bytes)
+
+    async def _request(self, request: _Request, parse: Callable[[bytes], T]) -> T:
         attempt = 0
         while True:
             attempt += 1
             try:
-                return await self._send(request)
+                return await self._send(request, parse)
             except ApiError as error:
                 if error.code != 404:
                     _API_ERRORS.labels(error.code).inc()
@@ -187,7 +196,7 @@ class Client:
                     raise
                 await asyncio.sleep(error.retry_after + random.uniform(0, 0.1 * 2**attempt))
 
-    async def _send(self, request: _Request) -> Json:
+    async def _send(self, request: _Request, parse: Callable[[bytes], T]) -> T:
         seconds = int(min(self._time_allowed(), REQUEST_TIMEOUT))
         if seconds <= 0:
             raise ApiError(0, "not sent: this replica no longer leads")
@@ -207,8 +216,7 @@ class Client:
                     request.warnings.extend(map(_warning_text, response.headers.getall("Warning", ())))
                 if response.status >= 300:
                     raise await ApiError.of(response)
-                answer: Json = decode(await _read_body(response, request.most_bytes))
-                return answer
+                return parse(await _read_body(response, request.most_bytes))
         except CredentialsError as error:
             raise ApiError(0, f"not sent: {error}") from error
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:

@@ -53,13 +53,14 @@ class EventSender:
             return
         now = format_time(time.time())
         name = f"{subject.name[:200].rstrip('-.')}.{time.time_ns():x}"
+        message = f"{event.message}; last words: {event.last_words}" if event.last_words else event.message
         self._backlog.put_nowait(
             {
                 "metadata": {"namespace": subject.namespace or "default", "name": name},
                 "involvedObject": dict(zip(("apiVersion", "kind", "namespace", "name", "uid"), subject, strict=True)),
                 "type": "Warning" if event.warning else "Normal",
                 "reason": event.reason,
-                "message": event.message,
+                "message": message,
                 "source": {"component": "appwrapper-controller"},
                 "firstTimestamp": now,
                 "lastTimestamp": now,

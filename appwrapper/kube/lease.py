@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from appwrapper.api import names
-from appwrapper.config.settings import Address
+from appwrapper.formats.addresses import Address
 from appwrapper.formats.problems import SetupError
 from appwrapper.formats.trees import Json, mapping_at, number_at, text_at
 from appwrapper.kube.client import ApiError, Client, Resource

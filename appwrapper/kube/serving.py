@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from appwrapper.config.settings import Address
+from appwrapper.formats.addresses import Address
 from appwrapper.formats.problems import SetupError
 
 _SHUTDOWN_PATIENCE = 9  # For requests in flight. The API server gives up on a webhook after 10 seconds.

@@ -12,8 +12,11 @@ from appwrapper.api.status import ComponentStatus, Status
 from appwrapper.config.settings import Config
 from appwrapper.formats.durations import deadline
 from appwrapper.formats.text import printable
+from appwrapper.formats.trees import Json
+from appwrapper.lifecycle.accounting import brought_up_to_date, first_usage, spell_of
 from appwrapper.lifecycle.conditions import Readiness, derive_conditions, transition_time
 from appwrapper.lifecycle.facts.causes import by_pod, with_eviction
+from appwrapper.lifecycle.facts.logs import LogProbe, LogSource
 from appwrapper.lifecycle.ownership import owned_by
 from appwrapper.lifecycle.plan import Action, Live, Observed, Plan
 
@@ -38,6 +41,10 @@ class Draft:
         self.status = wrapper.status
         self.actions: list[Action] = []
         self.readiness: Readiness | None = None  # PodsReady is derived from it.
+        self.logs_to_save: Json | None = None
+        self.log_probe: LogProbe | None = None
+        self.lost_since = NEVER  # When the hang began that this decision has found.
+        self._logs_to_read: tuple[LogSource, ...] = ()
         self._message = ""  # Why the phase or the attempt's record has changed.
         self._events: list[Event] = []
         self._wake_at: float | None = None
@@ -60,6 +67,11 @@ class Draft:
         """
         self._unconfirmed |= what & ~self.observed.live
         return not self._unconfirmed
+
+    def require_logs(self, sources: tuple[LogSource, ...]) -> bool:
+        """Returns whether reading the tails of these logs has been tried. If not, the plan becomes that request."""
+        self._logs_to_read = sources
+        return self.require_live(Live.LOGS)
 
     def wake_at(self, moment: float) -> None:
         """Asks for another decision at that moment, or earlier."""
@@ -85,9 +97,9 @@ class Draft:
             self.wake_at(end)
         return self.now >= end
 
-    def report(self, reason: str, message: str, *, warning: bool = False) -> None:
+    def report(self, reason: str, message: str, *, warning: bool = False, last_words: str = "") -> None:
         """Adds an Event, which is sent after the status is written."""
-        self._events.append(Event(reason, printable(message, 1000), warning))
+        self._events.append(Event(reason, printable(message, 1000), warning, printable(last_words[-500:])))
 
     def enter(self, phase: Phase, message: str) -> None:
         """Changes the phase, and reports that."""
@@ -135,7 +147,7 @@ class Draft:
     def plan(self) -> Plan:
         """Returns the finished plan. It has a status only if that is worth a write now."""
         if self._unconfirmed:
-            return Plan(confirm=self._unconfirmed)
+            return Plan(confirm=self._unconfirmed, logs_to_read=self._logs_to_read)
         stored = self.wrapper.status
         conditions = derive_conditions(stored, self.status, self.readiness, self._message, self.now)
         generation = self.wrapper.generation  # `kubectl wait` ignores a condition whose observedGeneration is behind.
@@ -144,11 +156,22 @@ class Draft:
                 conditions[type_] = replace(condition, generation=generation)
         status = self.status if conditions == self.conditions else replace(self.status, conditions=conditions)
         due = self._write_due(status)
-        if due <= self.now:
-            return Plan(Live.NOTHING, status, tuple(self._events), tuple(self.actions), self._wake_at)
-        if due < NEVER:
-            self.wake_at(due)
-        return Plan(actions=tuple(self.actions), wake_at=self._wake_at)
+        is_due = self.wait_until(due)
+        return Plan(
+            logs_to_save=self.logs_to_save,
+            status=self._with_usage(status) if is_due else None,
+            events=tuple(self._events),
+            actions=tuple(self.actions),
+            wake_at=self._wake_at,
+            log_probe=self.log_probe,
+        )
+
+    def _with_usage(self, status: Status) -> Status:
+        """Returns a status that is to be written anyway, with its totals up to date."""
+        stored = self.wrapper.status
+        if stored.usage is None:
+            return replace(status, usage=first_usage(self.wrapper, status, self.now))
+        return replace(status, usage=brought_up_to_date(stored.usage, spell_of(stored), self.now, self.lost_since))
 
     def _condition(self, old: Condition | None, holds: bool, reason: str, message: str) -> Condition:
         since = transition_time(old, holds, self.now)

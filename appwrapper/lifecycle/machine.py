@@ -21,6 +21,7 @@ from appwrapper.lifecycle.phases.success import expire_components
 from appwrapper.lifecycle.phases.teardown import DELETING, begin_deletion, has_leftovers, tear_down
 from appwrapper.lifecycle.phases.transitions import begin_attempt, delay_deletion, release, suspend
 from appwrapper.lifecycle.plan import Delete, DeleteSelf, Live, Observed, Plan, ReleaseWorkload, SetFinalizers
+from appwrapper.lifecycle.recovery import pause_before_retry
 from appwrapper.lifecycle.retries import end_attempt
 
 QUOTA = ConditionType.QUOTA_RESERVED
@@ -94,7 +95,7 @@ def _resetting(draft: Draft) -> None:
         return
     if not _remove_everything(draft):
         return
-    pause = draft.policy.pause(draft.status.retries)
+    pause = pause_before_retry(draft.status, draft.policy)
     if draft.status.deployed:
         message = f"The next attempt starts after a pause of {format_duration(pause)}; the quota is kept"
         if draft.conditions.holds(ConditionType.QUOTA_RETURNED):
@@ -154,6 +155,7 @@ def _failed(draft: Draft) -> None:
 def _terminating(draft: Draft) -> None:
     if draft.status.phase is not Phase.TERMINATING:
         draft.enter(Phase.TERMINATING, "The AppWrapper is being deleted")
+        draft.unset(ConditionType.HUNG)
         if draft.status.deployed:
             begin_deletion(draft)
     if not _remove_everything(draft):

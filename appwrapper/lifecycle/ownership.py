@@ -7,6 +7,7 @@ from appwrapper.api.names import group_of
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
 from appwrapper.lifecycle.facts.records import Deployed, Pod
+from appwrapper.lifecycle.keeping import keep_of
 from appwrapper.lifecycle.plan import Observed
 
 _CLOCK_SKEW = 5  # An attempt's start is by our clock, and an AppWrapper's creation by the API server's.
@@ -36,6 +37,8 @@ def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
         return False
     if recorded.uid == found.uid:  # We made it, whatever has been done to its labels and its owners since.
         return True
+    if found.stands_alone and _is_kept(wrapper, recorded):  # An earlier run has left it. It is used, and never deleted.
+        return True
     if is_restored(wrapper) and found.wrapper == wrapper.key and found.stamp:  # A copy from the same backup.
         return found.controller in ("", found.stamp)
     if found.controller or recorded.uid:
@@ -44,6 +47,11 @@ def owns_component(wrapper: AppWrapper, found: Deployed) -> bool:
     if found.stamp:
         return found.stamp == wrapper.uid
     return wrapper.deleting and recorded.created and inherited(wrapper) and found.wrapper == wrapper.key
+
+
+def _is_kept(wrapper: AppWrapper, recorded: ComponentStatus) -> bool:
+    pairs = zip(wrapper.components, wrapper.status.components, strict=False)
+    return any(keep_of(component) for component, each in pairs if each is recorded)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from appwrapper.formats.trees import Json
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
 from appwrapper.lifecycle.facts.complaints import CreateFailure, OperatorWarning
+from appwrapper.lifecycle.facts.logs import LogProbe, LogSource, Silence
 from appwrapper.lifecycle.facts.records import Deployed, Node, Pod
 
 
@@ -23,6 +24,7 @@ class Live(Flag):
     OBJECTS = auto()  # Components and pods.
     WORKLOAD = auto()
     PARENTS = auto()  # Whatever could be keeping pods alive: their controllers, and the components.
+    LOGS = auto()  # The tails that the plan names.
     # For our own Workloads. The first two need WORKLOAD.
     PLACEMENT = auto()
     PRIORITY = auto()
@@ -67,6 +69,9 @@ class Observed:
     parents: Sequence[Deployed] = ()  # Never cached.
     workload: Workload | None = None
     nodes: Mapping[str, Node] = field(default_factory=dict)  # Only those with something wrong.
+    bad_nodes: Sequence[str] = ()  # Those that all jobs avoid.
+    logs: Mapping[LogSource, str] = field(default_factory=dict)  # Never cached. One that is unreadable is absent.
+    silence: Silence = Silence()  # noqa: RUF009 - frozen
     create_failures: Sequence[CreateFailure] = ()  # In its namespace.
     pod_warnings: Sequence[PodWarning] = ()
     operator_warnings: Sequence[OperatorWarning] = ()  # About its components.
@@ -175,10 +180,13 @@ class Plan:
 
     # If set, the plan is otherwise empty: read these from the API server and decide again.
     confirm: Live = Live.NOTHING
+    logs_to_read: tuple[LogSource, ...] = ()  # Goes with Live.LOGS.
+    logs_to_save: Json | None = None  # A ConfigMap. It comes before the status, which names it.
     status: Status | None = None  # None where it needs no write.
     events: tuple[Event, ...] = ()
     actions: tuple[Action, ...] = ()
     wake_at: float | None = None
+    log_probe: LogProbe | None = None  # It runs beside the turn, and its result wakes the AppWrapper.
 
     @property
     def writes(self) -> bool:

@@ -1,21 +1,23 @@
 """From a component's template to the object that is created."""
 
 import hashlib
-from typing import Any
 
 from appwrapper.api import names
-from appwrapper.api.policy import DEFAULT_TERMINATION_GRACE, Policy, policy_for
+from appwrapper.api.policy import DEFAULT_TERMINATION_GRACE, Keep, Policy, policy_for
 from appwrapper.api.resource import AppWrapper
 from appwrapper.api.status import ComponentStatus
-from appwrapper.config.settings import Autopilot, Config
+from appwrapper.config.settings import Config
 from appwrapper.formats.paths import pod_template_at
-from appwrapper.formats.quantities import quote_fractions, requested_resources
+from appwrapper.formats.quantities import quote_fractions
 from appwrapper.formats.text import quoted
-from appwrapper.formats.trees import Json, is_integer
+from appwrapper.formats.trees import Json, child, is_integer, mappings_at
+from appwrapper.lifecycle.affinities import Avoidance, add_affinities
+from appwrapper.lifecycle.keeping import keep_of
 
 # Left over in a template that was exported from a cluster; the API server refuses or replaces them.
 _SERVER_METADATA = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
 _NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"  # The API server's: no vowels, so no words.
+_ANYWHERE = Avoidance()
 
 
 def name_for(wrapper: AppWrapper, index: int) -> str:
@@ -27,7 +29,9 @@ def name_for(wrapper: AppWrapper, index: int) -> str:
     return component.generate_name[:58] + "".join(_NAME_ALPHABET[b % len(_NAME_ALPHABET)] for b in digest[:5])
 
 
-def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: Config) -> Json:
+def render(
+    wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: Config, avoidance: Avoidance = _ANYWHERE
+) -> Json:
     """Returns the object to create for a component.
 
     It raises ValueError where the template contradicts what is injected.
@@ -43,11 +47,13 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
                 _assign(pod, component.assignments[position])
             _label(pod, wrapper, index)
             pod["metadata"]["labels"][names.POD_SET_LABEL] = str(position)
+            _number_attempt(pod, wrapper.status.attempt.number)
             _fit_termination_grace(pod["spec"], policy)
+            if policy.keeps_evidence or policy.matches_messages:
+                _ask_for_last_words(pod["spec"])
             if config.scheduler_name and not pod["spec"].get("schedulerName"):
                 pod["spec"]["schedulerName"] = config.scheduler_name
-            if config.autopilot.inject_anti_affinities:
-                _avoid_flagged_nodes(pod["spec"], config.autopilot)
+            add_affinities(pod["spec"], config.autopilot, avoidance)
         except ValueError as error:
             raise ValueError(f"{pod_set.path}: {error}") from error
     _label(body, wrapper, index)
@@ -55,10 +61,14 @@ def render(wrapper: AppWrapper, index: int, recorded: ComponentStatus, config: C
     for field in _SERVER_METADATA:
         metadata.pop(field, None)
     metadata.update(name=recorded.name, namespace=wrapper.namespace)
-    owners = _child(metadata, "ownerReferences", list)
+    owners = child(metadata, "ownerReferences", list)
     if any(isinstance(owner, dict) and owner.get("controller") for owner in owners):
         raise ValueError("template.metadata.ownerReferences names another controller; remove it")
-    owners.append(owner_reference(wrapper))
+    keep = keep_of(component)
+    if keep:
+        metadata["labels"][names.KEEP_LABEL] = keep.value
+    if keep is not Keep.FOREVER:
+        owners.append(owner_reference(wrapper))
     return body
 
 
@@ -87,26 +97,34 @@ def _fit_termination_grace(spec: Json, policy: Policy) -> None:
         spec["terminationGracePeriodSeconds"] = allowed
 
 
-def _child(parent: Any, field: str, shape: type = dict) -> Any:
-    """Returns the mapping or list in a field, and makes it if it is absent or null."""
-    if not isinstance(parent, dict):
-        raise ValueError(f"what holds {field} must be a mapping, not {quoted(parent)}")
-    if parent.get(field) is None:
-        parent[field] = shape()
-    if not isinstance(parent[field], shape):
-        raise ValueError(f"{field} must be {quoted(shape())}, not {quoted(parent[field])}")
-    return parent[field]
+def _number_attempt(pod: Json, number: int) -> None:
+    """Gives the pod the attempt's number. The variable comes first, so that the template's own can refer to it."""
+    pod["metadata"]["labels"][names.ATTEMPT_LABEL] = str(number)
+    for container in _containers(pod["spec"]):
+        if not any(each.get("name") == names.ATTEMPT_VARIABLE for each in mappings_at(container, "env")):
+            child(container, "env", list).insert(0, {"name": names.ATTEMPT_VARIABLE, "value": str(number)})
+
+
+def _ask_for_last_words(spec: Json) -> None:
+    """Has the kubelet put a failed container's last lines into its status, which we see before the pod can go."""
+    for container in _containers(spec):
+        if not container.get("terminationMessagePolicy"):
+            container["terminationMessagePolicy"] = "FallbackToLogsOnError"
+
+
+def _containers(spec: Json) -> list[Json]:
+    return [*mappings_at(spec, "initContainers"), *mappings_at(spec, "containers")]
 
 
 def _label(target: Json, wrapper: AppWrapper, index: int) -> None:
     labels = {names.NAME_LABEL: wrapper.name, names.UID_LABEL: wrapper.uid, names.COMPONENT_LABEL: str(index)}
-    _child(_child(target, "metadata"), "labels").update(labels)
+    child(child(target, "metadata"), "labels").update(labels)
 
 
 def _assign(pod: Json, assignment: Json) -> None:
     for section, field in (("metadata", "labels"), ("metadata", "annotations"), ("spec", "nodeSelector")):
         for key, value in (assignment.get(field) or {}).items():
-            present = _child(_child(pod, section), field).setdefault(key, value)
+            present = child(child(pod, section), field).setdefault(key, value)
             if present != value:
                 raise ValueError(
                     f"{section}.{field} has {key}={quoted(present)}, but Kueue assigned {quoted(value)}; "
@@ -114,7 +132,7 @@ def _assign(pod: Json, assignment: Json) -> None:
                 )
     for field, identity in (("tolerations", _toleration_identity), ("schedulingGates", dict)):
         for item in assignment.get(field) or ():
-            present = _child(pod["spec"], field, list)
+            present = child(pod["spec"], field, list)
             if identity(item) not in [identity(each) for each in present if isinstance(each, dict)]:
                 present.append(item)
 
@@ -122,33 +140,3 @@ def _assign(pod: Json, assignment: Json) -> None:
 def _toleration_identity(toleration: Json) -> object:
     operator = toleration.get("operator") or "Equal"
     return operator, *(toleration.get(field) or "" for field in ("key", "value", "effect"))
-
-
-def _avoid_flagged_nodes(spec: Json, autopilot: Autopilot) -> None:
-    forbidden: dict[str, list[str]] = {}
-    avoided: dict[str, list[str]] = {}
-    for resource in sorted(requested_resources(spec) & autopilot.resource_taints.keys()):
-        for key, value, effect in autopilot.resource_taints[resource]:
-            values = (avoided if effect == "PreferNoSchedule" else forbidden).setdefault(key, [])
-            if value not in values:
-                values.append(value)
-    if not forbidden and not avoided:
-        return
-    affinity = _child(_child(spec, "affinity"), "nodeAffinity")
-    if forbidden:
-        required = _child(affinity, "requiredDuringSchedulingIgnoredDuringExecution")
-        terms = _child(required, "nodeSelectorTerms", list)
-        if not terms:
-            terms.append({})
-        for term in terms:  # Terms are alternatives: one left out would be a way onto a flagged node.
-            _child(term, "matchExpressions", list).extend(_not_in(forbidden))
-    for expression in _not_in(avoided):
-        preference = {
-            "weight": autopilot.prefer_no_schedule_weight,
-            "preference": {"matchExpressions": [expression]},
-        }
-        _child(affinity, "preferredDuringSchedulingIgnoredDuringExecution", list).append(preference)
-
-
-def _not_in(values_by_key: dict[str, list[str]]) -> list[Json]:
-    return [{"key": key, "operator": "NotIn", "values": list(values)} for key, values in values_by_key.items()]

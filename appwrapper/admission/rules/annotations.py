@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from appwrapper.api import names
-from appwrapper.api.policy import CAPPED, COMPONENT_SETTINGS, SETTINGS, Policy, Setting
+from appwrapper.api.policy import CAPPED, COMPONENT_SETTINGS, SETTINGS, Policy, Setting, policy_for
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.text import suggestion
@@ -26,6 +26,15 @@ def check_component_settings(annotations: Json) -> Findings:
 def misplaced_settings(annotations: Json, where: str) -> list[Problem]:
     """Returns a warning for each of our settings among a template's annotations, where nothing reads them."""
     return _check(annotations, where, {}, Policy()).warnings
+
+
+def idle_hang_settings(settings: Mapping[str, str], defaults: Policy) -> list[Problem]:
+    """Returns a warning for each setting about hangs that does nothing, because no timeout turns the watch on."""
+    if policy_for(settings, defaults).hang_timeout:
+        return []
+    idle = [name for name in ("hangStartTimeoutDuration", "hangPattern", "hangAction") if name in settings]
+    message = "has no effect without hangTimeoutDuration; set that too"
+    return [Problem(f"metadata.annotations[{names.ANNOTATION_PREFIX}{name}]", message) for name in idle]
 
 
 def _check(annotations: Json, where: str, known: Mapping[str, Setting], defaults: Policy) -> Findings:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from appwrapper.admission.rules.annotations import check_component_settings, misplaced_settings
 from appwrapper.admission.rules.facts import VERBS, Facts, KindFacts
+from appwrapper.admission.rules.keeping import check_keeping
 from appwrapper.admission.rules.limits import HIGHEST_POD_SET_LIMIT
 from appwrapper.admission.rules.pods import check_pod_template, shortened_grace
 from appwrapper.admission.rules.retries import retried_fail_job_rules
@@ -41,6 +42,7 @@ def check_component(raw: Json, component: Component, resolved: Resolved, wrapper
     template_annotations = mapping_at(template, "metadata", "annotations")
     findings.warnings += misplaced_settings(template_annotations, "template.metadata.annotations")
     findings.add(check_component_settings(mapping_at(raw, "annotations")))
+    findings.add(check_keeping(component))
     findings.add(_check_kind(component, template))
     findings.warnings += misplaced_labels(template, ROOT, wrapper)
     schema = None

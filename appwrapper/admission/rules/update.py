@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from appwrapper.admission.rules.annotations import check_component_settings, check_settings
+from appwrapper.admission.rules.keeping import KEEP_ANNOTATION, check_new_keeping
 from appwrapper.admission.rules.limits import growth_problems
 from appwrapper.api import names
 from appwrapper.api.policy import Policy
+from appwrapper.api.resource import Component
 from appwrapper.api.status import PodSet
 from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
@@ -19,6 +21,8 @@ def check_update(old: Json, new: Json, defaults: Policy) -> Findings:
     pairs = zip(mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components"), strict=False)
     for index, (was, now) in enumerate(pairs):
         remarks.add(check_component_settings(_changed(was, now, "annotations")), under=f"spec.components[{index}]")
+        if KEEP_ANNOTATION in _changed(was, now, "annotations"):
+            remarks.add(check_new_keeping(Component.parse(now)), under=f"spec.components[{index}]")
     ignored = [Problem(each.field, f"is ignored: {each.message}") for each in remarks.problems]
     return Findings([*_immutability_problems(old, new), *growth_problems(old, new)], ignored + remarks.warnings)
 

@@ -11,7 +11,7 @@ from appwrapper.formats.objects import true_conditions, version_of
 from appwrapper.formats.quantities import parse_quantity
 from appwrapper.formats.sharing import shared
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
-from appwrapper.kueue.rules.charge import Amounts
+from appwrapper.kinds.charge import Amounts
 from appwrapper.lifecycle.facts.records import Node
 
 # These say that a node is not fit yet, or no longer. Any other taint is the administrator's, for a flavor to tolerate.

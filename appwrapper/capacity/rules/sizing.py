@@ -10,7 +10,7 @@ from appwrapper.capacity.rules.supply import Group, Supply
 from appwrapper.capacity.rules.workloads import PodSetDemand
 from appwrapper.formats.quantities import format_quantity
 from appwrapper.formats.text import counted, quoted, suggestion
-from appwrapper.kueue.rules.charge import Amounts, total
+from appwrapper.kinds.charge import Amounts, total
 
 
 class Option(NamedTuple):

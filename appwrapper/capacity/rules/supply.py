@@ -12,7 +12,7 @@ from appwrapper.formats.problems import Problem
 from appwrapper.formats.schemas import AMOUNTS, NAME, PERIOD, TEXT, compile_schema, whole_number
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.formats.values import as_amounts, as_period
-from appwrapper.kueue.rules.charge import Amounts
+from appwrapper.kinds.charge import Amounts
 
 MOST_NODES = 2000  # The ledger must fit into one object.
 

@@ -10,7 +10,7 @@ from appwrapper.api import names
 from appwrapper.formats.durations import format_time
 from appwrapper.formats.quantities import parse_quantity
 from appwrapper.formats.trees import Json
-from appwrapper.kueue.rules.charge import Amounts, pod_requests
+from appwrapper.kinds.charge import Amounts, pod_requests
 from appwrapper.kueue.workload import AdmissionCheckState, CheckState, PodSetAssignment, Workload
 
 _TOLERATION = {"key": names.ON_DEMAND_TAINT, "operator": "Exists", "effect": "NoSchedule"}

@@ -12,6 +12,7 @@ RUNTIME_LOST_IT = "Unknown"  # 255: the runtime came back, and the process was g
 KUBELET_LOST_IT = "ContainerStatusUnknown"  # 137: the runtime has no record of the container.
 _RESTARTED_WITH_THE_REST = "RestartingAllContainers"  # 137: another container's restart rule removed it.
 _NEVER_STARTED = ("StartError", "ContainerCannotRun")  # 127 or 128: there was no process.
+_LONGEST_MESSAGE = 2048  # As much as the kubelet takes from a log.
 
 
 class Exit(NamedTuple):
@@ -24,6 +25,7 @@ class Exit(NamedTuple):
     restarted: bool = False  # In place, by the kubelet.
     overcome: bool = False  # The container has since completed, or is running again.
     start_error: str = ""  # Why there was no process. The code is then not the job's.
+    message: str = ""  # The end of its termination message.
 
     def __str__(self) -> str:
         if self.start_error:
@@ -106,7 +108,8 @@ class Container:
         # An init container is not over its crash until it completes.
         is_back = self.is_running and (self.is_sidecar or not self.is_init)
         overcome = is_back or self.has_completed
-        return Exit(self.name, code, reason, finished_at(end), restarted, overcome, start_error)
+        message = text_at(end, "message")[-_LONGEST_MESSAGE:]
+        return Exit(self.name, code, reason, finished_at(end), restarted, overcome, start_error, message)
 
 
 def containers_of(pod: Json) -> list[Container]:

@@ -1,6 +1,6 @@
 """Pods, components and nodes, trimmed to what decisions need."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -21,6 +21,8 @@ from appwrapper.lifecycle.facts import symptoms
 from appwrapper.lifecycle.facts.containers import Exit, Lingering, containers_of, lingering, work_ended_at
 from appwrapper.lifecycle.facts.symptoms import Disruption, Interruption, Obstacle
 from appwrapper.lifecycle.ttl import ttl_of
+
+_OUT_OF_SERVICE = "node.kubernetes.io/out-of-service"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,6 +91,7 @@ class Pod(Labelled):
     phase: str = "Pending"
     ready: bool = False
     resources: tuple[str, ...] = ()
+    containers: tuple[str, ...] = ()  # Without init containers and sidecars.
     exits: tuple[Exit, ...] = ()
     failure: str = ""  # The kubelet's words, where the pod as a whole failed.
     disruption: Disruption | None = None
@@ -167,6 +170,7 @@ class Pod(Labelled):
             phase=shared(phase),
             ready=symptoms.is_ready(raw, containers),
             resources=shared(tuple(sorted(requested_resources(mapping_at(raw, "spec"))))),
+            containers=shared(tuple(text_at(each, "name") for each in mappings_at(raw, "spec", "containers"))),
             exits=symptoms.exits(raw, containers),
             failure=symptoms.failure(raw),
             disruption=disruption,
@@ -194,6 +198,7 @@ class Deployed(Labelled):
     progress: Progress = Progress()  # noqa: RUF009 - a tuple
     is_marked: bool = True  # It has our labels, and so do its pod templates. An edit can take them off.
     ttl: int | None = None  # It is to be deleted so many seconds after its success.
+    stands_alone: bool = False  # Some AppWrapper has created it to be kept, and none controls it.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -224,6 +229,7 @@ class Deployed(Labelled):
             progress=progress,
             is_marked=all(_has_our_labels(raw, path) for path in labelled_paths),
             ttl=ttl_of(raw),
+            stands_alone=names.KEEP_LABEL in mapping_at(raw, "metadata", "labels") and not controller_of(raw),
         )
 
     @classmethod
@@ -247,18 +253,29 @@ class Node:
     version: int = field(default=0, compare=False)
     evacuate: Mapping[str, str] = field(default_factory=dict)  # By resource, the label that says so.
     unavailable: Mapping[str, Decimal] = field(default_factory=dict)  # Capacity that no new pod can use.
-    lost: bool = False  # Not ready, or gone.
+    conditions: Mapping[str, str] = field(default_factory=dict)  # Those that make it unfit, by resource or for "".
+    out_of_service: bool = False  # By its taint, an administrator says that it is switched off.
+    lost: bool = False  # Not ready, out of service, or gone.
     lost_at: float = 0  # When it became not ready, if it did.
     gone: bool = False
 
     @property
     def troubled(self) -> bool:
         """Says whether the pods on it are in danger."""
-        return bool(self.evacuate) or self.lost
+        return bool(self.evacuate or self.conditions) or self.lost
+
+    @property
+    def is_fenced(self) -> bool:
+        """Says whether someone has declared that nothing runs on it any more."""
+        return self.gone or self.out_of_service
+
+    def condition_against(self, resources: Collection[str]) -> str:
+        """Returns the condition that makes it unfit for a pod with these resources, or an empty string."""
+        return next((text for resource, text in self.conditions.items() if not resource or resource in resources), "")
 
     @classmethod
     def parse(cls, raw: Json, autopilot: Autopilot) -> Self:
-        """Reads a node, with what Autopilot's labels say of it."""
+        """Reads a node, with what Autopilot's labels and other detectors' conditions say of it."""
         labels = mapping_at(raw, "metadata", "labels")
         flags = [
             (resource, taint)
@@ -268,8 +285,15 @@ class Node:
         ]
         conditions, capacity = mappings_at(raw, "status", "conditions"), mapping_at(raw, "status", "capacity")
         unready = [each for each in conditions if each.get("type") == "Ready" and each.get("status") != "True"]
-        closed = {resource for resource, _ in flags}
-        if unready or dig(raw, "spec", "unschedulable"):
+        statuses = {text_at(each, "type"): text_at(each, "status") for each in conditions}
+        unfit = {
+            each.resource: f"{each.type}={each.status}"
+            for each in autopilot.node_conditions
+            if autopilot.monitor_nodes and statuses.get(each.type) == each.status
+        }
+        out_of_service = any(each.get("key") == _OUT_OF_SERVICE for each in mappings_at(raw, "spec", "taints"))
+        closed = {resource for resource, _ in flags} | unfit.keys()
+        if unready or out_of_service or "" in unfit or dig(raw, "spec", "unschedulable"):
             closed = capacity.keys() - {"pods"}
         return cls(
             name=text_at(raw, "metadata", "name"),
@@ -277,6 +301,8 @@ class Node:
             version=version_of(raw),
             evacuate={name: f"{taint.key}={taint.value}" for name, taint in flags if taint.effect == "NoExecute"},
             unavailable={name: parse_quantity(capacity[name]) for name in closed & capacity.keys()},
-            lost=bool(unready),
+            conditions=unfit,
+            out_of_service=out_of_service,
+            lost=bool(unready) or out_of_service,
             lost_at=parse_time(text_at(unready[0], "lastTransitionTime")) if unready else 0,
         )

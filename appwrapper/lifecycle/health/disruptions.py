@@ -40,6 +40,11 @@ def is_stranded(draft: Draft, pod: Pod) -> bool:
     return bool(node and node.lost) and not pod.finished
 
 
+def is_fenced_off(draft: Draft, pod: Pod) -> bool:
+    """Says whether the pod only seems to be at work, on a node that is deleted or declared out of service."""
+    return is_stranded(draft, pod) and draft.observed.nodes[pod.node].is_fenced
+
+
 def all_disruptions(draft: Draft) -> list[Disrupted]:
     """Returns every disruption that this attempt's pods show, however old."""
     found = []

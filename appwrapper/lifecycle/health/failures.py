@@ -46,7 +46,7 @@ def first_failure(draft: Draft, pods: Iterable[Pod]) -> Failure | None:
     if final := [each for each in found if not each.exit or not each.exit.restarted]:
         found = final
     latest = max((each.at for each in found), default=0)
-    return min((each for each in found if each.at >= latest - AFTERMATH), key=_precedence, default=None)
+    return min((each for each in found if each.at >= latest - AFTERMATH), key=precedence, default=None)
 
 
 def is_past(draft: Draft, moment: float) -> bool:
@@ -69,7 +69,7 @@ def describe(draft: Draft, failure: Failure) -> str:
     return f"{pod} failed: {cause}" if cause else f"{pod} failed"
 
 
-def _precedence(failure: Failure) -> tuple[float, bool, str]:
-    """Within one second, a process that a signal killed is more likely the cause than one that chose to exit."""
+def precedence(failure: Failure) -> tuple[float, bool, str]:
+    """Returns a key that sorts the likeliest cause first. Within one second, a kill comes before a chosen exit."""
     was_killed = failure.exit is not None and failure.exit.code > 128
     return failure.at, not was_killed, failure.pod.name

@@ -55,13 +55,15 @@ def _missing(draft: Draft, census: Census) -> Iterator[Trouble]:
 
 
 def _evacuated(draft: Draft, census: Census) -> Iterator[Trouble]:
-    """Finds a pod that uses a resource which Autopilot has flagged on its node."""
+    """Finds a pod that uses a resource which Autopilot has flagged on its node, or whose node is unfit."""
     for pod in census.pods:
         node = draft.observed.nodes.get(pod.node)
         if node and not pod.finished:
             for resource in node.evacuate.keys() & pod.resources:
                 message = f"{pod} uses {resource}, which is flagged {node.evacuate[resource]}"
                 yield Trouble(Reason.AUTOPILOT_NO_EXECUTE, message, pod)
+            if condition := node.condition_against(pod.resources):
+                yield Trouble(Reason.UNHEALTHY_NODE, f"{pod} must move: the node has the condition {condition}", pod)
 
 
 def _failed_component(draft: Draft, census: Census) -> Iterator[Trouble]:

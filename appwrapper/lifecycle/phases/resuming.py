@@ -6,6 +6,8 @@ from appwrapper.api.conditions import ConditionType, Phase, Reason
 from appwrapper.api.outages import Outage, extended_deadline, joined
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import counted
+from appwrapper.lifecycle.affinities import Avoidance
+from appwrapper.lifecycle.bad_nodes import avoided_by_job
 from appwrapper.lifecycle.conditions import Readiness
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Deployed
@@ -30,7 +32,7 @@ def resuming(draft: Draft) -> None:
     """Takes the next step for a Resuming AppWrapper."""
     name_components(draft)  # The Go controller records a name only after the create.
     refusals = _record_creations(draft)
-    pending = [index for index, each in enumerate(draft.status.components) if not each.created]
+    pending = [index for index, each in enumerate(draft.status.components) if not each.created and not each.succeeded]
     if draft.wrapper.suspend:
         if pending or not settle_success(draft):
             interrupt_attempt(draft)
@@ -39,7 +41,8 @@ def resuming(draft: Draft) -> None:
     elif pending:
         _create(draft, pending)
     else:
-        draft.enter(Phase.RUNNING, f"Created {counted(len(draft.status.components), 'component')}")
+        created = sum(each.created for each in draft.status.components)
+        draft.enter(Phase.RUNNING, f"Created {counted(created, 'component')}")
         record_readiness(draft, take_census(draft), may_be_ready=False)
 
 
@@ -82,10 +85,14 @@ def _create(draft: Draft, pending: list[int]) -> None:
             return
         pairs = zip(wrapper.components, placement.by_component(draft.status), strict=True)
         wrapper = replace(wrapper, components=tuple(replace(each, assignments=infos) for each, infos in pairs))
+    own = avoided_by_job(
+        draft.status.attempts, draft.policy.avoided_node_limit, draft.config.bad_nodes.expiry, draft.now
+    )
+    avoidance = Avoidance(own, draft.observed.bad_nodes, draft.observed.nodes)
     creates = []
     for index in pending:
         try:
-            body = render(wrapper, index, draft.status.components[index], draft.config)
+            body = render(wrapper, index, draft.status.components[index], draft.config, avoidance)
         except ValueError as error:
             _refused(draft, index, Refusal(str(error), permanent=True))
             return

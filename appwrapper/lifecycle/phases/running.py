@@ -10,15 +10,17 @@ from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.conditions import Readiness
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.census import Census, take_census, tally
-from appwrapper.lifecycle.health.disruptions import AFTERMATH, open_disruptions
+from appwrapper.lifecycle.health.disruptions import AFTERMATH, is_fenced_off, open_disruptions
 from appwrapper.lifecycle.health.exit_codes import record_exit_codes
 from appwrapper.lifecycle.health.failures import STATUS_LAG
 from appwrapper.lifecycle.health.findings import Trouble
+from appwrapper.lifecycle.health.hangs import watch_for_hang
 from appwrapper.lifecycle.health.obstacles import main_obstacle
 from appwrapper.lifecycle.health.surplus import record_surplus
 from appwrapper.lifecycle.health.trouble import find_trouble
 from appwrapper.lifecycle.phases.success import settle_success
-from appwrapper.lifecycle.plan import Live
+from appwrapper.lifecycle.plan import Delete, Live
+from appwrapper.lifecycle.recovery import refill_budget, skips_failure_grace
 from appwrapper.lifecycle.retries import end_attempt, interrupt_attempt
 
 # Containers of one pod often end a moment apart, and that is not worth telling.
@@ -43,8 +45,10 @@ def running(draft: Draft) -> None:
     if trouble or next_deadline:  # No period is running for the others, so they need no write.
         draft.record_outages()
     trouble = record_surplus(draft, census) or trouble
+    if not trouble and not draft.attempt.trouble:
+        trouble = watch_for_hang(draft)
 
-    if trouble and trouble.may_heal and draft.now < _grace_deadline(draft):
+    if trouble and trouble.may_heal and draft.now < _grace_deadline(draft) and not skips_failure_grace(draft, census):
         _allow_time_to_heal(draft, trouble)
     elif undecided_until:
         return
@@ -54,6 +58,7 @@ def running(draft: Draft) -> None:
         return
     else:
         _record_recovery(draft, census)
+        refill_budget(draft)
     record_readiness(draft, census)
 
 
@@ -117,6 +122,15 @@ def _allow_time_to_heal(draft: Draft, trouble: Trouble) -> None:
     open_trouble = OpenTrouble(trouble.reason, printable(trouble.message, 1000), _grace_started(draft), known_end)
     draft.record(replace(draft.attempt, trouble=open_trouble))
     draft.wait_until(ends_at)
+    _clear_fenced_pods(draft)
+
+
+def _clear_fenced_pods(draft: Draft) -> None:
+    """Removes the pods of a node that will never report their end, so that their component can heal or fail at once."""
+    stored = draft.wrapper.status.attempt.trouble
+    if stored and stored.reason == Reason.DISRUPTED:  # Once they are gone, only that says whose fault it was.
+        pods = [pod for pod in draft.owned.pods if not pod.gone and pod.deletion_grace != 0]
+        draft.actions += [Delete(pod, force=True) for pod in pods if is_fenced_off(draft, pod)]
 
 
 def _record_recovery(draft: Draft, census: list[Census]) -> None:

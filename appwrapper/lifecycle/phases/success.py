@@ -9,8 +9,8 @@ from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.health.census import Census, take_census, tally
 from appwrapper.lifecycle.ownership import kept_alive
-from appwrapper.lifecycle.phases.teardown import DELETING, remove
-from appwrapper.lifecycle.phases.transitions import add_to_history
+from appwrapper.lifecycle.phases.teardown import DELETING, kept_components, remove
+from appwrapper.lifecycle.phases.transitions import add_to_history, summary
 from appwrapper.lifecycle.plan import Delete, Live
 
 # Workers often exit a moment after the pod that decides success. Deleting them would lose their logs.
@@ -54,9 +54,10 @@ def _clear_away(draft: Draft, census: list[Census]) -> bool:
     components = []
     pods = []
     waiting = False
+    kept = kept_components(draft)
     for each in census:
         living = _living(draft, each)
-        idle_helper = each.role.helper and not each.recorded.succeeded
+        idle_helper = each.role.helper and not each.recorded.succeeded and each.index not in kept
         if living and each.is_work and not draft.wrapper.suspend and not draft.wait_out(done_at, STRAGGLER_GRACE):
             waiting = True
             continue
@@ -81,7 +82,7 @@ def _replaces_pods(census: Census) -> bool:
 
 
 def _succeed(draft: Draft, census: list[Census], message: str) -> None:
-    add_to_history(draft, Phase.SUCCEEDED, message)
+    add_to_history(draft, summary(draft, Phase.SUCCEEDED, message))
     draft.enter(Phase.SUCCEEDED, message)
     draft.set(ConditionType.QUOTA_RESERVED, False, Phase.SUCCEEDED, message)
     kept = f"The components are kept for {format_duration(draft.policy.success_ttl)}"

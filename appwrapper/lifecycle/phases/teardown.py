@@ -6,8 +6,9 @@ from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.formats.text import counted
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.records import Deployed, Pod
-from appwrapper.lifecycle.health.disruptions import is_stranded
-from appwrapper.lifecycle.ownership import inherited, kept_alive
+from appwrapper.lifecycle.health.disruptions import is_fenced_off, is_stranded
+from appwrapper.lifecycle.keeping import survives
+from appwrapper.lifecycle.ownership import inherited, kept_alive, slot_of
 from appwrapper.lifecycle.plan import Delete, Live
 
 DELETING = ConditionType.DELETING_RESOURCES
@@ -15,6 +16,8 @@ DELETING = ConditionType.DELETING_RESOURCES
 COLLECTOR_PATIENCE = 2  # By then the garbage collector has usually reached the pods.
 # A kubelet that has not confirmed a pod's end so long after it was due cannot kill it, and its node is broken.
 KUBELET_PATIENCE = 300
+# With fast recovery, a node that was only cut off has so long to come back and stop its pods.
+LOST_NODE_PATIENCE = 15
 _FOREGROUND = "foregroundDeletion"  # The garbage collector's finalizer, while dependents remain.
 
 
@@ -26,7 +29,7 @@ def begin_deletion(draft: Draft) -> None:
 
 def tear_down(draft: Draft) -> bool:
     """Plans the deletion of the attempt's objects, and returns whether a live read finds them all gone."""
-    if not remove(draft, draft.owned.components, draft.owned.pods) or not draft.require_live(Live.OBJECTS):
+    if not remove(draft, _disposable(draft), draft.owned.pods) or not draft.require_live(Live.OBJECTS):
         return False
     for index, why in draft.observed.unreadable.items():
         if draft.status.components[index].created:
@@ -35,8 +38,9 @@ def tear_down(draft: Draft) -> bool:
             return False
     if draft.conditions.reason(DELETING) != Reason.DELETION_COMPLETE:
         draft.set(DELETING, False, Reason.DELETION_COMPLETE, _what_is_gone(draft))
+    kept = kept_components(draft)
     for index, component in enumerate(draft.status.components):
-        if ConditionType.RESOURCES_DEPLOYED in component.conditions:
+        if ConditionType.RESOURCES_DEPLOYED in component.conditions and index not in kept:
             draft.mark(index, ConditionType.RESOURCES_DEPLOYED, False, Reason.DELETION_COMPLETE)
     return True
 
@@ -44,7 +48,20 @@ def tear_down(draft: Draft) -> bool:
 def has_leftovers(draft: Draft) -> bool:
     """Says whether something turned up after its attempt was over, as a create still in flight can."""
     pods = [pod for pod in draft.owned.pods if not pod.gone and not pod.is_only_finalizing]
-    return bool(pods) or any(not each.gone and not _is_only_held(each) for each in draft.owned.components)
+    return bool(pods) or any(not each.gone and not _is_only_held(each) for each in _disposable(draft))
+
+
+def kept_components(draft: Draft) -> dict[int, Deployed]:
+    """Returns by index the components that stay when the others are deleted."""
+    indexes = {slot_of(recorded): index for index, recorded in enumerate(draft.status.components)}
+    named = [each for each in draft.owned.components if each.slot in indexes]
+    standing = {indexes[each.slot]: each for each in named if not each.leaving}
+    return {index: each for index, each in standing.items() if survives(draft.wrapper, index, each)}
+
+
+def _disposable(draft: Draft) -> list[Deployed]:
+    kept = {each.slot for each in kept_components(draft).values()}
+    return [each for each in draft.owned.components if each.slot not in kept]
 
 
 def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *, directly: bool = False) -> bool:
@@ -80,6 +97,10 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
         deletions = [Delete(each, force=True) for each in components if each.deletion_grace != 0]
     else:
         deletions = [Delete(pod) for pod in pods if not pod.leaving and (directly or not pod.controller)]
+    if not standing and not hidden and not forceful:
+        abandoned = {pod.uid: pod for pod in pods if pod.deletion_grace != 0 and _is_abandoned(draft, pod, since)}
+        deletions = [each for each in deletions if each.target.uid not in abandoned]
+        deletions += [Delete(pod, force=True) for pod in abandoned.values()]
     interrupted = [pod for pod in pods if pod.deletion_grace == 0 and not pod.finalizers]
     if interrupted and draft.wait_out(since, COLLECTOR_PATIENCE):
         # The API server marks a pod and removes it in two writes. If it dies between them, nobody need ask again.
@@ -90,6 +111,15 @@ def remove(draft: Draft, components: Sequence[Deployed], pods: Sequence[Pod], *,
         message += f"; the API server refuses: {draft.observed.deletion_refusal}"
     draft.set(DELETING, True, Reason.DELETION_INITIATED, message)
     return False
+
+
+def _is_abandoned(draft: Draft, pod: Pod, since: float) -> bool:
+    """Says whether a pod on a lost node may be forced before the forceful period is over."""
+    if is_fenced_off(draft, pod):
+        return True
+    if not draft.policy.fast_recovery or not is_stranded(draft, pod):
+        return False
+    return draft.wait_until(draft.deadline(since, LOST_NODE_PATIENCE))
 
 
 def _force(draft: Draft, pods: Sequence[Pod], since: float) -> list[Delete]:
@@ -153,6 +183,8 @@ def _what_is_gone(draft: Draft) -> str:
     held = [each for each in (*draft.owned.components, *draft.owned.pods) if not each.gone and each.held_by]
     if held:
         return f"Nothing runs any more, but {held[0]} remains{held[0].held_by}"
+    if kept := kept_components(draft):
+        return f"The components and their pods are gone, except for {', '.join(map(str, kept.values()))}"
     return "The components and their pods are gone"
 
 

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from appwrapper.api.attempts import Attempt, CurrentAttempt
-from appwrapper.api.conditions import ConditionType, Phase, Reason
+from appwrapper.api.conditions import Conditions, ConditionType, Phase, Reason
+from appwrapper.api.policy import role_for
+from appwrapper.api.resource import Component
 from appwrapper.api.status import ComponentStatus
 from appwrapper.formats.durations import format_duration
 from appwrapper.formats.text import printable
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.draft import Draft
-from appwrapper.lifecycle.facts.records import Pod
+from appwrapper.lifecycle.keeping import keep_of
 from appwrapper.lifecycle.phases.teardown import begin_deletion
 from appwrapper.lifecycle.plan import Live
 from appwrapper.lifecycle.render import name_for
@@ -29,7 +31,7 @@ def name_components(draft: Draft) -> None:
 
 def begin_attempt(draft: Draft, message: str) -> None:
     """Records the claim on quota and the names, before anything is created."""
-    fresh = tuple(ComponentStatus(each.pod_sets) for each in draft.status.components)
+    fresh = tuple(map(_carried_over, draft.wrapper.components, draft.status.components))
     draft.status = replace(draft.status, components=fresh)
     name_components(draft)
     draft.record(CurrentAttempt(draft.attempt.number + 1, started_at=int(draft.now), ran_before=draft.attempt.has_run))
@@ -41,17 +43,25 @@ def begin_attempt(draft: Draft, message: str) -> None:
     draft.unset(ConditionType.QUOTA_RETURNED)
 
 
-def add_to_history(draft: Draft, reason: str, message: str, pod: Pod | None = None, *, spent: bool = False) -> None:
+def _carried_over(component: Component, recorded: ComponentStatus) -> ComponentStatus:
+    """Returns what a new attempt knows of a component from the last one, which is usually nothing."""
+    named = ComponentStatus(recorded.pod_sets, recorded.name, recorded.kind, recorded.api_version)
+    if recorded.succeeded and role_for(component.settings).runs_once:
+        success = Conditions({ConditionType.SUCCEEDED: recorded.conditions[ConditionType.SUCCEEDED]})
+        return replace(named, conditions=success)
+    return named if keep_of(component) else ComponentStatus(recorded.pod_sets)
+
+
+def summary(draft: Draft, reason: str, message: str) -> Attempt:
+    """Returns the entry for `status.attempts` of the attempt that ends now."""
+    return Attempt(draft.attempt.started_at, int(draft.now), reason, printable(message, 500))
+
+
+def add_to_history(draft: Draft, attempt: Attempt) -> None:
     """Adds the attempt under way, if there is one, to `status.attempts`. Call it before the phase changes."""
-    if not draft.status.is_attempting:
-        return
-    attempt = Attempt(draft.attempt.started_at, int(draft.now), reason, printable(message, 500), spent)
-    if pod:
-        attempt = replace(attempt, pod=pod.name, node=pod.node)
-    if pod and pod.exits:
-        first = pod.exits[0]
-        attempt = replace(attempt, container=first.container, exit_code=0 if first.start_error else first.code)
-    draft.status = replace(draft.status, attempts=(*draft.status.attempts, attempt)[-ATTEMPTS_KEPT:])
+    if draft.status.is_attempting:
+        draft.status = replace(draft.status, attempts=(*draft.status.attempts, attempt)[-ATTEMPTS_KEPT:])
+        draft.unset(ConditionType.HUNG)
 
 
 def suspend(draft: Draft, cause: str = "") -> None:
@@ -60,7 +70,7 @@ def suspend(draft: Draft, cause: str = "") -> None:
     if workload and not workload.eviction:  # Its watch may be behind the AppWrapper's.
         draft.require_live(Live.WORKLOAD)
     cause = cause or _cause_of_suspension(workload)
-    add_to_history(draft, Phase.SUSPENDED, cause)
+    add_to_history(draft, summary(draft, Phase.SUSPENDED, cause))
     message = f"{cause}: deleting the components"
     if not workload or not workload.deactivated:  # Kueue stops counting an inactive Workload at once.
         message += " before the quota is given up"

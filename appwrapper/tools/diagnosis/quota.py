@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from appwrapper.formats.quantities import format_quantity, parse_quantity
 from appwrapper.formats.trees import Json, mappings_at, text_at
-from appwrapper.kueue.rules.charge import Amounts, pod_requests, total
+from appwrapper.kinds.charge import Amounts, pod_requests, total
 from appwrapper.kueue.rules.demand import pod_templates
 from appwrapper.tools.diagnosis.evidence import Evidence
 

@@ -14,6 +14,7 @@ from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.facts.symptoms import Obstacle
 from appwrapper.lifecycle.health.census import is_crashing
 from appwrapper.lifecycle.phases.resuming import CLUSTER_PATIENCE
+from appwrapper.lifecycle.recovery import pause_before_retry
 from appwrapper.tools.diagnosis.evidence import Diagnosis, Evidence, Source
 
 _MOST_GROUPS = 5
@@ -34,6 +35,8 @@ _ADVICE: dict[str, str] = {
     Reason.DISRUPTED: "The cluster was at fault, not the job. Tell its administrators if it goes on.",
     Reason.WAITING_FOR_CLUSTER: "Have the webhook that is named brought back, or the finalizer taken off.",
     Reason.OVER_QUOTA: "Scale it back, or create the AppWrapper again with the size that it needs.",
+    Reason.UNHEALTHY_NODE: "A detector has found its node unfit. The job was not at fault.",
+    Reason.HUNG: "See where the logs stop. If the job is meant to be silent for so long, raise hangTimeoutDuration.",
     Reason.AUTOPILOT_NO_EXECUTE: "A node's GPUs were flagged. The job was not at fault.",
 }
 _NO_ROOM_LEFT = (
@@ -85,6 +88,8 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     is_unhealthy = status.conditions.holds(_UNHEALTHY)
     if status.conditions.holds(ConditionType.OVER_QUOTA) and not is_unhealthy:
         return Diagnosis(Reason.OVER_QUOTA, _message(evidence, ConditionType.OVER_QUOTA), [_ADVICE[Reason.OVER_QUOTA]])
+    if status.conditions.holds(ConditionType.HUNG) and not is_unhealthy:
+        return Diagnosis(Reason.HUNG, _message(evidence, ConditionType.HUNG), [_ADVICE[Reason.HUNG]])
     if status.conditions.holds(_READY) and not is_unhealthy:
         return _all_ready(evidence, pods)
     groups = _stuck(evidence, pods)
@@ -145,7 +150,9 @@ def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     if status.conditions.reason(ConditionType.RESOURCES_DEPLOYED) == Reason.WAITING_FOR_NODES:
         found.add("Retry", _message(evidence, ConditionType.RESOURCES_DEPLOYED))
     elif status.phase is Phase.RESETTING and not status.deployed:
-        resumes = status.conditions.since(ConditionType.RESOURCES_DEPLOYED) + evidence.policy.pause(status.retries)
+        resumes = status.conditions.since(ConditionType.RESOURCES_DEPLOYED) + pause_before_retry(
+            status, evidence.policy
+        )
         found.add("Retry", f"the next attempt starts {_by(evidence, resumes)}")
     kept = [pod for pod in pods if not pod.leaving]
     failed = next((pod for pod in kept if pod.failed), None)
@@ -154,7 +161,7 @@ def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
         found.advice.append(_advice(evidence, Reason.CRASH_LOOPING, crashing))
     elif found.reason in _ADVICE or failed:
         found.advice.append(_advice(evidence, found.reason, failed))
-    else:
+    elif not status.attempts or not status.attempts[-1].saved_logs:
         found.advice.append(_about_logs(evidence, pods))
     if status.attempts and (about_cause := _about_cause(status.attempts[-1])):
         found.advice.insert(0, about_cause)

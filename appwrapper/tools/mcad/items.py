@@ -11,8 +11,8 @@ from appwrapper.formats.paths import pod_template_at
 from appwrapper.formats.text import counted, quoted
 from appwrapper.formats.trees import Json, mapping_at, text_at
 from appwrapper.kinds import kind_of
+from appwrapper.kinds.charge import Amounts, charged_requests, listed, total
 from appwrapper.kinds.podsets import resolve
-from appwrapper.kueue.rules.charge import Amounts, charged_requests, listed, total
 from appwrapper.tools.mcad.queues import COUNTED_BY_MCAD
 from appwrapper.tools.mcad.report import Reading, Section
 from appwrapper.tools.mcad.schemas import INERT_ITEM_FIELDS

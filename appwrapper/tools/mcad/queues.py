@@ -9,7 +9,7 @@ from appwrapper.formats.problems import Problem
 from appwrapper.formats.quantities import format_quantity, is_bytes
 from appwrapper.formats.text import quoted
 from appwrapper.formats.trees import Json
-from appwrapper.kueue.rules.charge import listed, total
+from appwrapper.kinds.charge import listed, total
 from appwrapper.tools.mcad.report import Report
 from appwrapper.tools.mcad.trees import Node, Tree
 

@@ -10,7 +10,7 @@ from appwrapper.formats.problems import Problem
 from appwrapper.formats.quantities import is_bytes
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, text_at
-from appwrapper.kueue.rules.charge import Amounts, total
+from appwrapper.kinds.charge import Amounts, total
 from appwrapper.tools.mcad.report import Reading, Report
 from appwrapper.tools.mcad.schemas import QUOTA_SUBTREE
 

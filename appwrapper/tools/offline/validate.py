@@ -21,8 +21,8 @@ from appwrapper.formats.schemas import Schema
 from appwrapper.formats.text import quoted, suggestion
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at, text_at
 from appwrapper.kinds import KINDS
+from appwrapper.kinds.charge import Amounts, charged_requests, total
 from appwrapper.kinds.podsets import resolve
-from appwrapper.kueue.rules.charge import Amounts, charged_requests, total
 from appwrapper.tools.manifests import SHIPPED, parse_objects
 from appwrapper.tools.offline.metadata import label_problems, name_problems, title_of
 from appwrapper.tools.offline.schemas import OBJECT_META, definitions, kind_schema

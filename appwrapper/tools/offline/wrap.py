@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from appwrapper.admission.rules.keeping import KEEP_ANNOTATION, is_claim
 from appwrapper.api import names
+from appwrapper.api.policy import Keep
 from appwrapper.api.resource import Component
 from appwrapper.config.settings import Config
 from appwrapper.formats.paths import pod_template_at
@@ -155,6 +157,9 @@ def _component(raw: Json, options: WrapOptions, result: Wrapped) -> Json:
     component: Json = {}
     if _is_among(raw, options.helpers):
         component["annotations"] = {f"{names.ANNOTATION_PREFIX}helper": "true"}
+    if is_claim(raw["apiVersion"], raw["kind"]):
+        component.setdefault("annotations", {})[KEEP_ANNOTATION] = Keep.FOREVER.value
+        result.note(raw, "kind", "marked it keep: forever, so its data outlives every retry and the AppWrapper itself")
     if kind_of(raw["apiVersion"], raw["kind"]):
         for owner in (mapping_at(raw, "spec"), mapping_at(raw, "spec", "runPolicy")):
             if owner.get("suspend") is True:

@@ -189,14 +189,14 @@ def test_an_admission_check_holds_the_job_and_its_updates_reach_the_pods(team):
     assert "e" in [each["key"] for each in created["spec"]["tolerations"]]
 
 
-def submit_to_one_rack(team, pods, **pod_spec):
+def submit_to_one_rack(team, pods, retries=0, **pod_spec):
     levels = [{"nodeLabel": "rack"}, {"nodeLabel": "kubernetes.io/hostname"}]
     team.create(typed(KUEUE, "Topology", team.namespace, spec={"levels": levels}))
     team.add_queue(flavors={"racks": ({"nodeLabels": {"team": team.namespace}, "topologyName": team.namespace}, 8)})
     # Not the flavor's tolerations: Kueue before 0.17.3 overlooks those, and fails any pod that is not bound at once.
     gang = job(pods=pods, pod_spec={"gpus": 1, **team.placement, **pod_spec}, completionMode="Indexed")
     gang["spec"]["template"]["metadata"] = {"annotations": {"kueue.x-k8s.io/podset-required-topology": "rack"}}
-    team.submit(gang, queue="q", retryLimit=0)
+    team.submit(gang, queue="q", retryLimit=retries, fastRecovery="true" if retries else "false")
 
 
 def test_a_required_topology_keeps_the_pods_in_one_rack(team):
@@ -206,6 +206,18 @@ def test_a_required_topology_keeps_the_pods_in_one_rack(team):
     assert not team.ready().attempts
     placed = [each["spec"]["nodeSelector"]["kubernetes.io/hostname"][-1] for each in team.pods()]
     assert sorted(placed) == ["b", "b", "c", "c"]
+
+
+def test_a_retry_runs_where_kueue_has_placed_it_although_it_prefers_another_node(team):
+    team.add_node("only", rack="only")
+    submit_to_one_rack(team, pods=1, retries=1)
+    team.ready()
+    [first] = team.pods(1)
+    team.play(first, "Failed")
+    eventually(lambda: team.ready().attempt.number == 2)
+    [second] = team.pods(1)
+    assert second["spec"]["nodeName"] == first["spec"]["nodeName"]
+    assert first["spec"]["nodeName"] in str(second["spec"]["affinity"]["nodeAffinity"])
 
 
 def test_a_pod_that_kueue_takes_off_a_tainted_node_spends_no_retry(team):

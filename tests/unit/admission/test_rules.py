@@ -290,3 +290,34 @@ def test_junk_is_refused_in_printable_words(kind, spec, metadata):
 def test_our_own_get_the_finalizer_as_they_are_created(managed_by, given, result):
     raw = {"metadata": {"finalizers": given}, "spec": {"managedBy": managed_by}}
     assert create_defaults(raw, {}, "")["metadata"]["finalizers"] == result
+
+
+CLAIM = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "data"}}
+
+
+@pytest.mark.parametrize(
+    ("raw", "problem", "warning"),
+    [
+        (appwrapper(job(), CLAIM), "", "is deleted, with its data, at every retry"),
+        (appwrapper(job(), annotated(CLAIM, keep="untilDeleted")), "", ""),
+        (appwrapper(job(), annotated(CLAIM, keep="never")), "", ""),
+        (appwrapper(job(), annotated(CLAIM, keep="true")), 'write "never" or "untilDeleted" or "forever"', ""),
+        (appwrapper(annotated(job(), keep="forever")), "only for a component without pods", ""),
+        (appwrapper(job(), hangPattern="step"), "", "has no effect without hangTimeoutDuration"),
+        (appwrapper(job(), hangPattern="step", hangTimeoutDuration="10m"), "", ""),
+        (appwrapper(job(), hangPattern="[rank0", hangTimeoutDuration="10m"), "is not a regular expression", ""),
+        (appwrapper(job(), failureRules="[{message: x}]"), "failureRules]: rules[0].action: is required", ""),
+    ],
+)
+def test_settings_for_long_jobs(raw, problem, warning):
+    found = findings(raw)
+    assert [problem in str(each) for each in found.problems] == [True] * bool(problem)
+    assert [warning in str(each) for each in found.warnings] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("template", "warning"), [(CLAIM, "comes too late"), (job("other"), "is ignored: is only for")]
+)
+def test_keeping_something_forever_once_it_may_exist(template, warning):
+    found = check_update(appwrapper(job(), template), appwrapper(job(), annotated(template, keep="forever")), Policy())
+    assert (found.problems, [warning in str(each) for each in found.warnings]) == ([], [True])

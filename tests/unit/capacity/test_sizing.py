@@ -8,7 +8,7 @@ from appwrapper.capacity.rules.sizing import UnservableError, options_for
 from appwrapper.capacity.rules.supply import Supply
 from appwrapper.capacity.rules.workloads import WorkloadInfo
 from appwrapper.config.settings import Autopilot, Config
-from appwrapper.kueue.rules.charge import formatted
+from appwrapper.kinds.charge import formatted
 from appwrapper.kueue.workload import Workload
 from appwrapper.tools.manifests import installation
 from tests.manifests import GPU, GPU_HEALTH, appwrapper, container, pod_template

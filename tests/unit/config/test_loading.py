@@ -8,7 +8,8 @@ from jsonschema import Draft202012Validator
 
 from appwrapper.api.policy import HOUR, Policy, policy_for
 from appwrapper.config.loading import SCHEMA_FILE, load_config, text_in
-from appwrapper.config.settings import Address, Config, OwnWorkloads, Taint
+from appwrapper.config.settings import Config, OwnWorkloads, Taint
+from appwrapper.formats.addresses import Address
 from appwrapper.formats.problems import InvalidError
 from appwrapper.formats.schemas import compile_schema
 from appwrapper.formats.selectors import selects

@@ -189,6 +189,9 @@ class Client:
                 return None
             raise
 
+    async def download(self, path, query):
+        raise ApiError(500, "these nodes keep no logs")
+
     async def merge(self, path, patch):
         return await self.call("PATCH", path, patch)
 

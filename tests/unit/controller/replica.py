@@ -7,6 +7,7 @@ from appwrapper.api import names
 from appwrapper.controller.cache import Cache
 from appwrapper.controller.executor import Executor
 from appwrapper.controller.observer import Observer
+from appwrapper.controller.progress import ProgressMonitor
 from appwrapper.controller.reconciler import Reconciler
 from appwrapper.formats.objects import Key
 from appwrapper.formats.trees import dig
@@ -135,6 +136,7 @@ class Replica:
             Executor(client, client, cache, watches),
             workloads,
             BuiltIn(client, self.wake),
+            ProgressMonitor(client, EventSender(client), self.wake),
             EventSender(client),
             lambda: self.is_leader,
             clock=lambda: server.now,

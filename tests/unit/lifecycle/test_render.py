@@ -9,7 +9,7 @@ from tests.manifests import GPU, GPU_HEALTH, appwrapper, container, job, pod, ra
 from tests.unit.scenario import UID, stored
 
 OURS = {names.NAME_LABEL: "aw", names.UID_LABEL: UID, names.COMPONENT_LABEL: "0"}
-ON_PODS = {**OURS, names.POD_SET_LABEL: "0"}
+ON_PODS = {**OURS, names.POD_SET_LABEL: "0", names.ATTEMPT_LABEL: "0"}
 FORBIDDEN = {"key": GPU_HEALTH, "operator": "NotIn", "values": ["TESTING", "EVICT"]}
 
 

@@ -253,7 +253,7 @@ def test_two_thousand_pods_start_in_few_writes():
 def test_the_history_survives_resets_and_suspensions_and_is_bounded():
     scenario = warm().update(verdict=BROKEN).step(pods=[A, pod_record("b", "Failed", code=3, node="n")])
     message = "Job job failed: limit; Pod b on node n failed: container main exited with code 3"
-    first = Attempt(T0, LATER, "FailedComponent", message, True, "b", "n", "main", 3)
+    first = Attempt(T0, LATER, "FailedComponent", message, True, "b", "n", "main", 3, "Suspected")
     scenario.vanish().step(after=91).suspend().step().vanish()
     assert scenario.status.attempts == (first, Attempt(LATER + 91, LATER + 91, "Suspended", "suspend is true"))
     for _ in range(12):

@@ -141,3 +141,14 @@ def test_no_value_changes():
 def test_refusals(documents, flags, code, words):
     result = run_on(documents, "wrap", *flags.split())
     assert (result.exit_code, result.stdout, words in result.stderr) == (code, "", True), result.stderr
+
+
+def test_a_claim_is_marked_to_be_kept():
+    claim = typed("v1", "PersistentVolumeClaim", "data")
+    result = run_on([claim, job()], "wrap")
+    assert printed(result)[0]["spec"]["components"][0] == {
+        "annotations": {f"{PREFIX}keep": "forever"},
+        "template": claim,
+    }
+    assert "marked it keep: forever" in result.output
+    assert "warning" not in result.output

@@ -1,0 +1,100 @@
+"""Where a job's time and its GPUs go. A status stands until the next one, so each write can account for the last."""
+
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from appwrapper.api.conditions import ConditionType, Phase
+from appwrapper.api.policy import HOUR, NEVER
+from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import Status
+from appwrapper.api.usage import Usage
+from appwrapper.formats.paths import pod_template_at
+from appwrapper.formats.quantities import parse_quantity
+from appwrapper.kinds.charge import formatted, pod_requests, total
+
+_MOST_RESOURCES = 16
+_GREATEST_AMOUNT = Decimal(2**63)
+
+
+class Activity(Enum):
+    """An Activity is what a job spends its time on."""
+
+    FINISHED = auto()
+    QUEUED = auto()
+    STARTING = auto()
+    READY = auto()
+    LOST = auto()
+
+
+class Spell(NamedTuple):
+    """A Spell is an activity, with its cause if the time is lost."""
+
+    activity: Activity
+    cause: str = ""
+
+    @property
+    def holds_quota(self) -> bool:
+        """Says whether the job's resources are held meanwhile."""
+        return self.activity not in (Activity.FINISHED, Activity.QUEUED)
+
+
+def spell_of(status: Status) -> Spell:
+    """Returns what the job does for as long as it has this status."""
+    if not status.conditions.holds(ConditionType.QUOTA_RESERVED):
+        return Spell(Activity.QUEUED if status.phase is Phase.SUSPENDED else Activity.FINISHED)
+    if status.attempt.trouble:
+        return Spell(Activity.LOST, status.attempt.trouble.reason)
+    if not status.is_attempting:
+        return Spell(Activity.LOST, str(status.phase))
+    if status.conditions.holds(ConditionType.HUNG):
+        return Spell(Activity.LOST, status.conditions.reason(ConditionType.HUNG))
+    if status.attempt.ready_at:
+        return Spell(Activity.READY)
+    if status.attempts and status.attempts[-1].reason != Phase.SUSPENDED:
+        return Spell(Activity.LOST, status.attempts[-1].reason)
+    return Spell(Activity.STARTING)
+
+
+def first_usage(wrapper: AppWrapper, status: Status, now: float) -> Usage:
+    """Returns totals of 0, beside what the pods request. That is written down, because few decisions have templates."""
+    parts = []
+    for component, recorded in zip(wrapper.components, status.components, strict=False):
+        template = component.template() if recorded.pod_sets else {}
+        for pod_set in recorded.pod_sets:
+            with suppress(ValueError):  # Edited while the webhooks were off.
+                parts.append((pod_set.replicas, pod_requests(pod_template_at(template, pod_set.path)["spec"])))
+    plausible = [(name, amount) for name, amount in sorted(total(parts).items()) if 0 < amount < _GREATEST_AMOUNT]
+    return Usage(int(now), formatted(dict(plausible[:_MOST_RESOURCES])))
+
+
+def brought_up_to_date(usage: Usage, spell: Spell, now: float, lost_since: float = NEVER) -> Usage:
+    """Returns the totals with the time since they were written. `lost_since` is when ready pods began to hang."""
+    seconds = max(0, int(now) - usage.as_of)
+    lost = seconds if spell.activity is Activity.LOST else 0
+    if spell.activity is Activity.READY and lost_since < now:
+        lost = min(seconds, int(now) - int(lost_since))
+    held = seconds if spell.holds_quota else 0
+    gpus = sum(amount_of(quantity) for name, quantity in usage.resources.items() if name.endswith("/gpu"))
+    return replace(
+        usage,
+        as_of=usage.as_of + seconds,
+        queued=usage.queued + (seconds if spell.activity is Activity.QUEUED else 0),
+        starting=usage.starting + (seconds if spell.activity is Activity.STARTING else 0),
+        ready=usage.ready + (seconds - lost if spell.activity is Activity.READY else 0),
+        lost=usage.lost + lost,
+        gpu_hours_held=round(usage.gpu_hours_held + gpus * held / HOUR, 6),
+        gpu_hours_lost=round(usage.gpu_hours_lost + gpus * lost / HOUR, 6),
+    )
+
+
+@lru_cache(maxsize=1024)
+def amount_of(quantity: str) -> float:
+    """Returns the amount in an entry of `usage.resources`, or 0 if someone has put something else there."""
+    try:
+        return float(min(max(parse_quantity(quantity), Decimal(0)), _GREATEST_AMOUNT))
+    except ValueError:
+        return 0

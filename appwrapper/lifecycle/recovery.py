@@ -1,0 +1,75 @@
+"""How soon a job starts again, and how it earns back what it has spent."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from appwrapper.api.conditions import DISRUPTIONS, REQUEUING, ConditionType
+from appwrapper.api.policy import Policy
+from appwrapper.api.status import Status
+from appwrapper.formats.durations import format_duration
+from appwrapper.formats.text import counted
+from appwrapper.lifecycle.draft import Draft
+from appwrapper.lifecycle.health.census import Census
+from appwrapper.lifecycle.health.disruptions import is_stranded
+
+# Disruptions repeat if attempts end within this time, as when a kubelet rejects every pod.
+_SHORT_ATTEMPT = 60
+
+
+def pause_before_retry(status: Status, policy: Policy) -> float:
+    """Returns the pause of a job that is Resetting."""
+    reason = status.attempt.trouble.reason if status.attempt.trouble else ""
+    if not policy.fast_recovery or reason in REQUEUING:
+        return policy.pause(status.retries)
+    if reason in DISRUPTIONS:
+        short = takewhile(lambda each: each.end - each.start < _SHORT_ATTEMPT, reversed(status.attempts))
+        return policy.fast_pause(sum(each.reason in DISRUPTIONS for each in short))
+    return policy.fast_pause(status.retries + status.free_retries)
+
+
+def skips_failure_grace(draft: Draft, census: list[Census]) -> bool:
+    """Says whether the job has fast recovery, and lacks a pod that nothing will replace in time."""
+    if not draft.policy.fast_recovery:
+        return False
+    for each in census:
+        if each.sound >= each.expected:
+            continue
+        if each.recorded.kind == "Pod" and each.failed:
+            return True
+        if any(is_stranded(draft, pod) for pod in each.pods):  # Kubernetes evicts it only after five minutes.
+            return True
+    return False
+
+
+def refill_budget(draft: Draft) -> None:
+    """Gives back what the job has spent, once it has run well for its refill period."""
+    status, policy = draft.status, draft.policy
+    if not policy.refill_period or not draft.attempt.ready_at or draft.attempt.trouble:
+        return
+    allowance = max(0, policy.refill_limit - status.refilled)
+    retries = min(status.retries, allowance)
+    disruptions = min(status.disruptions, allowance - retries)
+    free_retries = min(status.free_retries, allowance - retries - disruptions)
+    returned = retries + disruptions + free_retries
+    if not returned or draft.conditions.holds(ConditionType.HUNG) or not _has_run_well(draft):
+        return
+    draft.status = replace(
+        status,
+        retries=status.retries - retries,
+        disruptions=status.disruptions - disruptions,
+        free_retries=status.free_retries - free_retries,
+        refilled=status.refilled + returned,
+    )
+    draft.report(
+        "BudgetRefilled",
+        f"After {format_duration(policy.refill_period)} of healthy running, {counted(returned, 'restart')} came back "
+        f"({draft.status.refilled} of at most {policy.refill_limit})",
+    )
+
+
+def _has_run_well(draft: Draft) -> bool:
+    """Waits out the refill period. Where hangs are watched for, the logs must also show progress after it."""
+    since = max(draft.attempt.ready_at, draft.attempt.recovered_at)
+    if not draft.wait_out(since, draft.policy.refill_period):
+        return False
+    return not draft.policy.hang_timeout or draft.observed.silence.heard_at >= since + draft.policy.refill_period

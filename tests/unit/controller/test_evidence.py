@@ -1,0 +1,44 @@
+"""The time that evidence may take, on a simulated clock."""
+
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from appwrapper.controller.evidence import EvidenceCollector
+from appwrapper.lifecycle.facts.logs import LogSource
+from tests.unit.controller.api_server import T0
+from tests.unit.controller.replica import SimulatedLoop
+from tests.unit.lifecycle.troubles import training
+
+
+class Kubelets:
+    """The pod `slow` and every ConfigMap get no answer, and the pod `gone` has lost its log."""
+
+    async def download(self, path, query):
+        if "/slow/" in path:
+            await asyncio.Future()
+        if "/gone/" in path:
+            return b"unable to retrieve container logs"
+        return b"2027-01-15T08:00:00.1Z first\n2027-01-15T08:00:01Z \xffsecond\n"
+
+    async def get(self, path):
+        await asyncio.Future()
+
+
+def test_recovery_waits_under_two_seconds_however_often_it_decides():
+    clock = SimpleNamespace(now=T0)
+    sources = [LogSource(pod, "main") for pod in ("slow", "gone", "well")]
+
+    def wait(seconds):
+        clock.now += max(seconds, 1e-3)
+
+    async def decide_three_times():
+        collector = EvidenceCollector(Kubelets(), Kubelets(), training().wrapper)
+        for _ in range(3):
+            assert await collector.read(sources) == {sources[1]: "", sources[2]: "first\n\ufffdsecond\n"}
+            assert not await collector.save({"metadata": {"name": "logs"}})
+
+    with asyncio.Runner(loop_factory=lambda: SimulatedLoop(clock, wait)) as runner:
+        runner.run(decide_three_times())
+    assert clock.now - T0 == pytest.approx(1.9, abs=0.05)

@@ -1,0 +1,128 @@
+"""Hangs, with a stand-in for the probes that answers from a list of the moments at which lines were logged."""
+
+import pytest
+
+from appwrapper.lifecycle.facts.logs import LogSource, ProbeResult, Silence
+from appwrapper.lifecycle.facts.symptoms import Disruption
+from tests.unit.lifecycle.troubles import RANKS, crash, rank, restart, training
+from tests.unit.scenario import T0
+
+EVERY_10S = range(0, 10**6, 10)
+
+
+def watch(scenario, until, lines=(), unreadable=()):
+    """Runs the timers and the probes until the attempt ends or the time is up, and returns the probes."""
+    probes = []
+    while scenario.step().phase == "Running":
+        if probe := scenario.plan.log_probe:
+            probes.append(probe)
+            if int(scenario.now - T0) in unreadable:
+                result = ProbeResult(error="no answer")
+            else:
+                has_line = any(at in lines for at in range(int(probe.since - T0) - 1, int(probe.until - T0) + 1))
+                result = ProbeResult(probe.sources[-1] if has_line else None)
+            scenario.facts["silence"] = scenario.facts.get("silence", Silence()).after(probe, result)
+        elif scenario.plan.wake_at and scenario.plan.wake_at <= T0 + until:
+            scenario.now = scenario.plan.wake_at
+        else:
+            break
+    return probes
+
+
+def test_a_job_that_has_not_opted_in_has_no_probe_and_no_timer():
+    plan = training().step(after=10**6).plan
+    assert (plan.log_probe, plan.wake_at, plan.writes) == (None, None, False)
+
+
+@pytest.mark.parametrize(
+    ("settings", "lines", "last_line", "timeout"),
+    [
+        ({}, range(0, 1001, 10), 1000, 600),
+        ({}, (), 0, 600),
+        ({}, (500, 1090, 1680), 1680, 600),
+        ({"hangStartTimeoutDuration": "1h"}, (), 0, 3600),
+        ({"hangStartTimeoutDuration": "1h"}, (5,), 0, 3600),
+        ({"hangStartTimeoutDuration": "1h", "hangPattern": "step"}, (), 0, 3600),
+        ({"hangStartTimeoutDuration": "1h", "hangPattern": "step"}, (100,), 100, 600),
+    ],
+)
+def test_a_hang_ends_the_attempt_at_most_a_tenth_late(settings, lines, last_line, timeout):
+    scenario = training(hangTimeoutDuration="10m", **settings)
+    watch(scenario, 10_000, lines)
+    assert (scenario.condition("Unhealthy"), scenario.status.retries) == (("True", "Hung"), 1)
+    assert timeout <= scenario.now - T0 - last_line <= timeout * 1.1
+    [attempt] = scenario.status.attempts
+    assert (attempt.pod, attempt.node_blame) == ("", "")
+
+
+def test_a_job_that_makes_progress_is_not_written_and_its_speaker_is_read_first():
+    scenario = training(hangTimeoutDuration="10m")
+    version = scenario.wrapper.version
+    probes = watch(scenario, 6000, EVERY_10S)
+    assert (scenario.phase, scenario.wrapper.version, len(probes)) == ("Running", version, 201)
+    assert [each.sources[0].pod for each in probes[:2]] == ["a", "b"]
+
+
+def test_logs_that_cannot_be_read_are_no_hang():
+    scenario = training(hangTimeoutDuration="10m")
+    watch(scenario, 5000, (0,), unreadable=range(100, 5001))
+    assert scenario.phase == "Running"
+    watch(scenario, 10_000, (0,))
+    assert scenario.status.reason == "Hung"
+    assert scenario.now - T0 >= 5300, "what was logged meanwhile may have been rotated away"
+
+
+def test_after_a_restart_of_the_controller_a_hang_is_found_within_half_the_timeout():
+    scenario = training(hangTimeoutDuration="10m").step(after=5000)
+    watch(scenario, 10_000, (4000,))
+    assert (scenario.status.reason, scenario.now - T0) == ("Hung", 5300)
+
+
+def test_a_pod_that_finishes_is_progress():
+    scenario = training(hangTimeoutDuration="10m")
+    scenario.pods = [rank("a"), rank("b", phase="Succeeded", ended_at=T0 + 500)]
+    watch(scenario, 10_000)
+    assert scenario.now - T0 == 1100
+
+
+def test_report_only_sets_a_condition_until_there_is_progress():
+    scenario = training(hangTimeoutDuration="10m", hangAction="Report")
+    watch(scenario, 5000, (6000,))
+    assert (scenario.phase, scenario.condition("Hung"), scenario.status.retries) == ("Running", ("True", "Hung"), 0)
+    del scenario.facts["silence"]  # The controller restarts.
+    watch(scenario, 5900, (6000,))
+    assert scenario.status.conditions.since("Hung") == T0 + 600
+    watch(scenario, 6100, (6000,))
+    assert "Hung" not in scenario.status.conditions
+    assert scenario.status.usage.lost == 6000
+
+
+def test_the_condition_ends_with_the_attempt():
+    scenario = training(hangTimeoutDuration="10m", hangAction="Report")
+    watch(scenario, 700)
+    assert "Hung" not in crash(scenario).status.conditions
+
+
+def test_the_hung_pods_logs_are_saved_and_a_rule_can_match():
+    scenario = training(hangTimeoutDuration="10m", failureRules="[{reason: Hung, message: Xid, action: RetryForFree}]")
+    scenario.facts["logs"] = {LogSource("a", "main"): "step 9", LogSource("b", "main"): "Xid 79"}
+    watch(scenario, 10_000)
+    assert list(scenario.plan.logs_to_save["data"]) == ["a.main.log", "b.main.log"]
+    assert (scenario.status.free_retries, scenario.status.attempts[0].last_words) == (1, "Xid 79")
+
+
+@pytest.mark.parametrize(("last_line", "reason"), [(1000, "Disrupted"), (1200, "Hung")])
+def test_a_hang_that_began_with_a_disruption_spends_no_retry(last_line, reason):
+    scenario = training(hangTimeoutDuration="10m")
+    watch(scenario, 1000, EVERY_10S)
+    evicted = rank("old", phase="Failed", gone=True, disruption=Disruption("EvictionByEvictionAPI", T0 + 1000))
+    scenario.pods = [*RANKS, evicted]
+    watch(scenario, 10_000, range(0, last_line + 1, 10))
+    assert scenario.status.reason == reason
+
+
+def test_a_hung_job_earns_nothing_back():
+    scenario = crash(training(hangTimeoutDuration="1h", retryRefillPeriodDuration="10m"))
+    restart(scenario, after=100)
+    watch(scenario, 10_000, (110,))
+    assert (scenario.status.retries, scenario.status.refilled) == (2, 0)

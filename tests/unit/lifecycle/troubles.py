@@ -1,0 +1,46 @@
+"""A job of two ranks, and short ways to make its attempts end."""
+
+from appwrapper.config.loading import load_config
+from appwrapper.kinds.base import Verdict
+from appwrapper.lifecycle.facts.containers import Exit
+from appwrapper.lifecycle.plan import Create
+from tests.manifests import appwrapper, job
+from tests.unit.scenario import Scenario, created, pod_record
+
+BROKEN = Verdict(False, "limit")
+
+
+def rank(name, node=None, phase="Running", **fields):
+    return pod_record(name, phase, node=node or f"node-{name}", containers=("main",), **fields)
+
+
+def crashed(name, at, code=1, message="", reason="Error", node=None):
+    return rank(name, node, "Failed", exits=(Exit("main", code, reason, at, message=message),))
+
+
+RANKS = [rank("a"), rank("b")]
+
+
+def config_of(text):
+    return load_config(f"appwrapper: {text}".encode(), "config.yaml").config
+
+
+def training(*components, config=None, **settings):
+    """Returns a scenario in which both ranks have just become ready."""
+    return Scenario.running(appwrapper(*(components or [job(pods=2)]), **settings), RANKS, config=config)
+
+
+def crash(scenario, *pods, **facts):
+    """Fails the first component over these pods. By default, rank b has just exited with 1."""
+    pods = pods or (rank("a"), crashed("b", scenario.now))
+    return scenario.update(verdict=BROKEN).step(pods=pods, **facts)
+
+
+def restart(scenario, after=3600, pods=RANKS, **facts):
+    """Takes a Resetting job into its next attempt, and returns the objects that it creates."""
+    scenario.vanish().step(after=after).step(**facts)
+    creates = [each for each in scenario.plan.actions if isinstance(each, Create)]
+    scenario.components = [created(each.body) for each in creates]
+    scenario.step(creations={each.component: found for each, found in zip(creates, scenario.components, strict=True)})
+    assert scenario.step(pods=pods).phase == "Running"
+    return [each.body for each in creates]
