@@ -1,13 +1,22 @@
 # Two ranks train a small model with torch.distributed, on CPUs and with no operator. Every attempt resumes from the last
 # checkpoint, so the final weights are the same however often it is preempted, drained or killed.
-# It needs a PersistentVolumeClaim called `checkpoints` that both ranks can mount (ReadWriteMany). The claim stays outside
-# the AppWrapper, whose components are deleted between attempts.
+# It needs a PersistentVolumeClaim called `checkpoints` that both ranks can mount (ReadWriteMany). Its annotations are
+# the settings that docs/users/long-jobs.md recommends.
 apiVersion: workload.codeflare.dev/v1beta2
 kind: AppWrapper
 metadata:
   name: training
   labels:
     kueue.x-k8s.io/queue-name: default-queue
+  annotations:
+    workload.codeflare.dev.appwrapper/fastRecovery: "true"
+    workload.codeflare.dev.appwrapper/hangTimeoutDuration: 10m
+    workload.codeflare.dev.appwrapper/hangStartTimeoutDuration: 30m
+    workload.codeflare.dev.appwrapper/hangPattern: saved step
+    workload.codeflare.dev.appwrapper/retryRefillPeriodDuration: 1h
+    workload.codeflare.dev.appwrapper/failureRules: |
+      - {message: CUDA out of memory, action: Fail}
+      - {message: ECC error, action: RetryForFree, blameNode: true}
 spec:
   components:
   - template:
