@@ -15,8 +15,8 @@ metadata:
     workload.codeflare.dev.appwrapper/hangPattern: saved step
     workload.codeflare.dev.appwrapper/retryRefillPeriodDuration: 1h
     workload.codeflare.dev.appwrapper/failureRules: |
-      - {message: CUDA out of memory, action: Fail}
       - {message: ECC error, action: RetryForFree, blameNode: true}
+      - {message: CUDA out of memory, action: Fail}
 spec:
   components:
   - template:

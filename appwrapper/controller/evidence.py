@@ -9,7 +9,7 @@ from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.trees import Json, mappings_at, text_at
 from appwrapper.kube.client import CONFIG_MAPS, ApiError, Client
 from appwrapper.kube.logs import read_log
-from appwrapper.lifecycle.facts.logs import LogSource
+from appwrapper.lifecycle.facts.logs import LogSource, LogTail
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ _TIME_TO_READ = 1.3
 _TIME_IN_ALL = 1.9
 _STALE_AFTER = 30
 _TAIL_LINES = 500
-_TAIL_BYTES = 32 * 1024
+_TAIL_BYTES = 48 * 1024  # With the timestamps, which take up to 16 KiB.
 
 
 class EvidenceCollector:
@@ -28,7 +28,7 @@ class EvidenceCollector:
         self._writer = writer
         self._wrapper = wrapper
         self._began_at = asyncio.get_running_loop().time()
-        self._tails: dict[LogSource, str] = {}
+        self._tails: dict[LogSource, LogTail] = {}
         self._saved: Json | None = None
 
     def is_for(self, wrapper: AppWrapper) -> bool:
@@ -36,7 +36,7 @@ class EvidenceCollector:
         is_same_attempt = wrapper.status.attempt.number == self._wrapper.status.attempt.number
         return wrapper.status.is_attempting and is_same_attempt and self._time_left(_STALE_AFTER) > 0
 
-    async def read(self, sources: Sequence[LogSource]) -> dict[LogSource, str]:
+    async def read(self, sources: Sequence[LogSource]) -> dict[LogSource, LogTail]:
         """Returns the tails that could be read in time."""
         with suppress(TimeoutError):
             async with asyncio.timeout(self._time_left(_TIME_TO_READ)):
@@ -59,15 +59,13 @@ class EvidenceCollector:
 
     async def _read(self, source: LogSource) -> None:
         query = {"container": source.container, "tailLines": str(_TAIL_LINES), "previous": str(source.previous).lower()}
-        if source.last_seconds:
-            query["sinceSeconds"] = str(source.last_seconds)
         try:
             found = await read_log(self._client, self._wrapper.namespace, source.pod, query)
         except ApiError as error:
             log.info("%s: cannot read the log of %s: %s", self._wrapper.key, source.pod, error)
-            self._tails[source] = ""
+            self._tails[source] = ()
         else:
-            self._tails[source] = found.content[-_TAIL_BYTES:].decode(errors="replace")
+            self._tails[source] = found.tail(_TAIL_BYTES)
 
     async def _delete_own(self, name: str) -> None:
         path = CONFIG_MAPS.path(self._wrapper.namespace, name)

@@ -14,6 +14,7 @@ from appwrapper.kube.client import APPWRAPPERS, PODS, ApiError, Client
 from appwrapper.kube.reflector import Reflector
 from appwrapper.kueue.loop.workloads import Workloads, is_selected
 from appwrapper.lifecycle.facts.records import Deployed, Pod
+from appwrapper.lifecycle.keeping import keep_of
 from appwrapper.lifecycle.ownership import inherited, kept_alive, owned_by, owns_component, slot_of
 from appwrapper.lifecycle.plan import Live, Observed
 
@@ -48,7 +49,7 @@ class Observer:
 
     def cached(self, wrapper: AppWrapper) -> Observed:
         """Returns what the cache knows about the AppWrapper's objects."""
-        components = self._cache.components_of(wrapper.key)
+        components = self._cache.components_of(wrapper.key) + self._left_by_others(wrapper)
         return Observed(
             pods=self._cache.pods.group(wrapper.key),
             components=components,
@@ -59,6 +60,13 @@ class Observer:
             create_failures=self._cache.create_failures.group(wrapper.namespace),
             pod_warnings=self._cache.pod_warnings.group(wrapper.key),
         )
+
+    def _left_by_others(self, wrapper: AppWrapper) -> list[Deployed]:
+        """Returns the kept components that it uses, and that the cache has under the name of their creator."""
+        pairs = zip(wrapper.components, wrapper.status.components, strict=False)
+        kept = [recorded for component, recorded in pairs if recorded.uid and keep_of(component)]
+        found = [self._cache.components(slot_of(each)[:2]).get(each.uid) for each in kept]
+        return [each for each in found if each and each.wrapper != wrapper.key]
 
     async def with_templates(self, wrapper: AppWrapper) -> AppWrapper:
         """Returns the AppWrapper with the templates that the cache has left out, or raises a conflict."""

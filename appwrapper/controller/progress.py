@@ -5,17 +5,19 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
 from appwrapper.api.events import Event
 from appwrapper.api.resource import AppWrapper
 from appwrapper.formats.objects import Key
+from appwrapper.formats.patterns import Pattern
 from appwrapper.kube.client import ApiError, Client
 from appwrapper.kube.events import EventSender
-from appwrapper.kube.logs import read_log
+from appwrapper.kube.logs import Log, read_log
 from appwrapper.lifecycle.facts.logs import LogProbe, LogSource, ProbeResult, Silence
 
-_READS_AT_A_TIME = 8  # For each job.
+_READS_AT_A_TIME = 8  # For each namespace.
 _READ_TIMEOUT = 10
 _FAILURES_UNTIL_TOLD = 3
 _MOST_WORK = 2 * 10**8  # A log's length times the pattern's size. At worst, that takes about two seconds.
@@ -31,6 +33,14 @@ class _Watched:
     failures: int = 0  # In a row.
 
 
+@dataclass
+class _Share:
+    """A _Share is what one namespace's probes may use at a time, so that they hold up no other's."""
+
+    reads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_READS_AT_A_TIME))
+    matcher: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
 class ProgressMonitor:
     """A ProgressMonitor runs the probes that decisions ask for, one at a time for each AppWrapper."""
 
@@ -39,7 +49,8 @@ class ProgressMonitor:
         self._events = events
         self._wake = wake
         self._watched: dict[Key, _Watched] = {}
-        self._matchers = ThreadPoolExecutor(2)  # RE2 lets go of the interpreter while it searches.
+        self._shares = WeakValueDictionary[str, _Share]()
+        self._matchers = ThreadPoolExecutor(8)  # RE2 lets go of the interpreter while it searches.
 
     def silence_of(self, wrapper: AppWrapper) -> Silence:
         """Returns what the probes have found in this attempt, and drops what is about an earlier one."""
@@ -63,10 +74,13 @@ class ProgressMonitor:
 
     async def _run(self, wrapper: AppWrapper, watched: _Watched, probe: LogProbe) -> None:
         result = await self._search(wrapper.namespace, probe)
+        was_silent = bool(watched.silence.until) and not result.speaker
+        has_gap = was_silent and probe.since > watched.silence.until
+        error = result.error or ("its logs take too long to search" if has_gap else "")
         watched.silence = watched.silence.after(probe, result)
-        watched.failures = watched.failures + 1 if result.error else 0
+        watched.failures = watched.failures + 1 if error else 0
         if watched.failures == _FAILURES_UNTIL_TOLD:
-            message = f"A hang would go unnoticed, because {result.error}"
+            message = f"A hang would go unnoticed, because {error}"
             self._events.send(wrapper, Event("LogsUnreadable", message, warning=True))
         self._wake(wrapper.key)
 
@@ -83,24 +97,31 @@ class ProgressMonitor:
         return ProbeResult(error=error)
 
     async def _read(self, namespace: str, probe: LogProbe, source: LogSource) -> ProbeResult:
-        # The kubelet counts the seconds back on its own clock, so it does not matter if that differs from ours.
-        query = {"container": source.container, "sinceSeconds": str(math.ceil(time.time() - probe.since + 0.5))}
-        if probe.pattern is None:
-            query["tailLines"] = "1"
-        try:
-            async with asyncio.timeout(_READ_TIMEOUT):
-                log = await read_log(self._client, namespace, source.pod, query)
-        except (ApiError, TimeoutError) as error:
-            return ProbeResult(error=f"the log of Pod {source.pod} cannot be read: {str(error) or 'no answer'}")
-        has_progress, is_whole = bool(log.content), log.is_whole
-        if has_progress and probe.pattern:
-            longest = _MOST_WORK // probe.pattern.size
-            is_whole = is_whole and len(log.content) <= longest
-            text = log.content[-longest:].decode(errors="replace")
-            has_progress = await asyncio.get_running_loop().run_in_executor(self._matchers, probe.pattern.is_in, text)
-        if has_progress:
-            return ProbeResult(source)
-        return ProbeResult() if is_whole else ProbeResult(error=f"Pod {source.pod} logs too much to be searched")
+        share = self._shares.setdefault(namespace, _Share())
+        async with share.reads:
+            # The kubelet counts the seconds back on its own clock, so it does not matter if that differs from ours.
+            query = {"container": source.container, "sinceSeconds": str(math.ceil(time.time() - probe.since + 0.5))}
+            if probe.pattern is None:
+                query["tailLines"] = "1"
+            try:
+                async with asyncio.timeout(_READ_TIMEOUT):
+                    log = await read_log(self._client, namespace, source.pod, query)
+            except (ApiError, TimeoutError) as error:
+                return ProbeResult(error=f"the log of Pod {source.pod} cannot be read: {str(error) or 'no answer'}")
+            if probe.pattern is None or not log.stamped:
+                return ProbeResult(source if log.stamped else None)
+            async with share.matcher:
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._matchers, _match, probe.pattern, log, source)
+
+
+def _match(pattern: Pattern, log: Log, source: LogSource) -> ProbeResult:
+    longest = _MOST_WORK // pattern.size
+    if pattern.is_in("\n".join(line for _, line in log.tail(longest))):
+        return ProbeResult(source)
+    if log.is_whole and len(log.stamped) <= longest:
+        return ProbeResult()
+    return ProbeResult(error=f"Pod {source.pod} logs too much to be searched")
 
 
 def _attempt_of(wrapper: AppWrapper) -> tuple[str, int]:

@@ -3,17 +3,31 @@
 import re
 from typing import NamedTuple
 
+from appwrapper.formats.durations import parse_time
 from appwrapper.kube.client import PODS, ApiError, Client
 
 _MOST_BYTES = 4 * 2**20
-_TIMESTAMP = re.compile(rb"^\d{4}-\d\d-\d\dT[^ \n]{1,40} ", re.MULTILINE)
+_TIMESTAMP = re.compile(rb"\d{4}-\d\d-\d\dT")
 
 
 class Log(NamedTuple):
     """A Log is the part of a container's log that was asked for, or only its beginning if that was too long."""
 
-    content: bytes
-    is_whole: bool
+    stamped: bytes  # Each line begins with its time, and a space.
+
+    @property
+    def is_whole(self) -> bool:
+        """Says whether nothing was cut off its end."""
+        return len(self.stamped) < _MOST_BYTES
+
+    def tail(self, most_bytes: int) -> list[tuple[float, str]]:
+        """Returns the last lines, each after its time. A line that does not fit keeps its end."""
+        start = max(0, len(self.stamped) - most_bytes)
+        line_start = self.stamped.rfind(b"\n", 0, start) + 1
+        text_start = self.stamped.find(b" ", line_start) + 1
+        kept = self.stamped[line_start:text_start] + self.stamped[max(start, text_start) :]
+        parts = (line.partition(" ") for line in kept.decode(errors="replace").split("\n") if line)
+        return [(parse_time(stamp), text) for stamp, _, text in parts]
 
 
 async def read_log(client: Client, namespace: str, pod: str, query: dict[str, str]) -> Log:
@@ -22,5 +36,5 @@ async def read_log(client: Client, namespace: str, pod: str, query: dict[str, st
     stamped = await client.download(f"{PODS.path(namespace, pod)}/log", query)
     # A kubelet that cannot read a log says so with the code 200. Only the missing timestamp tells that from a line.
     if stamped and not _TIMESTAMP.match(stamped):
-        raise ApiError(500, stamped[:300].decode(errors="replace"))
-    return Log(_TIMESTAMP.sub(b"", stamped), is_whole=len(stamped) < _MOST_BYTES)
+        raise ApiError(500, "its kubelet no longer has it")
+    return Log(stamped)

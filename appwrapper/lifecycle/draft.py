@@ -16,7 +16,7 @@ from appwrapper.formats.trees import Json
 from appwrapper.lifecycle.accounting import brought_up_to_date, first_usage, spell_of
 from appwrapper.lifecycle.conditions import Readiness, derive_conditions, transition_time
 from appwrapper.lifecycle.facts.causes import by_pod, with_eviction
-from appwrapper.lifecycle.facts.logs import LogProbe, LogSource
+from appwrapper.lifecycle.facts.logs import LogProbe, LogSource, Silence
 from appwrapper.lifecycle.ownership import owned_by
 from appwrapper.lifecycle.plan import Action, Live, Observed, Plan
 
@@ -59,6 +59,11 @@ class Draft:
     def attempt(self) -> CurrentAttempt:
         """Returns the attempt's record so far."""
         return self.status.attempt
+
+    @property
+    def silence(self) -> Silence:
+        """Returns what the probes have found of the lines that the job now takes for progress."""
+        return self.observed.silence.of(self.policy.hang_pattern)
 
     def require_live(self, what: Live) -> bool:
         """Guards a step that cannot be undone, and returns whether it may be taken.

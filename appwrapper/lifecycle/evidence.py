@@ -18,7 +18,7 @@ _CONFIG_MAPS = 3  # Their names are used in turn, so no crash can leave more beh
 
 def last_words(suspect: Suspect) -> str:
     """Returns the end of the termination message, or else of the log."""
-    text = suspect.termination_message.strip() or suspect.log.strip()
+    text = suspect.termination_message or suspect.log.strip()
     lines = [line for line in printable_lines(text[-_LAST_CHARACTERS:]) if line.strip()]
     return "\n".join(lines[-_LAST_LINES:])
 

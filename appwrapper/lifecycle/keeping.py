@@ -1,15 +1,18 @@
 """Which components outlive an attempt. None of them has pods, so none needs quota."""
 
-from appwrapper.api.policy import Keep, role_for
+from appwrapper.api.policy import Keep, one_of
 from appwrapper.api.resource import AppWrapper, Component
 from appwrapper.lifecycle.facts.records import Deployed
 
 
 def keep_of(component: Component) -> Keep | None:
     """Returns how long the component is kept, or None if it is not. One that could run pods never is."""
-    if not component.settings or component.has_containers:
+    if "keep" not in component.settings or component.has_containers:
         return None
-    keep = role_for(component.settings).keep
+    try:
+        keep = one_of(Keep)(component.settings["keep"])
+    except ValueError:  # A slip in a later edit must not cost the data.
+        return Keep.UNTIL_DELETED
     return None if keep is Keep.NEVER else keep
 
 

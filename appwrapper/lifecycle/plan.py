@@ -13,7 +13,7 @@ from appwrapper.formats.trees import Json
 from appwrapper.kueue.workload import Workload
 from appwrapper.lifecycle.facts.causes import PodWarning
 from appwrapper.lifecycle.facts.complaints import CreateFailure, OperatorWarning
-from appwrapper.lifecycle.facts.logs import LogProbe, LogSource, Silence
+from appwrapper.lifecycle.facts.logs import LogProbe, LogSource, LogTail, Silence
 from appwrapper.lifecycle.facts.records import Deployed, Node, Pod
 
 
@@ -70,7 +70,7 @@ class Observed:
     workload: Workload | None = None
     nodes: Mapping[str, Node] = field(default_factory=dict)  # Only those with something wrong.
     bad_nodes: Sequence[str] = ()  # Those that all jobs avoid.
-    logs: Mapping[LogSource, str] = field(default_factory=dict)  # Never cached. One that is unreadable is absent.
+    logs: Mapping[LogSource, LogTail] = field(default_factory=dict)  # Never cached. One that is unreadable is absent.
     silence: Silence = Silence()  # noqa: RUF009 - frozen
     create_failures: Sequence[CreateFailure] = ()  # In its namespace.
     pod_warnings: Sequence[PodWarning] = ()

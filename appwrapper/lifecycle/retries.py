@@ -33,7 +33,8 @@ def end_attempt(draft: Draft, trouble: Trouble) -> None:
     attempt = replace(
         summary(draft, trouble.reason, trouble.message), spent_retry=charged.retries > draft.status.retries
     )
-    if culprit and (trouble.pod or ruling):  # Nothing says which pod of a hung job is at fault.
+    is_singled_out = trouble.pod or (ruling and ruling.rule.message)  # A hang alone does not say which pod is at fault.
+    if culprit and is_singled_out:
         attempt = _with_culprit(attempt, culprit, _node_blame(trouble, ruling, culprit))
     if culprit and draft.policy.keeps_evidence:
         attempt = _keep_evidence(draft, attempt, culprit, suspects)

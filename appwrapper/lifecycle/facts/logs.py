@@ -1,9 +1,12 @@
 """What a decision asks to have read from pods' logs, and what is known of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from appwrapper.formats.patterns import Pattern
+
+LogTail = Sequence[tuple[float, str]]  # Lines, each after its time.
 
 
 class LogSource(NamedTuple):
@@ -12,7 +15,6 @@ class LogSource(NamedTuple):
     pod: str
     container: str
     previous: bool = False  # Of the run before the present one.
-    last_seconds: int = 0  # Only so far back. 0 sets no such limit.
 
 
 class LogProbe(NamedTuple):
@@ -35,18 +37,23 @@ class ProbeResult(NamedTuple):
 class Silence:
     """A Silence is a span for which every log has been read, and none has shown progress."""
 
+    pattern: Pattern | None = None  # What was looked for.
     since: float = 0
     until: float = 0
     probed_at: float = 0  # It is later than `until` while a log cannot be read.
     heard_at: float = 0  # When progress was last found, if this process has found any.
     speaker: LogSource | None = None  # Where that was.
 
-    def after(self, probe: LogProbe, result: ProbeResult) -> Self:
+    def of(self, pattern: Pattern | None) -> "Silence":
+        """Returns what is known about this pattern, which is nothing if another was looked for."""
+        return self if self.pattern == pattern else Silence(pattern)
+
+    def after(self, probe: LogProbe, result: ProbeResult) -> "Silence":
         """Returns what is known once the probe has its result."""
-        now = probe.until
+        known, now = self.of(probe.pattern), probe.until
         if result.speaker:
-            return replace(self, since=now, until=now, probed_at=now, heard_at=now, speaker=result.speaker)
+            return replace(known, since=now, until=now, probed_at=now, heard_at=now, speaker=result.speaker)
         if result.error:
-            return replace(self, probed_at=now)
-        is_continuous = probe.since <= self.until
-        return replace(self, since=self.since if is_continuous else probe.since, until=now, probed_at=now)
+            return replace(known, probed_at=now)
+        is_continuous = probe.since <= known.until
+        return replace(known, since=known.since if is_continuous else probe.since, until=now, probed_at=now)

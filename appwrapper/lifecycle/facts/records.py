@@ -291,7 +291,10 @@ class Node:
             for each in autopilot.node_conditions
             if autopilot.monitor_nodes and statuses.get(each.type) == each.status
         }
-        out_of_service = any(each.get("key") == _OUT_OF_SERVICE for each in mappings_at(raw, "spec", "taints"))
+        out_of_service = any(
+            each.get("key") == _OUT_OF_SERVICE and (unready or each.get("effect") == "NoExecute")
+            for each in mappings_at(raw, "spec", "taints")
+        )
         closed = {resource for resource, _ in flags} | unfit.keys()
         if unready or out_of_service or "" in unfit or dig(raw, "spec", "unschedulable"):
             closed = capacity.keys() - {"pods"}

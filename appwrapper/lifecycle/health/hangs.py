@@ -18,7 +18,7 @@ _SHORTEST_INTERVAL = 1
 
 def watch_for_hang(draft: Draft) -> Trouble | None:
     """Has the logs probed when that is due, and returns the trouble if a hang is to end the attempt."""
-    policy, silence = draft.policy, draft.observed.silence
+    policy, silence = draft.policy, draft.silence
     if HUNG in draft.conditions and (not policy.hang_timeout or silence.heard_at > draft.conditions.since(HUNG)):
         draft.unset(HUNG)
         draft.report("Progressing", "It no longer counts as hung")
@@ -28,16 +28,16 @@ def watch_for_hang(draft: Draft) -> Trouble | None:
     if not pods:
         return None
     due, period = _deadline(draft)
-    if not silence.until or silence.until < due:
+    is_fresh = draft.now - silence.until <= policy.hang_timeout / 2 + _SHORTEST_INTERVAL
+    if silence.until < due or not is_fresh:
         _probe_when_due(draft, pods, due)
         return None
     wanted = f"a line that matches {quoted(policy.hang_pattern.text)}" if policy.hang_pattern else "a line"
     message = f"No pod has logged {wanted} for {format_duration(period)}"
+    draft.lost_since = max(silence.since, draft.attempt.ready_at)
     if policy.hang_action is HangAction.RESTART:
-        draft.lost_since = silence.since
         return _blamed(draft, message)
     if HUNG not in draft.conditions:
-        draft.lost_since = silence.since
         draft.set(HUNG, True, Reason.HUNG, f"{message}; it runs on, because hangAction is Report")
         draft.report(Reason.HUNG, draft.conditions[HUNG].message, warning=True)
     _probe_when_due(draft, pods, due)
@@ -46,14 +46,14 @@ def watch_for_hang(draft: Draft) -> Trouble | None:
 
 def running_pods(draft: Draft) -> list[Pod]:
     """Returns the pods that could log, and first the one that last showed progress."""
-    speaker = draft.observed.silence.speaker
+    speaker = draft.silence.speaker
     pods = [pod for pod in draft.owned.pods if pod.phase == "Running" and not pod.leaving]
     return sorted(pods, key=lambda pod: (speaker is None or pod.name != speaker.pod, pod.name))
 
 
 def _deadline(draft: Draft) -> tuple[float, float]:
     """Returns until when a silence must last to be a hang, and the timeout that says so."""
-    policy, attempt, silence = draft.policy, draft.attempt, draft.observed.silence
+    policy, attempt, silence = draft.policy, draft.attempt, draft.silence
     # A pod that has come or finished is progress too, as in a Job that works through its indexes.
     pod_changes = (max(pod.created, pod.ended_at) for pod in draft.owned.pods)
     quiet_since = max(silence.since, attempt.ready_at, attempt.recovered_at, *pod_changes)
@@ -66,7 +66,7 @@ def _deadline(draft: Draft) -> tuple[float, float]:
 
 
 def _probe_when_due(draft: Draft, pods: list[Pod], due: float) -> None:
-    timeout, silence = draft.policy.hang_timeout, draft.observed.silence
+    timeout, silence = draft.policy.hang_timeout, draft.silence
     next_probe = silence.probed_at + max(_SHORTEST_INTERVAL, timeout / _PROBES_PER_TIMEOUT)
     if silence.probed_at < due:
         next_probe = min(next_probe, due)
@@ -80,7 +80,7 @@ def _probe_when_due(draft: Draft, pods: list[Pod], due: float) -> None:
 
 def _blamed(draft: Draft, message: str) -> Trouble:
     """Returns the hang as a disruption if there has been no progress since one, as when a new rank cannot rejoin."""
-    silence = draft.observed.silence
+    silence = draft.silence
     last_line_at = silence.heard_at or silence.since
     slack = 2 * max(_SHORTEST_INTERVAL, draft.policy.hang_timeout / _PROBES_PER_TIMEOUT) + 1
     for each in all_disruptions(draft):

@@ -32,7 +32,7 @@ def _matches(rule: FailureRule, trouble: Trouble, suspect: Suspect | None) -> bo
     reasons, texts, code = [str(trouble.reason)], [trouble.message], None
     if suspect:
         reasons.append(suspect.pod.failure.partition(":")[0])
-        texts += [suspect.termination_message, suspect.log]
+        texts.append(suspect.recent_words)
     if suspect and suspect.exit:
         reasons.append(suspect.exit.reason)
         code = None if suspect.exit.start_error else suspect.exit.code

@@ -5,16 +5,18 @@ from typing import NamedTuple
 from appwrapper.api.conditions import Reason
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.facts.containers import Exit
-from appwrapper.lifecycle.facts.logs import LogSource
+from appwrapper.lifecycle.facts.logs import LogSource, LogTail
 from appwrapper.lifecycle.facts.records import Pod
-from appwrapper.lifecycle.health.disruptions import is_stranded
+from appwrapper.lifecycle.health.disruptions import AFTERMATH, is_stranded
 from appwrapper.lifecycle.health.failures import STATUS_LAG, Failure, failures_of, precedence
 from appwrapper.lifecycle.health.findings import Trouble
 from appwrapper.lifecycle.health.hangs import running_pods
 
 _MOST_SUSPECTS = 20
 _MOST_LOGS = 3
-_PEERS_LAST_SECONDS = 30
+# An older line may tell of an error that the job got over, as when it halves its batch after running out of memory.
+_RECENT_SECONDS = 120
+_RECENT_LINES = 5  # Where the lines have no times.
 
 
 class Suspect(NamedTuple):
@@ -23,27 +25,47 @@ class Suspect(NamedTuple):
     pod: Pod
     exit: Exit | None
     source: LogSource | None
-    log: str
+    tail: LogTail
+    failed_at: float
 
     @property
     def termination_message(self) -> str:
         """Returns what the kubelet has kept of the container's end."""
-        return self.exit.message if self.exit else ""
+        return self.exit.message.strip() if self.exit else ""
+
+    @property
+    def log(self) -> str:
+        """Returns the tail of its log as one text."""
+        return "\n".join(line for _, line in self.tail)
+
+    @property
+    def recent_words(self) -> str:
+        """Returns what it said as it failed. Its termination message may be only a copy of its log's end."""
+        message = self.termination_message
+        if not self.tail:
+            return "\n".join(message.splitlines()[-_RECENT_LINES:])
+        lines = [line for at, line in self.tail if at >= self.failed_at - _RECENT_SECONDS]
+        is_copy = self.log.rstrip().endswith(message[-200:])
+        return "\n".join(lines if is_copy else [*lines, message])
 
 
 def find_suspects(draft: Draft, trouble: Trouble) -> list[Suspect] | None:
     """Returns the suspects, the likeliest first, or None if the logs of the first few have yet to be read."""
+    policy = draft.policy
     failures = _likeliest(draft, trouble)[:_MOST_SUSPECTS]
-    sources = {}
-    needs_logs = draft.policy.keeps_evidence or draft.policy.matches_messages
-    if needs_logs and not trouble.is_disruption:
-        readable = [each for each in failures if _has_log(draft, each.pod)]
-        sources = {each.pod.uid: _source(each, trouble) for each in readable[:_MOST_LOGS]}
-        # Patterns are matched only after this request, so that the caller knows which decision may take long.
-        if (sources or draft.policy.matches_messages) and not draft.require_logs(tuple(sources.values())):
-            return None
-    logs = {uid: draft.observed.logs.get(source, "") for uid, source in sources.items()}
-    return [Suspect(pod, exit_, sources.get(pod.uid), logs.get(pod.uid, "")) for pod, exit_ in failures]
+    readable = [each for each in failures if _has_log(draft, each.pod)][:_MOST_LOGS]
+    # Rules ask even without a log to read: by this request, the caller knows which decision matches patterns.
+    asks_for_logs = not trouble.is_disruption and (policy.matches_messages or (policy.keeps_evidence and readable))
+    sources = {each.pod.uid: _source(each) for each in readable} if asks_for_logs else {}
+    if asks_for_logs and not draft.require_logs(tuple(sources.values())):
+        return None
+    tails = {uid: draft.observed.logs.get(source, ()) for uid, source in sources.items()}
+    failed_at = next((each.exit.at for each in failures if each.exit), _trouble_began_at(draft))
+    return [Suspect(pod, exit_, sources.get(pod.uid), tails.get(pod.uid, ()), failed_at) for pod, exit_ in failures]
+
+
+def _trouble_began_at(draft: Draft) -> float:
+    return draft.attempt.trouble.started_at if draft.attempt.trouble else min(draft.lost_since, draft.now)
 
 
 def _likeliest(draft: Draft, trouble: Trouble) -> list[Failure]:
@@ -52,7 +74,9 @@ def _likeliest(draft: Draft, trouble: Trouble) -> list[Failure]:
         return [Failure(pod) for pod in running_pods(draft)]
     if trouble.pod is None:
         return []
-    first = Failure(trouble.pod, next(iter(trouble.pod.exits), None))
+    long_ago = _trouble_began_at(draft) - 2 * AFTERMATH
+    exits = (each for each in trouble.pod.exits if not each.overcome or each.at > long_ago)
+    first = Failure(trouble.pod, next(exits, None))
     if first.exit is None or trouble.is_disruption:
         return [first]
     found = {first.pod.uid: first}
@@ -70,10 +94,8 @@ def _has_log(draft: Draft, pod: Pod) -> bool:
     return bool(pod.node and pod.containers and pod.reported) and not pod.gone and not is_stranded(draft, pod)
 
 
-def _source(failure: Failure, trouble: Trouble) -> LogSource:
+def _source(failure: Failure) -> LogSource:
     pod, exit_ = failure
-    if exit_:
-        return LogSource(pod.name, exit_.container, previous=exit_.restarted and exit_.overcome)
-    # A peer that has not failed may have logged, long ago, an error that it got over.
-    is_only_peer = trouble.pod is not None and pod.uid != trouble.pod.uid
-    return LogSource(pod.name, pod.containers[0], last_seconds=_PEERS_LAST_SECONDS if is_only_peer else 0)
+    if exit_ is None:
+        return LogSource(pod.name, pod.containers[0])
+    return LogSource(pod.name, exit_.container, previous=exit_.restarted and exit_.overcome)

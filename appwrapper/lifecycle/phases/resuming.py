@@ -69,7 +69,7 @@ def _accept(draft: Draft, index: int, outcome: Deployed | Refusal) -> Refusal | 
         return Refusal(f"{message}, as `wrap --rename` does", permanent=True)
     draft.mark(index, DEPLOYED, True, Reason.COMPONENT_CREATED)
     recorded = replace(draft.status.components[index], uid=outcome.uid)
-    draft.set_component(index, recorded if outcome.stamp else recorded.as_made_by_go())
+    draft.set_component(index, recorded if outcome.stamp or outcome.stands_alone else recorded.as_made_by_go())
     return None
 
 

@@ -118,7 +118,7 @@ def test_failed_machines_are_replaced_and_the_rest_stay_through_the_reset(team, 
         quick = dict.fromkeys(["retryPausePeriodDuration", "forcefulDeletionGracePeriodDuration"], "1s")
         team.submit(gpu_job(pods=2), queue=QUEUE, failureGracePeriodDuration="0s", **quick)
         team.ready()
-        assert any(NO_CAPACITY in each["message"] for each in team.events())
+        eventually(lambda: any(NO_CAPACITY in each["message"] for each in team.events()))
         lost, kept = nodes_of(team)
 
         cloud.slow = True

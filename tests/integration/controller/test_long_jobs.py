@@ -89,7 +89,7 @@ def test_what_an_administrator_can_set_about_nodes(team):
 
 
 @pytest.mark.parametrize("fate", ["deleted", "out of service"])
-def test_a_fenced_node_costs_no_wait_under_the_default_settings(team, fate):
+def test_a_fenced_nodes_pod_is_not_waited_for(team, fate):
     node = team.add_node("silent", simulated=False)
     team.submit(job(pod_spec={"nodeName": node}), failureGracePeriodDuration="1h")
     team.play(team.pods(1)[0], "Running")
@@ -103,15 +103,15 @@ def test_a_fenced_node_costs_no_wait_under_the_default_settings(team, fate):
 
 
 def test_claims_survive_as_they_are_marked(team):
-    def submit():
+    def submit(name):
         kept = [annotated(claim("cache"), keep="untilDeleted"), annotated(claim("results"), keep="forever")]
-        team.submit(claim("scratch"), *kept, pod(**SCRIPTED), **FAST)
+        team.submit(claim("scratch"), *kept, pod(**SCRIPTED), name=name, **FAST)
         assert team.warnings.count("is deleted, with its data") == 1
 
     def claims():
         return {each["metadata"]["name"]: each["metadata"]["uid"] for each in team.list("PersistentVolumeClaim")}
 
-    submit()
+    submit("aw")
     first_pod = pod_of_attempt(team, 1)
     first = claims()
     fail(team, first_pod)
@@ -123,9 +123,11 @@ def test_claims_survive_as_they_are_marked(team):
     team.delete("AppWrapper", "aw")
     eventually(lambda: not team.get("AppWrapper", "aw") and list(claims()) == ["results"])
 
-    submit()
-    team.play(pod_of_attempt(team, 1), "Succeeded")
-    team.finished("Succeeded")
+    submit("later")
+    team.play(pod_of_attempt(team, 1, "later"), "Succeeded")
+    team.finished("Succeeded", "later")
+    team.delete("AppWrapper", "later")
+    eventually(lambda: not team.get("AppWrapper", "later"))
     assert claims()["results"] == first["results"]
 
 

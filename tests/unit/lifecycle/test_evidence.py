@@ -9,10 +9,10 @@ from appwrapper.lifecycle.facts.records import Node
 from appwrapper.lifecycle.facts.symptoms import Disruption
 from appwrapper.lifecycle.plan import Live
 from tests.manifests import container, job
-from tests.unit.lifecycle.troubles import config_of, crash, crashed, rank, restart, training
+from tests.unit.lifecycle.troubles import config_of, crash, crashed, logged, rank, restart, training
 from tests.unit.scenario import T0, UID
 
-A_LOG, B_LOG = LogSource("a", "main"), LogSource("b", "main")
+OLD_ERROR = "CUDA out of memory, trying less"
 RULES = """
 - {message: CUDA out of memory, action: Fail}
 - {message: 'ECC error|Xid \\d+', action: RetryForFree, blameNode: true}
@@ -35,7 +35,7 @@ RULES = """
     ],
 )
 def test_the_last_words(message, log, words):
-    scenario = crash(training(), crashed("b", T0, message=message), logs={B_LOG: log})
+    scenario = crash(training(), crashed("b", T0, message=message), logs=logged("b", log))
     assert scenario.status.attempts[0].last_words == words
     [event] = scenario.plan.events
     assert event.last_words == words[-500:].replace("\n", " ")
@@ -49,7 +49,7 @@ def test_the_logs_of_the_first_three_failures_are_saved_as_text():
         crashed("b", T0),
         crashed("a", T0 + 1),
     ]
-    logs = {LogSource(pod.name, "main"): f"\x1b[1m{pod.name}\x00!" for pod in pods}
+    logs = {LogSource(pod.name, "main"): [(T0, f"\x1b[1m{pod.name}\x00!")] for pod in pods}
     scenario = crash(training().step(after=20), *pods, logs=logs)
     saved = scenario.plan.logs_to_save
     assert saved["data"] == {"b.main.log": "b !\n", "a.main.log": "a !\n", "c.main.log": "c !\n"}
@@ -61,7 +61,7 @@ def test_the_logs_of_the_first_three_failures_are_saved_as_text():
 def test_three_config_maps_are_used_in_turn():
     scenario, used = training(retryLimit=9), []
     for _ in range(5):
-        used.append(crash(scenario, logs={B_LOG: "bye"}).plan.logs_to_save["metadata"]["name"])
+        used.append(crash(scenario, logs=logged("b", "bye")).plan.logs_to_save["metadata"]["name"])
         restart(scenario)
     assert len(set(used)) == 3
     assert [each.saved_logs for each in scenario.status.attempts] == ["", "", *used[2:]]
@@ -75,7 +75,7 @@ def test_three_config_maps_are_used_in_turn():
     ],
 )
 def test_a_job_or_an_administrator_turns_evidence_off(options):
-    scenario = crash(training(**options), crashed("b", T0, message="secret"), logs={B_LOG: "secret"})
+    scenario = crash(training(**options), crashed("b", T0, message="secret"), logs=logged("b", "secret"))
     assert Live.LOGS not in scenario.confirmed
     assert "secret" not in repr(scenario.plan)
     [body] = restart(scenario)
@@ -83,7 +83,7 @@ def test_a_job_or_an_administrator_turns_evidence_off(options):
 
 
 def test_a_rule_reads_the_log_without_keeping_it():
-    scenario = crash(training(keepEvidence="false", failureRules=RULES), logs={B_LOG: "secret: CUDA out of memory"})
+    scenario = crash(training(keepEvidence="false", failureRules=RULES), logs=logged("b", "secret: CUDA out of memory"))
     assert scenario.phase == "Failed"
     assert "secret" not in repr(scenario.plan)
 
@@ -97,7 +97,7 @@ def test_the_kubelet_is_asked_for_last_words_unless_the_template_has_chosen():
 
 def test_a_container_that_runs_again_has_its_crash_in_the_previous_log():
     looping = rank("b", ready=False, exits=(Exit("main", 1, at=T0, restarted=True, overcome=True),))
-    scenario = crash(training(), looping, logs={B_LOG: "starting", LogSource("b", "main", previous=True): "crash"})
+    scenario = crash(training(), looping, logs=logged("b", "starting") | logged("b", "crash", previous=True))
     assert scenario.status.attempts[0].last_words == "crash"
 
 
@@ -123,9 +123,9 @@ FAILED, RETRIED, FREE = ("Failed", 0, 0), ("Resetting", 1, 0), ("Resetting", 0, 
     [
         ([crashed("b", T0)], {}, RETRIED, "b", "Suspected"),
         ([crashed("b", T0, message="RuntimeError: CUDA out of memory.")], {}, FAILED, "b", ""),
-        ([crashed("b", T0, message="ChildFailedError")], {B_LOG: "CUDA out of memory\n..."}, FAILED, "b", ""),
-        ([crashed("b", T0)], {B_LOG: "NVRM: Xid 79"}, FREE, "b", "ByRule"),
-        ([crashed("b", T0)], {B_LOG: "ECC error, CUDA out of memory"}, FAILED, "b", ""),
+        ([crashed("b", T0, message="ChildFailedError")], logged("b", "CUDA out of memory\n..."), FAILED, "b", ""),
+        ([crashed("b", T0)], logged("b", "NVRM: Xid 79"), FREE, "b", "ByRule"),
+        ([crashed("b", T0)], logged("b", "ECC error, CUDA out of memory"), FAILED, "b", ""),
         ([crashed("b", T0, 43)], {}, FAILED, "b", ""),
         ([crashed("b", T0, 75)], {}, FREE, "b", ""),
         ([crashed("b", T0, 137, reason="OOMKilled")], {}, FAILED, "b", ""),
@@ -135,9 +135,12 @@ FAILED, RETRIED, FREE = ("Failed", 0, 0), ("Resetting", 1, 0), ("Resetting", 0, 
         ([crashed("b", T0, 137), crashed("a", T0 + 1, 42)], {}, RETRIED, "b", "Suspected"),
         ([crashed("a", T0), crashed("b", T0 + 1, message="ECC error")], {}, FREE, "b", "ByRule"),
         ([crashed("a", T0), crashed("b", T0 + 9, message="ECC error")], {}, RETRIED, "a", "Suspected"),
-        # Of a peer that has reported no failure, only the last seconds count.
-        ([crashed("b", T0), rank("a")], {LogSource("a", "main", last_seconds=30): "ECC error"}, FREE, "a", "ByRule"),
-        ([crashed("b", T0), rank("a")], {A_LOG: "CUDA out of memory, trying less"}, RETRIED, "b", "Suspected"),
+        ([crashed("b", T0), rank("a")], logged("a", "ECC error"), FREE, "a", "ByRule"),
+        # An error that the job got over does not count, even if the kubelet has copied it into the status.
+        ([crashed("b", T0), rank("a")], logged("a", OLD_ERROR, T0 - 121), RETRIED, "b", "Suspected"),
+        ([crashed("b", T0, message=OLD_ERROR)], logged("b", OLD_ERROR, T0 - 121), RETRIED, "b", "Suspected"),
+        ([crashed("b", T0, message=OLD_ERROR + "\nstep" * 5)], {}, RETRIED, "b", "Suspected"),
+        ([crashed("b", T0, message="ECC error" + "\nmore" * 5)], logged("b", "step"), FREE, "b", "ByRule"),
     ],
 )
 def test_failure_rules(pods, logs, outcome, culprit, blame):
@@ -178,3 +181,9 @@ def test_a_terminal_exit_code_outranks_a_rule():
 def test_a_rule_can_match_trouble_that_has_no_pod():
     scenario = training(failureRules="[{reason: FailedComponent, message: limit, action: Fail}]")
     assert crash(scenario, rank("a")).phase == "Failed"
+
+
+def test_a_crash_that_the_pod_got_over_long_ago_matches_no_rule():
+    exits = (Exit("setup", 42, at=T0, restarted=True, overcome=True),)
+    scenario = training(failureRules=RULES).step(after=9000, pods=[rank("a"), rank("b", ready=False, exits=exits)])
+    assert (scenario.step(after=61).phase, scenario.status.attempts[0].exit_code) == ("Resetting", 0)

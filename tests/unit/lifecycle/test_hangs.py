@@ -2,9 +2,9 @@
 
 import pytest
 
-from appwrapper.lifecycle.facts.logs import LogSource, ProbeResult, Silence
+from appwrapper.lifecycle.facts.logs import ProbeResult, Silence
 from appwrapper.lifecycle.facts.symptoms import Disruption
-from tests.unit.lifecycle.troubles import RANKS, crash, rank, restart, training
+from tests.unit.lifecycle.troubles import RANKS, crash, logged, rank, restart, training
 from tests.unit.scenario import T0
 
 EVERY_10S = range(0, 10**6, 10)
@@ -105,7 +105,7 @@ def test_the_condition_ends_with_the_attempt():
 
 def test_the_hung_pods_logs_are_saved_and_a_rule_can_match():
     scenario = training(hangTimeoutDuration="10m", failureRules="[{reason: Hung, message: Xid, action: RetryForFree}]")
-    scenario.facts["logs"] = {LogSource("a", "main"): "step 9", LogSource("b", "main"): "Xid 79"}
+    scenario.facts["logs"] = logged("a", "Xid 13, going on", T0 - 200) | logged("b", "Xid 79")
     watch(scenario, 10_000)
     assert list(scenario.plan.logs_to_save["data"]) == ["a.main.log", "b.main.log"]
     assert (scenario.status.free_retries, scenario.status.attempts[0].last_words) == (1, "Xid 79")
@@ -126,3 +126,17 @@ def test_a_hung_job_earns_nothing_back():
     restart(scenario, after=100)
     watch(scenario, 10_000, (110,))
     assert (scenario.status.retries, scenario.status.refilled) == (2, 0)
+
+
+def test_a_rule_for_any_hang_blames_no_node():
+    scenario = training(hangTimeoutDuration="10m", failureRules="[{reason: Hung, action: Retry, blameNode: true}]")
+    watch(scenario, 10_000)
+    assert [(each.reason, each.node) for each in scenario.status.attempts] == [("Hung", "")]
+
+
+@pytest.mark.parametrize(("pattern", "later"), [("step", 0), ("stpe", 86_400)], ids=["corrected", "turned on again"])
+def test_no_verdict_rests_on_what_was_read_under_earlier_settings(pattern, later):
+    scenario = training(hangTimeoutDuration="10m", hangPattern="stpe", hangAction="Report")
+    watch(scenario, 700)
+    scenario.change(settings={"hangTimeoutDuration": "10m", "hangPattern": pattern}).step(after=later)
+    assert (scenario.phase, bool(scenario.plan.log_probe)) == ("Running", True)

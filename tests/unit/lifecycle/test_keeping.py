@@ -6,6 +6,7 @@ import pytest
 
 from appwrapper.api import names
 from appwrapper.kinds.base import Verdict
+from appwrapper.lifecycle.ownership import inherited
 from appwrapper.lifecycle.plan import SetFinalizers
 from tests.manifests import annotated, appwrapper, job, pod_template, typed
 from tests.unit.lifecycle.troubles import RANKS, crash, rank, restart, training
@@ -67,6 +68,17 @@ def test_a_later_run_uses_what_was_left_for_it_and_never_deletes_it(keep, found,
     assert scenario.step(creations=dict(enumerate(scenario.components))).phase == phase
     unmarked = tuple(replace(each, settings={}) for each in scenario.wrapper.components)
     assert "data" not in deleted(scenario.change(components=unmarked, deleting=True))
+
+
+def test_a_slip_in_the_annotation_keeps_the_component():
+    assert deleted(crash(training(job(pods=2), annotated(CLAIM, keep="forver")))) == {"job"}
+
+
+def test_one_that_was_labelled_by_hand_does_not_pass_for_the_go_controllers():
+    scenario = Scenario(appwrapper(job(), annotated(CLAIM, keep="forever"))).step().step()
+    by_hand = replace(left_behind(**{names.KEEP_LABEL: "forever"}), stamp="")
+    scenario.step(creations={0: created(scenario.plan.actions[0].body), 1: by_hand})
+    assert (scenario.phase, inherited(scenario.wrapper)) == ("Running", False)
 
 
 def test_one_that_has_been_made_again_by_another_run_is_not_deleted():

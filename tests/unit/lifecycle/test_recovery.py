@@ -1,10 +1,12 @@
 """Fast recovery, the budget that refills, and the attempt's number."""
 
 from copy import copy
+from dataclasses import replace
 
 import pytest
 
 from appwrapper.api import names
+from appwrapper.api.outages import Outage
 from appwrapper.config.settings import Autopilot
 from appwrapper.lifecycle.facts.records import Node
 from appwrapper.lifecycle.facts.symptoms import Disruption
@@ -88,6 +90,28 @@ def test_a_fenced_nodes_pod_goes_at_once_so_that_its_component_can_heal(nodes, d
     assert scenario.step(nodes=nodes).deletions == [], "the cause is written down first"
     assert scenario.step(nodes=nodes).deletions == deletions
     assert crash(scenario, rank("a")).status.disruptions == 1
+
+
+def test_under_an_older_crd_the_pause_is_the_usual_one():
+    scenario = crash(training(**FAST)).vanish()
+    scenario.change(status=replace(scenario.status, usage=None))
+    assert scenario.step().plan.wake_at == T0 + 91
+
+
+@pytest.mark.parametrize(("ago", "phase"), [(1, "Running"), (121, "Resetting")])
+def test_just_after_an_outage_a_lost_node_gets_the_grace_period(ago, phase):
+    outages = [Outage(T0 + 500, T0 + 1000 - ago)]
+    assert training(**FAST).step(after=1000, nodes=LOST, outages=outages).phase == phase
+
+
+@pytest.mark.parametrize(
+    ("effect", "ready", "is_fenced"),
+    [("NoExecute", "True", True), ("NoSchedule", "True", False), ("NoSchedule", "Unknown", True)],
+)
+def test_which_taint_says_that_a_node_is_off(effect, ready, is_fenced):
+    taints = [{"key": "node.kubernetes.io/out-of-service", "effect": effect}]
+    raw = {"spec": {"taints": taints}, "status": {"conditions": [{"type": "Ready", "status": ready}]}}
+    assert Node.parse(raw, Autopilot()).is_fenced is is_fenced
 
 
 def counts(scenario):

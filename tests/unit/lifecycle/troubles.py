@@ -3,9 +3,10 @@
 from appwrapper.config.loading import load_config
 from appwrapper.kinds.base import Verdict
 from appwrapper.lifecycle.facts.containers import Exit
+from appwrapper.lifecycle.facts.logs import LogSource
 from appwrapper.lifecycle.plan import Create
 from tests.manifests import appwrapper, job
-from tests.unit.scenario import Scenario, created, pod_record
+from tests.unit.scenario import T0, Scenario, created, pod_record
 
 BROKEN = Verdict(False, "limit")
 
@@ -19,6 +20,11 @@ def crashed(name, at, code=1, message="", reason="Error", node=None):
 
 
 RANKS = [rank("a"), rank("b")]
+
+
+def logged(name, text, at=T0, **source):
+    """Returns the logs of one pod, all of whose lines are from one moment."""
+    return {LogSource(name, "main", **source): [(at, line) for line in text.split("\n")]}
 
 
 def config_of(text):

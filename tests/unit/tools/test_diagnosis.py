@@ -8,12 +8,11 @@ from appwrapper.formats.durations import format_time
 from appwrapper.formats.objects import Key
 from appwrapper.kueue.workload import WorkloadReport
 from appwrapper.lifecycle.facts.complaints import CreateFailure
-from appwrapper.lifecycle.facts.logs import LogSource
 from appwrapper.tools.diagnosis.evidence import Evidence, Source
 from appwrapper.tools.diagnosis.explain import explain
 from appwrapper.tools.diagnosis.follow import Outcome, ending_of
 from tests.manifests import GPU, appwrapper, deployment, job, pod_template
-from tests.unit.lifecycle.troubles import crash, training
+from tests.unit.lifecycle.troubles import crash, logged, training
 from tests.unit.scenario import T0, UID, Scenario, pod_record
 
 
@@ -185,7 +184,7 @@ def test_when_a_wait_ends(scenario, outcomes):
 
 def test_the_evidence_and_the_time_of_a_job_that_restarts():
     scenario = training(job(pods=2, pod_spec={"gpus": 4}), fastRecovery="true").step(after=3600)
-    crash(scenario, logs={LogSource("b", "main"): "Traceback\nValueError"}).vanish()
+    crash(scenario, logs=logged("b", "Traceback\nValueError")).vanish()
     found = explain(Evidence(scenario.wrapper, scenario.now + 900))
     assert found.details["Last words"][1:] == ["  Traceback", "  ValueError"]
     assert found.details["Saved logs"] == ["kubectl -n team describe configmap aw-logs-aw-ui-0"]
