@@ -34,10 +34,10 @@ def main():
     if options.reuse:
         return _run_pytest(_kept_way(), pytest_arguments)
 
-    way = _choose_way([options.way] if options.way else WAYS)
+    way = choose_way([options.way] if options.way else WAYS)
     if way is None:
         return 1 if os.environ.get("CI") else 0
-    with _only_cluster(), _cluster_folder() as site, WAYS[way].running(site):
+    with new_cluster(way):
         if options.keep:
             _keep(way)
         status = _run_pytest(way, pytest_arguments)
@@ -46,7 +46,7 @@ def main():
         return status
 
 
-def _choose_way(candidates):
+def choose_way(candidates):
     """Returns the first way that is open. If none is, it says why and returns None."""
     obstacles = {}
     for name in candidates:
@@ -59,10 +59,22 @@ def _choose_way(candidates):
     return None
 
 
-def _run_pytest(way, arguments):
-    pytest = [sys.executable, "-m", "pytest", "--override-ini=testpaths=tests/real", *arguments]
-    with started([*WAYS[way].command_prefix(), *pytest], env=os.environ | {WAY_VARIABLE: way}) as process:
+@contextmanager
+def new_cluster(way):
+    """Starts a cluster, and removes it when the block ends."""
+    with _only_cluster(), _cluster_folder() as site, WAYS[way].running(site):
+        yield
+
+
+def run_module(way, module, arguments):
+    """Runs a Python module where it can reach the cluster, and returns its exit code."""
+    python = [sys.executable, "-u", "-m", module, *arguments]
+    with started([*WAYS[way].command_prefix(), *python], env=os.environ | {WAY_VARIABLE: way}) as process:
         return process.wait()
+
+
+def _run_pytest(way, arguments):
+    return run_module(way, "pytest", ["--override-ini=testpaths=tests/real", *arguments])
 
 
 def _keep(way):

@@ -1,9 +1,16 @@
 """The nodes of a cluster and its folder, whichever way it was made."""
 
+import os
+
 from tests.real.cluster.cache import HOME
+
+# If this environment variable is set, the cluster has a third worker, to which a job can move.
+SPARE_WORKER_VARIABLE = "APPWRAPPER_REAL_SPARE_WORKER"
 
 SYSTEM_NODE = "real-control-plane"  # It holds the controller's replicas, and no test harms it.
 WORKERS = ("real-worker", "real-worker2")  # kind chooses these names for a cluster called "real".
+if os.environ.get(SPARE_WORKER_VARIABLE):
+    WORKERS += ("real-worker3",)
 NODES = (SYSTEM_NODE, *WORKERS)
 NUMA_WORKER = WORKERS[1]  # Its kubelet has the topology manager's single-numa-node policy.
 FEATURE_GATES = ("ContainerRestartRules",)  # Kubernetes turns it on by default from 1.35.
