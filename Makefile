@@ -5,7 +5,7 @@ SEEDS ?= 1
 SIZE ?= 200
 MODES ?= built-in,own
 
-.PHONY: demo test test-long test-real real-cluster chaos kind lint install test-tools lock
+.PHONY: demo test test-long test-real real-cluster goodput chaos kind lint install test-tools lock
 
 demo: install
 	$(BIN)/appwrapper demo
@@ -23,6 +23,10 @@ test-real: install
 
 real-cluster: install
 	exec $(BIN)/python -m tests.real --keep
+
+# The sample training under a schedule of faults, on real nodes. ARGS=--help lists the options.
+goodput: install
+	APPWRAPPER_REAL_SPARE_WORKER=1 exec $(BIN)/python -m tests.real.goodput $(ARGS)
 
 test-tools: install
 	$(BIN)/appwrapper sandbox install --operators jobset,kubeflow,kuberay

@@ -1,0 +1,1 @@
+"""A benchmark of how much the sample training gets done under a seeded schedule of faults, on real nodes."""
