@@ -9,10 +9,11 @@ SPARE_WORKER_VARIABLE = "APPWRAPPER_REAL_SPARE_WORKER"
 
 SYSTEM_NODE = "real-control-plane"  # It holds the controller's replicas, and no test harms it.
 WORKERS = ("real-worker", "real-worker2")  # kind chooses these names for a cluster called "real".
+NUMA_WORKER = WORKERS[1]  # Its kubelet has the topology manager's single-numa-node policy.
 if os.environ.get(SPARE_WORKER_VARIABLE):
     WORKERS += ("real-worker3",)
+    NUMA_WORKER = None  # It reserves some CPU, so the scheduler would always choose the other two.
 NODES = (SYSTEM_NODE, *WORKERS)
-NUMA_WORKER = WORKERS[1]  # Its kubelet has the topology manager's single-numa-node policy.
 FEATURE_GATES = ("ContainerRestartRules",)  # Kubernetes turns it on by default from 1.35.
 
 DIRECTORY = HOME / "cluster"
