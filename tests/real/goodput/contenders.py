@@ -27,8 +27,8 @@ _ANNOTATIONS = {
         "hangPattern": "saved step",
         "retryRefillPeriodDuration": "1m",
         "failureRules": (
-            "- {message: CUDA out of memory, action: Fail}\n"
-            "- {message: ECC error, action: RetryForFree, blameNode: true}"
+            "- {message: ECC error, action: RetryForFree, blameNode: true}\n"
+            "- {message: CUDA out of memory, action: Fail}"
         ),
     },
     "go": {
