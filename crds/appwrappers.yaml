@@ -191,6 +191,10 @@ spec:
                     description: It has recovered from every failure and disruption up to this time.
                     type: string
                     format: date-time
+                  disruptionTime:
+                    description: When the last disruption ended from which it has recovered.
+                    type: string
+                    format: date-time
                   completionTime:
                     description: When all its work had succeeded.
                     type: string

@@ -113,10 +113,11 @@ class CurrentAttempt:
     started_at: float = 0
     ready_at: float = 0  # The expected pods were all ready for the first time. A further stage starts over.
     recovered_at: float = 0  # It has recovered from every failure and disruption up to then.
+    disrupted_at: float = 0  # The last of those disruptions ended.
     completed_at: float = 0  # All its work had succeeded.
     trouble: OpenTrouble | None = None
     ran_before: bool = False  # An earlier attempt had all its pods ready.
-    outages: tuple[Outage, ...] = ()  # Those that have lengthened one of its periods.
+    outages: tuple[Outage, ...] = ()  # Those that matter to one of its periods, or to fast recovery.
 
     @property
     def has_run(self) -> bool:
@@ -132,6 +133,7 @@ class CurrentAttempt:
             started_at=parse_time(text_at(raw, "startTime")),
             ready_at=parse_time(text_at(raw, "readyTime")),
             recovered_at=parse_time(text_at(raw, "recoveryTime")),
+            disrupted_at=parse_time(text_at(raw, "disruptionTime")),
             completed_at=parse_time(text_at(raw, "completionTime")),
             trouble=OpenTrouble.parse(trouble) if trouble else None,
             ran_before=raw.get("ranBefore") is True,
@@ -145,6 +147,7 @@ class CurrentAttempt:
             "startTime": _time_or_null(self.started_at),
             "readyTime": _time_or_null(self.ready_at),
             "recoveryTime": _time_or_null(self.recovered_at),
+            "disruptionTime": _time_or_null(self.disrupted_at),
             "completionTime": _time_or_null(self.completed_at),
             "trouble": self.trouble.to_json() if self.trouble else None,
             "ranBefore": self.ran_before or None,

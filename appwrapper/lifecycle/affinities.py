@@ -15,7 +15,7 @@ _MOST_UNFIT = 500  # Each adds to every pod.
 class Avoidance(NamedTuple):
     """An Avoidance names the nodes that the pods of one attempt should stay off."""
 
-    own: Sequence[str] = ()  # The job has failed on them.
+    own: Sequence[str] = ()  # The job has failed on them. The latest comes first.
     shared: Sequence[str] = ()  # Several jobs have.
     troubled: Mapping[str, Node] = {}
 
@@ -31,6 +31,8 @@ def add_affinities(spec: Json, autopilot: Autopilot, avoidance: Avoidance) -> No
     for nodes in (avoidance.own, avoidance.shared):
         if nodes:
             _prefer(spec, _STRONGEST, {"matchFields": _none_of(nodes)})
+    if len(avoidance.own) > 1:  # A job that has to return to one of them should take the latest last.
+        _prefer(spec, _STRONGEST, {"matchFields": _none_of(avoidance.own[:1])})
 
 
 def _avoid_labelled_nodes(spec: Json, autopilot: Autopilot, resources: frozenset[str]) -> None:

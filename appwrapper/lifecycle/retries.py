@@ -33,7 +33,7 @@ def end_attempt(draft: Draft, trouble: Trouble) -> None:
     attempt = replace(
         summary(draft, trouble.reason, trouble.message), spent_retry=charged.retries > draft.status.retries
     )
-    is_singled_out = trouble.pod or (ruling and ruling.rule.message)  # A hang alone does not say which pod is at fault.
+    is_singled_out = trouble.pod or (ruling and ruling.by_own_words)  # A hang alone does not say which pod is at fault.
     if culprit and is_singled_out:
         attempt = _with_culprit(attempt, culprit, _node_blame(trouble, ruling, culprit))
     if culprit and draft.policy.keeps_evidence:

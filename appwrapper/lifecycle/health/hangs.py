@@ -51,6 +51,14 @@ def running_pods(draft: Draft) -> list[Pod]:
     return sorted(pods, key=lambda pod: (speaker is None or pod.name != speaker.pod, pod.name))
 
 
+def earliest_silence(draft: Draft) -> float:
+    """Returns the earliest that a hang can have begun.
+
+    A process that has found no progress may have taken over during the hang, before its predecessor's timeout ran out.
+    """
+    return draft.silence.heard_at or draft.silence.since - draft.policy.hang_timeout
+
+
 def _deadline(draft: Draft) -> tuple[float, float]:
     """Returns until when a silence must last to be a hang, and the timeout that says so."""
     policy, attempt, silence = draft.policy, draft.attempt, draft.silence
@@ -80,10 +88,11 @@ def _probe_when_due(draft: Draft, pods: list[Pod], due: float) -> None:
 
 def _blamed(draft: Draft, message: str) -> Trouble:
     """Returns the hang as a disruption if there has been no progress since one, as when a new rank cannot rejoin."""
-    silence = draft.silence
-    last_line_at = silence.heard_at or silence.since
     slack = 2 * max(_SHORTEST_INTERVAL, draft.policy.hang_timeout / _PROBES_PER_TIMEOUT) + 1
+    began_at = earliest_silence(draft) - slack
     for each in all_disruptions(draft):
-        if each.ended_at >= last_line_at - slack:
+        if each.ended_at >= began_at:
             return Trouble(Reason.DISRUPTED, f"{message} since {each}", each.pod)
+    if draft.attempt.disrupted_at and draft.attempt.disrupted_at >= began_at:  # Its pod is no longer known.
+        return Trouble(Reason.DISRUPTED, f"{message} since a pod was disrupted")
     return Trouble(Reason.HUNG, message)

@@ -10,7 +10,7 @@ from appwrapper.lifecycle.facts.records import Pod
 from appwrapper.lifecycle.health.disruptions import AFTERMATH, is_stranded
 from appwrapper.lifecycle.health.failures import STATUS_LAG, Failure, failures_of, precedence
 from appwrapper.lifecycle.health.findings import Trouble
-from appwrapper.lifecycle.health.hangs import running_pods
+from appwrapper.lifecycle.health.hangs import earliest_silence, running_pods
 
 _MOST_SUSPECTS = 20
 _MOST_LOGS = 3
@@ -27,6 +27,7 @@ class Suspect(NamedTuple):
     source: LogSource | None
     tail: LogTail
     failed_at: float
+    may_have_failed_at: float  # This is earlier if the start of a hang is not known.
 
     @property
     def termination_message(self) -> str:
@@ -38,14 +39,14 @@ class Suspect(NamedTuple):
         """Returns the tail of its log as one text."""
         return "\n".join(line for _, line in self.tail)
 
-    @property
-    def recent_words(self) -> str:
-        """Returns what it said as it failed. Its termination message may be only a copy of its log's end."""
+    def recent_words(self, *, surely: bool) -> str:
+        """Returns what it said as it failed. Unless that must be sure, lines of unknown age are included."""
         message = self.termination_message
         if not self.tail:
-            return "\n".join(message.splitlines()[-_RECENT_LINES:])
-        lines = [line for at, line in self.tail if at >= self.failed_at - _RECENT_SECONDS]
-        is_copy = self.log.rstrip().endswith(message[-200:])
+            return "\n".join(message.splitlines()[-_RECENT_LINES:]) if surely else message
+        failed_at = self.failed_at if surely else self.may_have_failed_at
+        lines = [line for at, line in self.tail if at >= failed_at - _RECENT_SECONDS]
+        is_copy = self.log.rstrip().endswith(message[-200:])  # The kubelet falls back on the log's end.
         return "\n".join(lines if is_copy else [*lines, message])
 
 
@@ -61,7 +62,13 @@ def find_suspects(draft: Draft, trouble: Trouble) -> list[Suspect] | None:
         return None
     tails = {uid: draft.observed.logs.get(source, ()) for uid, source in sources.items()}
     failed_at = next((each.exit.at for each in failures if each.exit), _trouble_began_at(draft))
-    return [Suspect(pod, exit_, sources.get(pod.uid), tails.get(pod.uid, ()), failed_at) for pod, exit_ in failures]
+    may_have_failed_at = failed_at
+    if trouble.reason is Reason.HUNG:
+        may_have_failed_at = max(earliest_silence(draft), draft.attempt.ready_at)
+    return [
+        Suspect(pod, exit_, sources.get(pod.uid), tails.get(pod.uid, ()), failed_at, may_have_failed_at)
+        for pod, exit_ in failures
+    ]
 
 
 def _trouble_began_at(draft: Draft) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from appwrapper.api.attempts import OpenTrouble
+from appwrapper.api.attempts import CurrentAttempt, OpenTrouble
 from appwrapper.api.conditions import ConditionType, Reason
 from appwrapper.api.policy import NEVER
 from appwrapper.formats.durations import format_duration
@@ -10,7 +10,7 @@ from appwrapper.formats.text import counted, printable
 from appwrapper.lifecycle.conditions import Readiness
 from appwrapper.lifecycle.draft import Draft
 from appwrapper.lifecycle.health.census import Census, take_census, tally
-from appwrapper.lifecycle.health.disruptions import AFTERMATH, is_fenced_off, open_disruptions
+from appwrapper.lifecycle.health.disruptions import AFTERMATH, all_disruptions, is_fenced_off, open_disruptions
 from appwrapper.lifecycle.health.exit_codes import record_exit_codes
 from appwrapper.lifecycle.health.failures import STATUS_LAG
 from appwrapper.lifecycle.health.findings import Trouble
@@ -42,7 +42,7 @@ def running(draft: Draft) -> None:
     trouble, next_deadline = find_trouble(draft, census)
     for moment in filter(None, (undecided_until, next_deadline)):
         draft.wake_at(moment)
-    if trouble or next_deadline:  # No period is running for the others, so they need no write.
+    if trouble or next_deadline or draft.policy.fast_recovery:  # An outage changes nothing for the others.
         draft.record_outages()
     trouble = record_surplus(draft, census) or trouble
     if not trouble and not draft.attempt.trouble:
@@ -135,19 +135,24 @@ def _clear_fenced_pods(draft: Draft) -> None:
 
 def _record_recovery(draft: Draft, census: list[Census]) -> None:
     """Writes down that the attempt is well again, so that no later trouble is put down to what came before."""
-    recovered = replace(draft.attempt, trouble=None, recovered_at=int(draft.now))
     if draft.attempt.trouble:
         settles_at = _settles_at(census)
         if draft.now < settles_at:
             draft.wake_at(settles_at)
         elif draft.require_live(Live.OBJECTS):
-            draft.record(recovered, "Recovered within the failure grace period")
+            draft.record(_recovered(draft), "Recovered within the failure grace period")
             draft.report(Reason.FOUND_NO_FAILED_PODS, "Recovered within the failure grace period")
         return
     # A disruption need not raise an alarm, as when other pods make up the count. Its pod may still stay for days.
     ended = [each.ended_at for each in open_disruptions(draft) if not each.goes_on and not each.pod.gone]
     if any(ended) and draft.wait_out(max(ended), AFTERMATH):
-        draft.record(recovered, "The work went on after a disruption")
+        draft.record(_recovered(draft), "The work went on after a disruption")
+
+
+def _recovered(draft: Draft) -> CurrentAttempt:
+    """Returns the record of an attempt that is well again. A hang may yet be put down to its last disruption."""
+    disrupted_at = max([draft.attempt.disrupted_at, *(int(each.ended_at) for each in all_disruptions(draft))])
+    return replace(draft.attempt, trouble=None, recovered_at=int(draft.now), disrupted_at=disrupted_at)
 
 
 def _settles_at(census: list[Census]) -> float:

@@ -8,7 +8,7 @@ from appwrapper.config.settings import BadNodes
 from appwrapper.lifecycle.bad_nodes import avoided_by_all, avoided_by_job, bad_nodes, blames_of
 from appwrapper.lifecycle.facts.records import Node
 from tests.manifests import GPU, job
-from tests.unit.lifecycle.troubles import config_of, crash, rank, restart, training
+from tests.unit.lifecycle.troubles import config_of, crash, crashed, rank, restart, training
 
 DAY = 86400
 DETECTORS = config_of(
@@ -47,6 +47,14 @@ def test_a_retry_only_prefers_other_nodes():
     preferences = [{"weight": 100, "preference": none_of(node)} for node in ("node-b", "bad")]
     assert node_affinity(body) == {"preferredDuringSchedulingIgnoredDuringExecution": preferences}
     assert node_affinity(restart(crash(training()), after=DAY)[0]) is None
+
+
+def test_the_node_of_the_latest_failure_is_avoided_most():
+    scenario = training()
+    restart(crash(scenario))
+    [body] = restart(crash(scenario, rank("b"), crashed("a", scenario.now)))
+    preferences = node_affinity(body)["preferredDuringSchedulingIgnoredDuringExecution"]
+    assert [each["preference"] for each in preferences] == [none_of("node-a", "node-b"), none_of("node-a")]
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,8 @@ FAILED, RETRIED, FREE = ("Failed", 0, 0), ("Resetting", 1, 0), ("Resetting", 0, 
         ([crashed("b", T0, message=OLD_ERROR)], logged("b", OLD_ERROR, T0 - 121), RETRIED, "b", "Suspected"),
         ([crashed("b", T0, message=OLD_ERROR + "\nstep" * 5)], {}, RETRIED, "b", "Suspected"),
         ([crashed("b", T0, message="ECC error" + "\nmore" * 5)], logged("b", "step"), FREE, "b", "ByRule"),
+        # Without a log, a line's age is unknown. That is enough for a retry, as PyTorch adds hints after its error.
+        ([crashed("b", T0, message="ECC error" + "\nhint" * 5)], {}, FREE, "b", "ByRule"),
     ],
 )
 def test_failure_rules(pods, logs, outcome, culprit, blame):

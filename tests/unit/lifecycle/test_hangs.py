@@ -121,6 +121,29 @@ def test_a_hang_that_began_with_a_disruption_spends_no_retry(last_line, reason):
     assert scenario.status.reason == reason
 
 
+@pytest.mark.parametrize(("last_line", "reason"), [(1000, "Disrupted"), (1400, "Hung")])
+def test_a_restart_of_the_controller_does_not_charge_that_hang_to_the_job(last_line, reason):
+    scenario, lines = training(hangTimeoutDuration="10m"), range(0, last_line + 1, 10)
+    watch(scenario, 1000, lines)
+    evicted = rank("old", phase="Failed", gone=True, disruption=Disruption("EvictionByEvictionAPI", T0 + 1000))
+    scenario.step(pods=[rank("a"), evicted]).step(after=20, pods=[*RANKS, evicted])
+    watch(scenario, 1500, lines)
+    del scenario.facts["silence"]
+    scenario.pods = RANKS  # The new process has never seen the evicted pod.
+    watch(scenario, 10_000, lines)
+    assert scenario.status.reason == reason
+
+
+@pytest.mark.parametrize(("action", "counts"), [("RetryForFree", (0, 1)), ("Fail", (1, 0))])
+def test_after_a_restart_a_line_from_the_hangs_start_can_excuse_a_job_but_not_fail_it(action, counts):
+    rules = f"[{{message: ECC, action: {action}}}]"
+    scenario = training(hangTimeoutDuration="10m", hangPattern="step", failureRules=rules)
+    scenario.step(after=1500)
+    scenario.facts["logs"] = logged("b", "ECC error", T0 + 1005)
+    watch(scenario, 10_000, range(0, 1001, 10))
+    assert (scenario.status.retries, scenario.status.free_retries) == counts
+
+
 def test_a_hung_job_earns_nothing_back():
     scenario = crash(training(hangTimeoutDuration="1h", retryRefillPeriodDuration="10m"))
     restart(scenario, after=100)
@@ -128,8 +151,9 @@ def test_a_hung_job_earns_nothing_back():
     assert (scenario.status.retries, scenario.status.refilled) == (2, 0)
 
 
-def test_a_rule_for_any_hang_blames_no_node():
-    scenario = training(hangTimeoutDuration="10m", failureRules="[{reason: Hung, action: Retry, blameNode: true}]")
+@pytest.mark.parametrize("match", ["reason: Hung", "message: No pod has logged"])
+def test_a_rule_for_any_hang_blames_no_node(match):
+    scenario = training(hangTimeoutDuration="10m", failureRules=f"[{{{match}, action: Retry, blameNode: true}}]")
     watch(scenario, 10_000)
     assert [(each.reason, each.node) for each in scenario.status.attempts] == [("Hung", "")]
 

@@ -104,6 +104,11 @@ def test_just_after_an_outage_a_lost_node_gets_the_grace_period(ago, phase):
     assert training(**FAST).step(after=1000, nodes=LOST, outages=outages).phase == phase
 
 
+def test_that_outage_is_known_after_a_restart_of_the_controller():
+    scenario = training(**FAST).step(after=1000, outages=[Outage(T0 + 500, T0 + 995)])
+    assert scenario.step(after=20, nodes=LOST, outages=()).phase == "Running"
+
+
 @pytest.mark.parametrize(
     ("effect", "ready", "is_fenced"),
     [("NoExecute", "True", True), ("NoSchedule", "True", False), ("NoSchedule", "Unknown", True)],
