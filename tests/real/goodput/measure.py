@@ -32,6 +32,9 @@ def measure(cluster, contender, schedule):
         was_resubmitted = _ensure_training(training)
         if was_resubmitted:
             print(f"{contender}: it was not training, so it was deleted and submitted again")
+        elif contender == "job":  # New pods forget the kubelet's back-off, as old ones do between faults hours apart.
+            training.delete()
+            training.submit()
         measured = _measure_slot(cluster, training, slot, sightings)
         print(f"{contender}: {FAULTS[slot.fault].title}: {describe_slot(measured)}")
         slots.append(measured | {"resubmitted_before": was_resubmitted})
@@ -78,7 +81,7 @@ def main(contender, *arguments):
     if contender == "go":
         replace_our_controller(cluster, options.peer)
     run = measure(cluster, contender, options.schedule)
-    results.save_run(options.json, contender, {"seed": options.seed, **run})
+    results.save_run(options.json, contender, {"seed": options.seed, "date": time.strftime("%Y-%m-%d"), **run})
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ def markdown_table(runs):
             rows.append(["The controller's own share of that", *map(_describe_controller, measured)])
     rows.append(["Steps a second, undisturbed", *(f"{run['steps_per_second']:.1f}" for run in runs.values())])
     rows.append(["**Share of the undisturbed steps**", *(f"**{share_of_steps(run):.0%}**" for run in runs.values())])
+    rows.append(["Measured on", *(run["date"] for run in runs.values())])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

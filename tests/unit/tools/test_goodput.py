@@ -35,6 +35,7 @@ def slot(fault, recovery, progress, controller=None):
 
 
 RUN = {
+    "date": "2026-01-02",
     "steps_per_second": 25,
     "slots": [
         slot("kill", 12.2, [[12, 50], [14, 100]], {"to_delete": 0.1, "to_create": 0.25}),
@@ -97,6 +98,7 @@ def test_the_table_counts_a_slot_without_recovery_in_full():
         "| A rank hangs | not within 20 s, 1 restart |",
         "| Steps a second, undisturbed | 25.0 |",
         "| **Share of the undisturbed steps** | **10%** |",
+        "| Measured on | 2026-01-02 |",
     ]
 
 
