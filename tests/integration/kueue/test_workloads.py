@@ -130,11 +130,14 @@ def test_changing_the_mode_keeps_jobs_running_and_never_gives_two_workloads(team
     labels = {**team.urgent(), names.TIME_LIMIT_LABEL: "3600"}
     team.submit(job("ours", pod_spec=spec), pod("second", gpus=1), name="ours", queue="q", labels=labels)
     team.submit(sidecar_job("sidecar"), name="sidecar", queue="q")
-    team.ready("ours"), team.ready("sidecar")
+    for name in ("ours", "sidecar"):
+        team.workload(name, lambda each: "PodsReady" in true_conditions(each))
     ours = team.workload("ours")["metadata"]["uid"]
+    with sandbox.stopped("controller"):  # It forgets its last answer, which could outlast Kueue's whole restart.
+        logged = len(log.read_text())
 
     with sandbox.kueue_built_in():
-        eventually(lambda: "stand down" in log.read_text())  # Until it has noticed, a new Workload could be ours.
+        eventually(lambda: "stand down" in log.read_text()[logged:])  # Until then, a new Workload could be ours.
         team.submit(sidecar_job("theirs"), name="theirs", queue="q")
         team.ready("theirs")
         eventually(lambda: team.phases("sidecar").count("Running") == 2)  # The one kind of job that requeues.
