@@ -36,5 +36,5 @@ async def read_log(client: Client, namespace: str, pod: str, query: dict[str, st
     stamped = await client.download(f"{PODS.path(namespace, pod)}/log", query)
     # A kubelet that cannot read a log says so with the code 200. Only the missing timestamp tells that from a line.
     if stamped and not _TIMESTAMP.match(stamped):
-        raise ApiError(500, "its kubelet no longer has it")
+        raise ApiError(404, "its kubelet no longer has it")
     return Log(stamped)

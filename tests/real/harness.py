@@ -172,8 +172,13 @@ class RealTeam(Team):
     def logs(self, pod):
         """Returns what the pod has printed so far, which is nothing if it has not started or is gone."""
         url = f"{self.sandbox.access.server}{self.path('Pod', pod['metadata']['name'])}/log"
-        response = self.sandbox.access.session.get(url, timeout=30)
-        return response.text if response.ok else ""
+        while True:
+            response = self.sandbox.access.session.get(url, timeout=30)
+            if response.ok:
+                return response.text
+            # After a reboot, the API server fails once on each connection that it had to the old kubelet.
+            if "connection reset by peer" not in response.text:
+                return ""
 
     def why(self, name="aw"):
         """Returns the screen of `appwrapper why`."""

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from appwrapper.controller.evidence import EvidenceCollector
+from appwrapper.kube.client import ApiError
 from appwrapper.kube.logs import Log
 from appwrapper.lifecycle.facts.logs import LogSource
 from tests.unit.controller.api_server import T0
@@ -46,6 +47,23 @@ def test_recovery_waits_under_two_seconds_however_often_it_decides():
     with asyncio.Runner(loop_factory=lambda: SimulatedLoop(clock, wait)) as runner:
         runner.run(decide_three_times())
     assert clock.now - T0 == pytest.approx(1.9, abs=0.05)
+
+
+@pytest.mark.parametrize(("codes", "is_read"), [([500], True), ([500] * 2, True), ([500] * 3, False), ([403], False)])
+def test_a_broken_connection_to_the_kubelet_is_tried_again(codes, is_read):
+    errors = [ApiError(code, "no log") for code in codes]
+
+    class Rebooted(Kubelets):
+        async def download(self, path, query):
+            if errors:
+                raise errors.pop()
+            return await super().download(path, query)
+
+    async def read():
+        return await EvidenceCollector(Rebooted(), Rebooted(), training().wrapper).read([LogSource("pod", "main")])
+
+    [tail] = asyncio.run(read()).values()
+    assert bool(tail) is is_read
 
 
 @pytest.mark.parametrize(
