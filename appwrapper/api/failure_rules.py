@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
 
+from appwrapper.api.conditions import DISRUPTIONS
 from appwrapper.formats.documents import load_documents
 from appwrapper.formats.patterns import LARGEST_PATTERN, Pattern
 from appwrapper.formats.problems import InvalidError, Problem
@@ -15,6 +16,8 @@ from appwrapper.formats.trees import Json
 _MOST_RULES = 20
 _LONGEST_TEXT = 8192
 _EXAMPLE = "[{message: out of memory, action: Fail}]"
+_QUOTING = "put a pattern in single quotes if it has a colon, a comma or a bracket"
+_CONDITIONS = ("exitCodes", "reason", "message")
 
 
 class RuleAction(StrEnum):
@@ -65,7 +68,7 @@ def _read_once(text: str) -> tuple[FailureRule, ...] | str:
             return "has several documents; put all the rules in one list"
         return parse_rules(documents[0] if documents else [])
     except InvalidError as error:
-        return "; ".join(map(str, error.problems))
+        return "; ".join([*map(str, error.problems), _QUOTING])
     except ValueError as error:
         return str(error)
 
@@ -87,11 +90,24 @@ def parse_rules(value: object) -> tuple[FailureRule, ...]:
 def _problems(rules: list[object]) -> Iterator[Problem]:
     """Yields what is wrong. An unknown key is too: without its condition, a rule would match every failure."""
     for index, rule in enumerate(rules):
+        if isinstance(rule, dict) and rule.get("message") and (stray := _stray_words(rule)):
+            yield Problem(f"rules[{index}]", f"has the stray words {quoted(stray)}; {_QUOTING}")
         yield from _schema().violations(rule or {}, f"rules[{index}]")
-        if isinstance(rule, dict):
-            for key in ("exitCodes", "reason", "message"):
-                if key in rule and not rule[key]:
-                    yield Problem(f"rules[{index}].{key}", "is empty; give it a value, or remove it")
+        if not isinstance(rule, dict):
+            continue
+        for key in _CONDITIONS:
+            if key in rule and not rule[key]:
+                yield Problem(f"rules[{index}].{key}", "is empty; give it a value, or remove it")
+        if str(rule.get("reason")).lower() in map(str.lower, DISRUPTIONS):
+            yield Problem(f"rules[{index}].reason", "is a disruption, to which no rule applies; remove the rule")
+        if rule.keys().isdisjoint(_CONDITIONS) and index < len(rules) - 1:
+            yield Problem(f"rules[{index}]", "matches every failure, so no later rule can apply; move it to the end")
+
+
+def _stray_words(rule: Json) -> str:
+    """Returns what follows a comma in an unquoted pattern. YAML reads that as a key without a value."""
+    fields = (*_CONDITIONS, "action", "blameNode")
+    return next((key for key, value in rule.items() if value is None and key not in fields), "")
 
 
 def _rule(given: Json) -> FailureRule:
@@ -112,7 +128,7 @@ def _schema() -> Schema:
             "x-ignore-case": True,
             "x-missing": "is required; write Fail, Retry or RetryForFree",
         },
-        "exitCodes": {"type": "array", "items": whole_number(1, 255)},
+        "exitCodes": {"type": "array", "items": whole_number(1, 255), "x-message": "must be a list, such as [42]"},
         "reason": TEXT,
         "message": {**TEXT, "format": "pattern"},
         "blameNode": {"type": "boolean"},

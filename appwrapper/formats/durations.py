@@ -15,7 +15,8 @@ _LONGEST = 2**63 / 1e9  # Go counts nanoseconds in an int64.
 def parse_duration(text: str) -> float:
     """Returns the seconds in a Go duration such as "1h30m". Raises ValueError for any other text."""
     if len(text) > 100 or not _DURATION.fullmatch(text):
-        raise ValueError(f'{quoted(text)} is not a duration; write it like "90s", "5m" or "1h30m"')
+        days = '; a day is "24h"' if re.search(r"\dd", text) else ""
+        raise ValueError(f'{quoted(text)} is not a duration; write it like "90s", "5m" or "1h30m"{days}')
     seconds = sum(float(number) * _UNITS[unit] for number, unit in _TERM.findall(text))
     if seconds > _LONGEST:
         raise ValueError(f'{quoted(text)} is too long; the longest duration is "2562047h"')

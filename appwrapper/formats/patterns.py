@@ -36,7 +36,7 @@ class Pattern:
             compiled = re2.compile(f"(?m){text}".encode(), options)
         except re2.error as error:
             cause = printable(error.args[0].decode(errors="replace").replace("(?m)", ""), 100)
-            fix = "write RE2's syntax, with a backslash before a character that is meant as it stands"
+            fix = "write RE2's syntax, and put a backslash before a literal ( or [ or *"
             raise ValueError(f"{quoted(text)} is not a regular expression ({cause}); {fix}") from error
         if compiled.programsize > LARGEST_PATTERN:
             raise ValueError(f"{quoted(text)} is too complex a pattern; write * or + in place of a counted repeat")

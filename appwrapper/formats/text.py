@@ -10,7 +10,8 @@ _SURELY_MISSPELT = 0.85
 _PERHAPS_MISSPELT = 0.75
 _SHORTEST_PART = 4
 _MOST_OFFERED = 3
-_TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
+# These are a terminal's sequences for colours and the cursor, and those for titles and links.
+_TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\x1b\][^\x07\x1b\n]{0,200}(?:\x07|\x1b\\)")
 
 
 def printable(text: str, limit: int = 600) -> str:
@@ -24,7 +25,9 @@ def printable(text: str, limit: int = 600) -> str:
 
 def printable_lines(text: str) -> list[str]:
     """Returns the lines of a program's output, without its colours or anything else that a terminal would act on."""
-    return [printable(line, len(line)).rstrip() for line in _TERMINAL_STYLE.sub("", text).splitlines()]
+    lines = _TERMINAL_STYLE.sub("", text).removesuffix("\n").split("\n")
+    shown = (line.rstrip().rpartition("\r")[2] for line in lines)  # A progress bar keeps only its last state.
+    return [printable(line, len(line)).rstrip() for line in shown]
 
 
 def quoted(value: object) -> str:

@@ -27,6 +27,8 @@ def end_attempt(draft: Draft, trouble: Trouble) -> None:
     ruling = first_ruling(draft.policy.failure_rules, trouble, suspects)
     culprit = ruling.culprit if ruling else next(iter(suspects), None)
     charged, outcome = _charge(draft.status, draft.policy, trouble, ruling.rule.action if ruling else RuleAction.RETRY)
+    if ruling and ruling.rule.action is RuleAction.RETRY_FOR_FREE and charged.free_retries == draft.status.free_retries:
+        outcome = f"the freeRetryLimit of {draft.policy.free_retry_limit} is reached; {outcome}"
     if ruling:
         outcome = f"{ruling.rule} matches {culprit.pod if culprit else 'that'}; {outcome}"
 
@@ -76,7 +78,9 @@ def _keep_evidence(draft: Draft, attempt: Attempt, culprit: Suspect, suspects: l
     draft.logs_to_save = logs_to_save(draft.wrapper, suspects)
     name = text_at(draft.logs_to_save, "metadata", "name")
     draft.status = without_saved_logs(draft.status, name)
-    return replace(attempt, last_words=last_words(culprit), saved_logs=name)
+    words = last_words(culprit)
+    speaker = culprit.pod.name if words else attempt.pod  # After a hang, the pod is named for its words alone.
+    return replace(attempt, pod=speaker, last_words=words, saved_logs=name)
 
 
 def interrupt_attempt(draft: Draft) -> None:

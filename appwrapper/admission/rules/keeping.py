@@ -16,7 +16,9 @@ def is_claim(api_version: str, kind: str) -> bool:
 def check_keeping(component: Component) -> Findings:
     """Refuses to keep what runs pods, and warns of a claim that says nothing about being kept."""
     if role_for(component.settings).keep is not Keep.NEVER and component.has_containers:
-        message = "is only for a component without pods, which would run without quota; remove it, or use runOnce"
+        message = (
+            "is only for a component without pods, because kept pods would have no quota; remove it, or use runOnce"
+        )
         return Findings([Problem(f"annotations[{KEEP_ANNOTATION}]", message)])
     if is_claim(component.api_version, component.kind) and "keep" not in component.settings:
         message = (

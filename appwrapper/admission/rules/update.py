@@ -13,18 +13,24 @@ from appwrapper.formats.problems import Findings, Problem
 from appwrapper.formats.trees import Json, dig, mapping_at, mappings_at
 
 _RECREATE = "delete the AppWrapper and create it again"
+_FAILURE_RULES = f"metadata.annotations[{names.ANNOTATION_PREFIX}failureRules]"
 
 
 def check_update(old: Json, new: Json, defaults: Policy) -> Findings:
-    """Returns all that is wrong with a change. A setting that is changed to nonsense is only a warning."""
+    """Returns all that is wrong with a change.
+
+    A setting that is changed to nonsense is only a warning. Failure rules are refused, as one slip would void them all.
+    """
     remarks = check_settings(_changed(old, new, "metadata", "annotations"), defaults)
     pairs = zip(mappings_at(old, "spec", "components"), mappings_at(new, "spec", "components"), strict=False)
     for index, (was, now) in enumerate(pairs):
         remarks.add(check_component_settings(_changed(was, now, "annotations")), under=f"spec.components[{index}]")
         if KEEP_ANNOTATION in _changed(was, now, "annotations"):
             remarks.add(check_new_keeping(Component.parse(now)), under=f"spec.components[{index}]")
-    ignored = [Problem(each.field, f"is ignored: {each.message}") for each in remarks.problems]
-    return Findings([*_immutability_problems(old, new), *growth_problems(old, new)], ignored + remarks.warnings)
+    refused = [each for each in remarks.problems if each.field == _FAILURE_RULES]
+    ignored = [Problem(each.field, f"is ignored: {each.message}") for each in remarks.problems if each not in refused]
+    problems = [*_immutability_problems(old, new), *growth_problems(old, new), *refused]
+    return Findings(problems, ignored + remarks.warnings)
 
 
 def _changed(old: Json, new: Json, *keys: str) -> Json:

@@ -34,6 +34,8 @@ def watch_for_hang(draft: Draft) -> Trouble | None:
         return None
     wanted = f"a line that matches {quoted(policy.hang_pattern.text)}" if policy.hang_pattern else "a line"
     message = f"No pod has logged {wanted} for {format_duration(period)}"
+    if period != policy.hang_timeout:
+        message += ", the hangStartTimeoutDuration"
     draft.lost_since = max(silence.since, draft.attempt.ready_at)
     if policy.hang_action is HangAction.RESTART:
         return _blamed(draft, message)

@@ -41,7 +41,7 @@ def _fits_code_and_reason(rule: FailureRule, trouble: Trouble, suspect: Suspect 
         code = None if suspect.exit.start_error else suspect.exit.code
     if rule.exit_codes and code not in rule.exit_codes:
         return False
-    return not rule.reason or rule.reason in reasons
+    return not rule.reason or rule.reason.lower() in map(str.lower, reasons)
 
 
 def _has_said(suspect: Suspect, rule: FailureRule) -> bool:

@@ -36,13 +36,15 @@ _ADVICE: dict[str, str] = {
     Reason.WAITING_FOR_CLUSTER: "Have the webhook that is named brought back, or the finalizer taken off.",
     Reason.OVER_QUOTA: "Scale it back, or create the AppWrapper again with the size that it needs.",
     Reason.UNHEALTHY_NODE: "A detector has found its node unfit. The job was not at fault.",
-    Reason.HUNG: "See where the logs stop. If the job is meant to be silent for so long, raise hangTimeoutDuration.",
+    Reason.HUNG: "See where the logs stop. If the job is meant to be silent for so long, raise that timeout.",
     Reason.AUTOPILOT_NO_EXECUTE: "A node's GPUs were flagged. The job was not at fault.",
 }
 _NO_ROOM_LEFT = (
     "It has run before, so its nodes may be drained or full. "
     "Kueue picks a flavor by quota alone: to move the job, have that flavor's quota lowered."
 )
+_KEPT_OFF_UNFIT = "The controller also keeps it off each node that a detector has found unfit."
+_CHECK_THE_PATTERN = r"If the logs show progress, correct hangPattern: in a regular expression, a bracket is \[."
 _SIGNS_OF_THE_CLUSTER = ("failed calling webhook", "held by finalizer")  # In a message on pods that cannot be created.
 
 # By the kubelet's own words in an attempt's message.
@@ -89,7 +91,7 @@ def _at_work(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
     if status.conditions.holds(ConditionType.OVER_QUOTA) and not is_unhealthy:
         return Diagnosis(Reason.OVER_QUOTA, _message(evidence, ConditionType.OVER_QUOTA), [_ADVICE[Reason.OVER_QUOTA]])
     if status.conditions.holds(ConditionType.HUNG) and not is_unhealthy:
-        return Diagnosis(Reason.HUNG, _message(evidence, ConditionType.HUNG), [_ADVICE[Reason.HUNG]])
+        return Diagnosis(Reason.HUNG, _message(evidence, ConditionType.HUNG), [_advice(evidence, Reason.HUNG, None)])
     if status.conditions.holds(_READY) and not is_unhealthy:
         return _all_ready(evidence, pods)
     groups = _stuck(evidence, pods)
@@ -176,6 +178,8 @@ def _ended(evidence: Evidence, pods: list[Pod]) -> Diagnosis:
 def _about_logs(evidence: Evidence, pods: list[Pod]) -> str:
     """Says where the logs are, when no failed pod is left to point at."""
     status, period = evidence.wrapper.status, evidence.policy.deletion_on_failure_grace
+    if not period and not evidence.policy.keeps_evidence:
+        return "The pods are deleted, and no log was saved, because keepEvidence is false."
     if not period:
         return "The pods are deleted. To keep their logs next time, set deletionOnFailureGracePeriodDuration."
     if status.phase is Phase.RESETTING:
@@ -208,7 +212,10 @@ def advice_after_requeue(evidence: Evidence) -> list[str]:
 
 def _advice(evidence: Evidence, reason: str, pod: Pod | None) -> str:
     if reason == Reason.UNSCHEDULABLE and evidence.wrapper.status.attempt.has_run:
-        return _NO_ROOM_LEFT
+        has_left_a_node = any(each.reason == Reason.UNHEALTHY_NODE for each in evidence.wrapper.status.attempts)
+        return f"{_NO_ROOM_LEFT} {_KEPT_OFF_UNFIT}" if has_left_a_node else _NO_ROOM_LEFT
+    if reason == Reason.HUNG and evidence.policy.hang_pattern:
+        return f"{_ADVICE[reason]} {_CHECK_THE_PATTERN}"
     words = _ADVICE.get(reason, "Read the failed pod's log: {logs}")
     words = _ADVICE[Reason.WAITING_FOR_PODS] if reason == Phase.RESUMING else words
     return words.format(logs=_logs_command(evidence, pod))

@@ -306,6 +306,7 @@ CLAIM = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name
         (appwrapper(job(), hangPattern="step"), "", "has no effect without hangTimeoutDuration"),
         (appwrapper(job(), hangPattern="step", hangTimeoutDuration="10m"), "", ""),
         (appwrapper(job(), hangPattern="[rank0", hangTimeoutDuration="10m"), "is not a regular expression", ""),
+        (appwrapper(job(), retryRefillPeriodDuration="1d"), 'a day is "24h"', ""),
         (appwrapper(job(), failureRules="[{message: x}]"), "failureRules]: rules[0].action: is required", ""),
     ],
 )
@@ -313,6 +314,13 @@ def test_settings_for_long_jobs(raw, problem, warning):
     found = findings(raw)
     assert [problem in str(each) for each in found.problems] == [True] * bool(problem)
     assert [warning in str(each) for each in found.warnings] == [True] * bool(warning)
+
+
+def test_failure_rules_cannot_be_changed_to_nonsense():
+    wrong = appwrapper(job(), failureRules="[{action: Fial}]")
+    [problem] = check_update(appwrapper(job()), wrong, Policy()).problems
+    assert 'rules[0].action: "Fial" is not a choice' in str(problem)
+    assert not check_update(wrong, wrong, Policy()).problems, "what is stored must not block other changes"
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ RULES = """
 - {message: CUDA out of memory, action: Fail}
 - {message: 'ECC error|Xid \\d+', action: RetryForFree, blameNode: true}
 - {exitCodes: [42, 43], action: fail}
-- {reason: OOMKilled, exitCodes: [137], action: Fail}
+- {reason: OomKilled, exitCodes: [137], action: Fail}
 - {exitCodes: [75], action: RetryForFree}
 """
 
@@ -27,8 +27,9 @@ RULES = """
     [
         ("disk full\n", "step 1\n", "disk full"),
         ("", "step 1\n\nValueError: no\n", "step 1\nValueError: no"),
-        ("\x1b[31mred\x1b[0m \x1b]0;title\x07\u202e", "", "red  ]0;title"),
-        ("", "10%\r20%\r\n", "10%\n20%"),
+        ("\x1b[31mred\x1b[0m \x1b]0;title\x07\u202e", "", "red"),
+        ("a \x1b]0;open\x1bc", "", "a  ]0;open c"),
+        ("", "10%\r20%\r\ndone", "20%\ndone"),
         ("", "".join(f"{line}\n" for line in range(100)), "\n".join(map(str, range(88, 100)))),
         ("", "x" * 5000 + "end", "x" * 997 + "end"),
         ("", "", ""),
@@ -164,6 +165,7 @@ def test_free_retries_have_a_cap_and_then_spend_retries():
         counts.append((scenario.status.free_retries, scenario.status.retries))
         restart(scenario)
     assert counts == [(1, 0), (2, 0), (2, 1)]
+    assert "the freeRetryLimit of 2 is reached; no retry is left" in scenario.message("Unhealthy")
 
 
 @pytest.mark.parametrize(

@@ -1,32 +1,12 @@
-"""Hangs, with a stand-in for the probes that answers from a list of the moments at which lines were logged."""
+"""When a silence is a hang, and what that costs."""
 
 import pytest
 
-from appwrapper.lifecycle.facts.logs import ProbeResult, Silence
 from appwrapper.lifecycle.facts.symptoms import Disruption
-from tests.unit.lifecycle.troubles import RANKS, crash, logged, rank, restart, training
+from tests.unit.lifecycle.troubles import RANKS, crash, logged, rank, restart, training, watch
 from tests.unit.scenario import T0
 
 EVERY_10S = range(0, 10**6, 10)
-
-
-def watch(scenario, until, lines=(), unreadable=()):
-    """Runs the timers and the probes until the attempt ends or the time is up, and returns the probes."""
-    probes = []
-    while scenario.step().phase == "Running":
-        if probe := scenario.plan.log_probe:
-            probes.append(probe)
-            if int(scenario.now - T0) in unreadable:
-                result = ProbeResult(error="no answer")
-            else:
-                has_line = any(at in lines for at in range(int(probe.since - T0) - 1, int(probe.until - T0) + 1))
-                result = ProbeResult(probe.sources[-1] if has_line else None)
-            scenario.facts["silence"] = scenario.facts.get("silence", Silence()).after(probe, result)
-        elif scenario.plan.wake_at and scenario.plan.wake_at <= T0 + until:
-            scenario.now = scenario.plan.wake_at
-        else:
-            break
-    return probes
 
 
 def test_a_job_that_has_not_opted_in_has_no_probe_and_no_timer():
@@ -53,6 +33,7 @@ def test_a_hang_ends_the_attempt_at_most_a_tenth_late(settings, lines, last_line
     assert timeout <= scenario.now - T0 - last_line <= timeout * 1.1
     [attempt] = scenario.status.attempts
     assert (attempt.pod, attempt.node_blame) == ("", "")
+    assert ("hangStartTimeoutDuration" in attempt.message) is (timeout == 3600)
 
 
 def test_a_job_that_makes_progress_is_not_written_and_its_speaker_is_read_first():
@@ -142,6 +123,13 @@ def test_after_a_restart_a_line_from_the_hangs_start_can_excuse_a_job_but_not_fa
     scenario.facts["logs"] = logged("b", "ECC error", T0 + 1005)
     watch(scenario, 10_000, range(0, 1001, 10))
     assert (scenario.status.retries, scenario.status.free_retries) == counts
+
+
+def test_a_hangs_last_words_name_their_pod_and_no_node():
+    scenario = training(hangTimeoutDuration="10m")
+    scenario.facts["logs"] = logged("a", "waiting")
+    watch(scenario, 10_000)
+    assert [(each.pod, each.last_words, each.node) for each in scenario.status.attempts] == [("a", "waiting", "")]
 
 
 def test_a_hung_job_earns_nothing_back():

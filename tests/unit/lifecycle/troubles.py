@@ -3,7 +3,7 @@
 from appwrapper.config.loading import load_config
 from appwrapper.kinds.base import Verdict
 from appwrapper.lifecycle.facts.containers import Exit
-from appwrapper.lifecycle.facts.logs import LogSource
+from appwrapper.lifecycle.facts.logs import LogSource, ProbeResult, Silence
 from appwrapper.lifecycle.plan import Create
 from tests.manifests import appwrapper, job
 from tests.unit.scenario import T0, Scenario, created, pod_record
@@ -50,3 +50,25 @@ def restart(scenario, after=3600, pods=RANKS, **facts):
     scenario.step(creations={each.component: found for each, found in zip(creates, scenario.components, strict=True)})
     assert scenario.step(pods=pods).phase == "Running"
     return [each.body for each in creates]
+
+
+def watch(scenario, until, lines=(), unreadable=()):
+    """Runs the timers and the probes until the attempt ends or the time is up, and returns the probes.
+
+    The probes are answered from `lines`, the moments at which a line is logged.
+    """
+    probes = []
+    while scenario.step().phase == "Running":
+        if probe := scenario.plan.log_probe:
+            probes.append(probe)
+            if int(scenario.now - T0) in unreadable:
+                result = ProbeResult(error="no answer")
+            else:
+                has_line = any(at in lines for at in range(int(probe.since - T0) - 1, int(probe.until - T0) + 1))
+                result = ProbeResult(probe.sources[-1] if has_line else None)
+            scenario.facts["silence"] = scenario.facts.get("silence", Silence()).after(probe, result)
+        elif scenario.plan.wake_at and scenario.plan.wake_at <= T0 + until:
+            scenario.now = scenario.plan.wake_at
+        else:
+            break
+    return probes

@@ -12,7 +12,7 @@ from appwrapper.tools.diagnosis.evidence import Evidence, Source
 from appwrapper.tools.diagnosis.explain import explain
 from appwrapper.tools.diagnosis.follow import Outcome, ending_of
 from tests.manifests import GPU, appwrapper, deployment, job, pod_template
-from tests.unit.lifecycle.troubles import crash, logged, training
+from tests.unit.lifecycle.troubles import crash, logged, training, watch
 from tests.unit.scenario import T0, UID, Scenario, pod_record
 
 
@@ -180,6 +180,14 @@ def test_failed():
 def test_when_a_wait_ends(scenario, outcomes):
     endings = [ending_of(scenario().status, goal) for goal in ("admitted", "ready", "succeeded")]
     assert [each and each.outcome for each in endings] == outcomes
+
+
+@pytest.mark.parametrize(("settings", "names_pattern"), [({}, False), ({"hangPattern": "[rank0] saved"}, True)])
+def test_a_hang_may_be_a_wrong_pattern(settings, names_pattern):
+    scenario = training(hangTimeoutDuration="10m", **settings)
+    watch(scenario, 10_000)
+    [advice] = explain(Evidence(scenario.wrapper, scenario.now)).advice
+    assert ("correct hangPattern" in advice) is names_pattern
 
 
 def test_the_evidence_and_the_time_of_a_job_that_restarts():
