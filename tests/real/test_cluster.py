@@ -70,6 +70,9 @@ def test_a_pod_reaches_a_service_on_another_node_by_name(cluster, team):
     team.create(pod("client", client, nodeName=cluster.workers[1]))
     assert "hello" in team.logs(in_phase(team, "Succeeded", "client"))
 
+    if cluster.way == "namespaces":  # The tests then run where the API server does, which calls webhooks like this.
+        socket.create_connection((team.get("Service", "server")["spec"]["clusterIP"], 8080), timeout=30).close()
+
 
 def test_a_killed_container_ends_with_137(cluster, team):
     cluster.kill(start(team, pod()))

@@ -98,6 +98,8 @@ def _kube_proxy(kubeconfig):
         "kind": "KubeProxyConfiguration",
         "clientConnection": {"kubeconfig": str(kubeconfig)},
         "mode": "iptables",
+        # What comes from elsewhere is masqueraded. Otherwise a pod on another node answers the API server directly.
+        "clusterCIDR": network.ALL_PODS_RANGE,
         # Zero leaves these alone. Some belong to the whole host.
         "conntrack": {"maxPerCore": 0, "tcpEstablishedTimeout": "0s", "tcpCloseWaitTimeout": "0s"},
         "oomScoreAdj": 0,
