@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Callable
 
-from appwrapper.kube.client import Client, Resource
+from appwrapper.kube.client import EVENTS, Client, Resource
 from appwrapper.kube.connection import Connection
 from appwrapper.kube.reflector import Reflector, Selector, Sink
+from appwrapper.kube.streams import Pacer
 
 
 class Informers:
@@ -14,6 +15,7 @@ class Informers:
     def __init__(self, connection: Connection, client: Client) -> None:
         self._connection = connection
         self._client = client
+        self._pacer = Pacer()
         self._reflectors: dict[tuple[Resource, Selector], Reflector] = {}
         self._tasks: dict[Reflector, asyncio.Task[None]] = {}
 
@@ -23,7 +25,9 @@ class Informers:
         """Subscribes a sink. A reflector that runs already lists again, because the new sink is empty."""
         reflector = self._reflectors.get((resource, selector))
         if reflector is None:
-            reflector = Reflector(self._connection, self._client, resource, selector)
+            # The Event that tells of an eviction must not fall behind its pod's end, whatever else is busy.
+            pacer = Pacer() if resource == EVENTS else self._pacer
+            reflector = Reflector(self._connection, self._client, pacer, resource, selector)
             self._reflectors[resource, selector] = reflector
         if sink not in reflector.subscribers:
             if reflector.subscribers:

@@ -13,7 +13,7 @@ from appwrapper.formats.objects import version_of
 from appwrapper.formats.trees import Json, number_at, text_at
 from appwrapper.kube.client import EVENTS, REQUEST_TIMEOUT, ApiError, Client, Resource, listed_items
 from appwrapper.kube.connection import Connection
-from appwrapper.kube.streams import ITEMS_IN_A_ROW, in_batches, lines_of
+from appwrapper.kube.streams import ITEMS_IN_A_ROW, Pacer, in_batches, lines_of
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,9 @@ class Sink(Protocol):
 class Reflector:
     """A Reflector feeds its subscribers' sinks, and tells them whenever `synced` or `error` changes."""
 
-    def __init__(self, connection: Connection, client: Client, resource: Resource, selector: Selector) -> None:
+    def __init__(
+        self, connection: Connection, client: Client, pacer: Pacer, resource: Resource, selector: Selector
+    ) -> None:
         self.resource = resource
         self.selector = selector
         self.subscribers: dict[Sink, Callable[[Reflector], None]] = {}
@@ -58,6 +60,7 @@ class Reflector:
         self.error: Exception | None = None
         self._connection = connection
         self._client = client
+        self._pacer = pacer
         self._query = {"labelSelector": selector.labels, "fieldSelector": selector.fields}
         self._version: int | None = None  # The watch resumes from here. None calls for a list.
         self._failures = 0  # In a row.
@@ -122,7 +125,7 @@ class Reflector:
             async with session.get(url, params=query, timeout=timeout) as response:
                 if response.status != 200:
                     raise await ApiError.of(response)
-                async for line in lines_of(in_batches(response)):
+                async for line in lines_of(in_batches(response, self._pacer)):
                     self._take_event(decode(line))
         except (aiohttp.ClientError, TimeoutError) as error:
             raise ApiError(0, f"the watch broke off: {error!r}") from error

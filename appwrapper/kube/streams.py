@@ -1,36 +1,49 @@
 """This module reads the body of a watch, which has one event on each line."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 
 import aiohttp
 
 ITEMS_IN_A_ROW = 10  # Then the webhooks, which share the event loop, have a turn.
 
-_PAUSE_PER_EVENT = 0.01  # So batches grow only while more than 100 events come in a second.
-_LONGEST_PAUSE = 0.1
+_BEAT = 0.2  # Seconds.
+_CALM_RATE = 100  # Events a second, over all its watches.
+_CALM_BURST = 25  # So many more may come at once, which covers the start or the end of a small job.
+_MOST_EXCESS = 75  # So the calm returns within half a second of any flood.
 _BACKLOG_BYTES = 128 * 1024  # After a chunk this large, more is probably waiting already.
 
 
-def pause_after(chunk: bytes) -> float:
-    """Returns how long to let events gather, which is no time after a lone event or during a backlog."""
-    if len(chunk) >= _BACKLOG_BYTES:
-        return 0
-    further_events = max(0, chunk.count(b"\n") - 1)
-    return min(further_events * _PAUSE_PER_EVENT, _LONGEST_PAUSE)
+class Pacer:
+    """A Pacer has its watches read on one beat while they are busy, since waking costs more than an event does."""
+
+    def __init__(self) -> None:
+        self._excess = 0.0  # The events that have come beyond the calm rate.
+        self._counted_at = 0.0
+
+    def pause_after(self, chunk: bytes, now: float) -> float:
+        """Counts the chunk's events, and returns how long its watch should let further ones gather."""
+        left_over = max(0, self._excess - _CALM_RATE * (now - self._counted_at))
+        self._excess = min(left_over + chunk.count(b"\n"), _MOST_EXCESS)
+        self._counted_at = now
+        if self._excess <= _CALM_BURST or len(chunk) >= _BACKLOG_BYTES:
+            return 0
+        return _BEAT - now % _BEAT
 
 
-async def in_batches(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
-    """Yields a busy stream in fewer and larger chunks, since waking for an event costs as much as handling it."""
+async def in_batches(response: aiohttp.ClientResponse, pacer: Pacer) -> AsyncIterator[bytes]:
+    """Yields the chunks of a stream, and lets further ones gather for as long as the pacer says."""
     async for chunk in response.content.iter_any():
         yield chunk
-        pause = pause_after(chunk)
+        pause = pacer.pause_after(chunk, time.monotonic())
         transport = response.connection.transport if response.connection else None
         if pause and transport and not transport.is_closing():
             transport.pause_reading()
             await asyncio.sleep(pause)
             if not transport.is_closing():
                 transport.resume_reading()
+                await asyncio.sleep(0)  # TLS hands over what has gathered only now. It must not wait for another beat.
 
 
 async def lines_of(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

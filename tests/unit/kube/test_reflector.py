@@ -43,7 +43,8 @@ def reflector_of(store, *answers, on_request=lambda: None):
             raise answer
         return answer
 
-    reflector = Reflector(None, SimpleNamespace(pager=lambda _, query: Pager(call, query)), PODS, Selector())
+    client = SimpleNamespace(pager=lambda _, query: Pager(call, query))
+    reflector = Reflector(None, client, None, PODS, Selector())
     reflector.subscribers[store] = lambda _: None
     return reflector
 
