@@ -8,6 +8,7 @@ from typing import Any
 from appwrapper.api import names
 from appwrapper.api.conditions import Phase
 from appwrapper.api.resource import AppWrapper
+from appwrapper.api.status import ComponentStatus
 from appwrapper.config.settings import Config
 from appwrapper.controller.cache import Cache
 from appwrapper.controller.watches import Watches
@@ -130,13 +131,11 @@ class Observer:
         known_pods = [pod for pod in cache.pods.group(wrapper.key) if not pod.gone]
         known_components = [each for each in cache.components_of(wrapper.key) if not each.gone]
 
-        # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
-        components, unlabelled_pods, unreadable = await self._read_components(wrapper)
-        pods = list({pod.uid: pod for pod in (*await self._list_pods(wrapper), *unlabelled_pods)}.values())
+        components, pods, unreadable = await self._read_standing(wrapper)
 
         named_slots = {slot_of(each) for each in wrapper.status.components if each.name}
         read_slots = named_slots - {slot_of(wrapper.status.components[index]) for index in unreadable}
-        # Kept apart: a wrapped Pod is in both, and may have vanished between the two reads.
+        # Kept apart: a wrapped Pod is in both stores, and its labels may keep it out of one.
         pod_uids = {pod.uid for pod in pods}
         component_uids = {each.uid for each in components}
         if not inherited(wrapper):  # The list was narrowed to our stamp, so it says nothing of other pods.
@@ -156,30 +155,49 @@ class Observer:
                 components.append(each)
         return replace(observed, pods=pods, components=components, unreadable=unreadable)
 
-    async def _read_components(self, wrapper: AppWrapper) -> tuple[list[Deployed], list[Pod], dict[int, str]]:
-        """Returns what stands under the recorded names, and by component why any could not be read.
-
-        Between the two it returns our wrapped Pods that no list would find, because their labels are not ours.
-        """
+    async def _read_standing(self, wrapper: AppWrapper) -> tuple[list[Deployed], list[Pod], dict[int, str]]:
+        """Returns what stands under the recorded names, the pods, and by component why any could not be read."""
         named = {index: each for index, each in enumerate(wrapper.status.components) if each.name}
-        reads = [self._read(wrapper.namespace, each.api_version, each.kind, each.name) for each in named.values()]
-        found: list[Deployed] = []
-        unlabelled_pods: list[Pod] = []
-        unreadable: dict[int, str] = {}
-        for index, result in zip(named, await asyncio.gather(*reads), strict=True):
-            if isinstance(result, str):
-                unreadable[index] = result
-            elif result is not None:
-                component = Deployed.parse(result)
-                found.append(component)
-                is_unlisted = component.slot[:2] == ("", "Pod") and component.stamp != wrapper.uid
-                if is_unlisted and owns_component(wrapper, component):
-                    unlabelled_pods.append(replace(Pod.parse(result), stamp=wrapper.uid, component=index))
-        return found, unlabelled_pods, unreadable
+        wrapped_pods = {index: each for index, each in named.items() if slot_of(each)[:2] == ("", "Pod")}
+        others = {index: each for index, each in named.items() if index not in wrapped_pods}
 
-    async def _list_pods(self, wrapper: AppWrapper) -> list[Pod]:
+        # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
+        answers = await self._read_each(wrapper.namespace, others)
+        pods, listed = await self._list_pods(wrapper, keep_whole={each.name for each in wrapped_pods.values()})
+        answers |= {index: listed[each.name] for index, each in wrapped_pods.items() if each.name in listed}
+        unlisted = {index: each for index, each in wrapped_pods.items() if index not in answers}
+        answers |= await self._read_each(wrapper.namespace, unlisted)
+
+        components: list[Deployed] = []
+        unreadable: dict[int, str] = {}
+        for index, answer in sorted(answers.items()):
+            if isinstance(answer, str):
+                unreadable[index] = answer
+            elif answer is not None:
+                component = Deployed.parse(answer)
+                components.append(component)
+                is_missed = index in unlisted or component.stamp != wrapper.uid  # Its labels may have been changed.
+                if index in wrapped_pods and is_missed and owns_component(wrapper, component):
+                    pods[component.uid] = replace(Pod.parse(answer), stamp=wrapper.uid, component=index)
+        return components, list(pods.values()), unreadable
+
+    async def _read_each(self, namespace: str, wanted: dict[int, ComponentStatus]) -> dict[int, Json | str | None]:
+        reads = [self._read(namespace, each.api_version, each.kind, each.name) for each in wanted.values()]
+        return dict(zip(wanted, await asyncio.gather(*reads), strict=True))
+
+    async def _list_pods(self, wrapper: AppWrapper, keep_whole: set[str]) -> tuple[dict[str, Pod], dict[str, Json]]:
+        """Returns the records of the pods by UID, and the whole objects that have these names by name."""
+        whole: dict[str, Json] = {}
+
+        def parse(raw: Json) -> Pod:
+            pod = Pod.parse(raw)
+            if pod.name in keep_whole:
+                whole[pod.name] = raw
+            return pod
+
         selector = f"{names.NAME_LABEL}={wrapper.name}" if inherited(wrapper) else f"{names.UID_LABEL}={wrapper.uid}"
-        return await self._client.list_records(PODS, wrapper.namespace, Pod.parse, labelSelector=selector)
+        pods = await self._client.list_records(PODS, wrapper.namespace, parse, labelSelector=selector)
+        return {pod.uid: pod for pod in pods}, whole
 
     async def _await_tombstones(self, wrapper: AppWrapper, pods: Sequence[Pod], components: Sequence[Deployed]) -> None:
         """Waits for the watches to say that these objects have vanished, since that brings their last state.

@@ -166,6 +166,19 @@ def test_someone_elses_object_is_left_alone(team, labels):
     assert team.get("Pod", "pod") == theirs
 
 
+@pytest.mark.parametrize("lost", [[], [names.UID_LABEL], [names.UID_LABEL, names.NAME_LABEL]], ids=len)
+def test_a_wrapped_pod_is_judged_whether_or_not_a_list_finds_it(team, lost):
+    team.submit(pod(**SCRIPTED), pod("other", **SCRIPTED), retryLimit=0, **AT_ONCE)
+    pods = team.pods(2)
+    for each in pods:
+        team.play(each, "Running")
+    team.ready()
+    team.patch("Pod", "pod", metadata={"labels": dict.fromkeys(lost)})
+    for each in pods:
+        team.play(team.get("Pod", each["metadata"]["name"]), "Succeeded")
+    assert team.until("Succeeded").ready_pods == "2/2"
+
+
 def test_a_refused_create_is_tried_again_within_the_admission_grace_period(team):
     team.submit(pod(serviceAccountName="later"), name="patient")
     team.submit(pod("other", serviceAccountName="never"), admissionGracePeriodDuration="1s")
