@@ -56,3 +56,14 @@ webhooks:
     expression: >-
       oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels
       || object.metadata.?annotations != oldObject.metadata.?annotations
+  # Kueue and the controller start and stop a job by `suspend` and the podSetInfos, about which no rule objects.
+  # The account's name is not trusted: any other change is reviewed.
+  - name: more-than-starting-or-stopping
+    expression: >-
+      oldObject == null || !["kueue-controller-manager", "appwrapper-controller-manager"].exists(
+      account, request.userInfo.username.endsWith(account))
+      || object.metadata.?labels != oldObject.metadata.?labels
+      || object.metadata.?annotations != oldObject.metadata.?annotations
+      || object.?spec.?managedBy != oldObject.?spec.?managedBy
+      || object.?spec.?components.orValue([]).map(each, [each.?template, each.?podSets, each.?annotations])
+      != oldObject.?spec.?components.orValue([]).map(each, [each.?template, each.?podSets, each.?annotations])

@@ -96,6 +96,48 @@ def test_immutable(team, patch, field):
     assert f"* {field}: " in str(refusal.value)
 
 
+@pytest.mark.exclusive
+def test_only_a_start_by_kueue_or_the_controller_goes_unreviewed(team):
+    kueue = "system:serviceaccount:anywhere:kueue-controller-manager"
+    controller = f"system:serviceaccount:anywhere:{names.SERVICE_ACCOUNT}"
+    other = "system:serviceaccount:anywhere:other-controller-manager"
+    for user in (kueue, controller, other):
+        team.grant(user, [rule(names.GROUP, names.PLURAL, "patch")])
+    team.submit(job(), spec={"suspend": True})
+    [component] = team.get("AppWrapper", "aw")["spec"]["components"]
+    start = {"suspend": False, "components": [{**component, "podSetInfos": [{"labels": {"a": "b"}}]}]}
+
+    def patch(user, **body):
+        return team.call("PATCH", team.path("AppWrapper", "aw"), body, headers={"Impersonate-User": user})
+
+    reviewed = [
+        (other, {"spec": start}),
+        (kueue, {"spec": start, "metadata": {"labels": {names.USER_LABEL: "eve"}}}),
+        (kueue, {"spec": start, "metadata": {"annotations": {"a": "b"}}}),
+        (kueue, {"spec": {**start, "managedBy": "example.com/other"}}),
+        (kueue, {"spec": {"components": [{"template": job(backoffLimit=9)}]}}),
+        (kueue, {"spec": {"components": [declared(job(), "template.spec.template")]}}),
+        (kueue, {"spec": {"components": [{**component, "annotations": {"a": "b"}}]}}),
+        (kueue, {"spec": {"components": [component, component]}}),
+    ]
+    with team.sandbox.stopped("controller"):
+        for user, body in reviewed:
+            with pytest.raises(RefusedError, match=r'failed calling webhook "vappwrapper\.kb\.io"'):
+                patch(user, **body)
+        assert patch(controller, spec={"suspend": False})["spec"]["suspend"] is False
+        assert patch(kueue, spec=start)["spec"] == start
+
+
+def test_the_spec_has_no_field_that_could_change_unreviewed(team):
+    """A new field must also be compared in the validating webhook's `more-than-starting-or-stopping`."""
+    definition = team.call(
+        "GET", f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{names.PLURAL}.{names.GROUP}"
+    )
+    spec = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]
+    assert set(spec) == {"suspend", "managedBy", "components"}
+    assert set(spec["components"]["items"]["properties"]) == {"podSetInfos", "template", "podSets", "annotations"}
+
+
 @pytest.mark.long
 def test_the_largest_appwrapper_is_admitted_runs_and_is_deleted(team):
     team.add_queue()
