@@ -76,6 +76,8 @@ async def queue(trial: Trial) -> Figures:
     await trial.driver.add_queue(await trial.require_room(trial.load.pods_per_appwrapper))
     await trial.submit(replace(trial.work, command="sleep 1", queue=QUEUE))
     await trial.until(Phase.SUCCEEDED)
+    if trial.meter:  # Events that lag behind are part of what the jobs cost.
+        await trial.meter.quiet(CONTROLLER)
     return {Figure.SUCCESS_RATE: trial.load.appwrappers / trial.timeline.seconds_until(Phase.SUCCEEDED)}
 
 
