@@ -10,8 +10,8 @@ ITEMS_IN_A_ROW = 10  # Then the webhooks, which share the event loop, have a tur
 
 _BEAT = 0.2  # Seconds.
 _CALM_RATE = 100  # Events a second, over all its watches.
-_CALM_BURST = 25  # So many more may come at once, which covers the start or the end of a small job.
-_MOST_EXCESS = 75  # So the calm returns within half a second of any flood.
+_CALM_BURST = 500  # So many more may come at once, which covers the start of a hundred small jobs.
+_MOST_EXCESS = _CALM_BURST + 50  # So events are read at once again half a second after any flood.
 _BACKLOG_BYTES = 128 * 1024  # After a chunk this large, more is probably waiting already.
 
 

@@ -36,9 +36,9 @@ FLOOD = (100.05, EVENT * 5000)
     ("reads", "seconds"),
     [
         pytest.param([(100.05, b"{")], 0, id="part of an event"),
-        pytest.param([(100.05, EVENT * 25)], 0, id="a small job's burst"),
+        pytest.param([(100.05, EVENT * 500)], 0, id="a burst"),
         pytest.param([(100 + index / 90, EVENT) for index in range(900)], 0, id="a calm rate, for long"),
-        pytest.param([(100 + index / 200, EVENT) for index in range(111)], 0.05, id="a high rate"),
+        pytest.param([(100 + index / 200, EVENT) for index in range(1111)], 0.05, id="a high rate"),
         pytest.param([FLOOD], 0.15, id="a flood"),
         pytest.param([FLOOD, (100.12, EVENT)], 0.08, id="another watch keeps the same beat"),
         pytest.param([FLOOD, (100.57, EVENT)], 0, id="soon after a flood"),
