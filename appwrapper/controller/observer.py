@@ -164,6 +164,7 @@ class Observer:
         # Components first: a pod list that is newer than a verdict cannot miss a pod from before it.
         answers = await self._read_each(wrapper.namespace, others)
         pods, listed = await self._list_pods(wrapper, keep_whole={each.name for each in wrapped_pods.values()})
+        # A wrapped Pod needs a request of its own only if the list lacks it.
         answers |= {index: listed[each.name] for index, each in wrapped_pods.items() if each.name in listed}
         unlisted = {index: each for index, each in wrapped_pods.items() if index not in answers}
         answers |= await self._read_each(wrapper.namespace, unlisted)
@@ -176,8 +177,9 @@ class Observer:
             elif answer is not None:
                 component = Deployed.parse(answer)
                 components.append(component)
-                is_missed = index in unlisted or component.stamp != wrapper.uid  # Its labels may have been changed.
-                if index in wrapped_pods and is_missed and owns_component(wrapper, component):
+                # A wrapped Pod of ours counts among our pods, even if it has lost the label that says so.
+                is_listed_as_ours = index not in unlisted and component.stamp == wrapper.uid
+                if index in wrapped_pods and not is_listed_as_ours and owns_component(wrapper, component):
                     pods[component.uid] = replace(Pod.parse(answer), stamp=wrapper.uid, component=index)
         return components, list(pods.values()), unreadable
 
@@ -186,7 +188,7 @@ class Observer:
         return dict(zip(wanted, await asyncio.gather(*reads), strict=True))
 
     async def _list_pods(self, wrapper: AppWrapper, keep_whole: set[str]) -> tuple[dict[str, Pod], dict[str, Json]]:
-        """Returns the records of the pods by UID, and the whole objects that have these names by name."""
+        """Returns every pod's record by its UID, and each pod that `keep_whole` names as raw JSON by its name."""
         whole: dict[str, Json] = {}
 
         def parse(raw: Json) -> Pod:

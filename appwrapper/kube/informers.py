@@ -25,7 +25,7 @@ class Informers:
         """Subscribes a sink. A reflector that runs already lists again, because the new sink is empty."""
         reflector = self._reflectors.get((resource, selector))
         if reflector is None:
-            # The Event that tells of an eviction must not fall behind its pod's end, whatever else is busy.
+            # Events are paced apart, so that a flood of other changes does not hold back the news of an eviction.
             pacer = Pacer() if resource == EVENTS else self._pacer
             reflector = Reflector(self._connection, self._client, pacer, resource, selector)
             self._reflectors[resource, selector] = reflector

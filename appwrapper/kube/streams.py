@@ -9,14 +9,14 @@ import aiohttp
 ITEMS_IN_A_ROW = 10  # Then the webhooks, which share the event loop, have a turn.
 
 _BEAT = 0.2  # Seconds.
-_CALM_RATE = 100  # Events a second, over all its watches.
+_CALM_RATE = 100  # Events a second, over all watches that share a pacer.
 _CALM_BURST = 500  # So many more may come at once, which covers the start of a hundred small jobs.
 _MOST_EXCESS = _CALM_BURST + 50  # So events are read at once again half a second after any flood.
 _BACKLOG_BYTES = 128 * 1024  # After a chunk this large, more is probably waiting already.
 
 
 class Pacer:
-    """A Pacer has its watches read on one beat while they are busy, since waking costs more than an event does."""
+    """A Pacer makes busy watches wait for a common beat, since waking for an event costs more than handling it."""
 
     def __init__(self) -> None:
         self._excess = 0.0  # The events that have come beyond the calm rate.
