@@ -46,7 +46,8 @@ def sandbox(tmp_path, mode):
 @pytest.fixture
 def cloud(sandbox, seed, mode):
     """Its quota exceeds its cap, and some machines fail. A timeout only requeues, so no outcome depends on one."""
-    with CLOUDS[(int(seed) * 2 + (mode == "own")) % len(CLOUDS)](Team(sandbox, "chaos")) as cloud:
+    turn = int(seed) + (2 if mode == "own" else 0)  # So any four seeds in a row give each mode every cloud.
+    with CLOUDS[turn % len(CLOUDS)](Team(sandbox, "chaos")) as cloud:
         cloud.fates["gpu"] = [] if isinstance(cloud, Manager) else ["work", "fail"] * (SIZE // 20)
         patient = {"timeout": "60s", "replaceAfter": "1h", "retryLimit": 1000, "retryPause": "1s"}
         set_up(cloud, gpus=4 * (MOST_NODES + 2), maxNodes=MOST_NODES, **patient)
