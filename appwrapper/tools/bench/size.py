@@ -53,6 +53,7 @@ async def wide(trial: Trial) -> Figures:
         Figure.STATUS_WRITES: trial.mean_writes(READY),
     }
     if trial.meter:
+        await trial.meter.quiet(CONTROLLER)  # Its Events may lag behind.
         figures[Figure.CONTROLLER_CPU_SECONDS] = trial.meter.cpu_seconds()[CONTROLLER] - before
     return figures
 
