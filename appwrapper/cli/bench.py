@@ -41,7 +41,7 @@ def bench(
             "neighbour, heavy, bulky; or all.",
         ),
     ] = "start,queue",
-    scale: Annotated[float, typer.Option(help="Multiplies each scenario's size.")] = 1,
+    scale: Annotated[float, typer.Option(help="Multiplies each scenario's size. At most 100.")] = 1,
     runs: Annotated[int, typer.Option(min=1, help="Report the medians of so many runs.")] = 1,
     peer: Annotated[
         list[Path] | None,

@@ -27,7 +27,9 @@ def logs(
     selector: Selector = "",
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on, through retries, until the job ends.")] = False,
     attempt: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show this attempt.")] = None,
-    previous: Annotated[bool, typer.Option("--previous", "-p", help="Show the attempt before this one.")] = False,
+    previous: Annotated[
+        bool, typer.Option("--previous", "-p", help="Show the latest attempt that ended without success.")
+    ] = False,
     component: Annotated[str | None, typer.Option(metavar="[KIND/]NAME", help="Only this component's pods.")] = None,
     rank: Annotated[int | None, typer.Option(min=0, metavar="N", help="Only the pods of this rank.")] = None,
     container: Annotated[str | None, typer.Option("--container", "-c", metavar="NAME", help="Only this one.")] = None,
