@@ -136,3 +136,23 @@ def test_a_job_that_is_gone_costs_no_other_its_result(team, client):
     client.delete("a")
     eventually(lambda: not team.get("AppWrapper", "a"))
     assert [each.outcome for each in client.wait_all(jobs, timeout=60)] == [Outcome.DELETED, Outcome.REACHED]
+
+
+def test_logs_that_cannot_be_read_are_named_among_the_reasons(team, client):
+    for name in ("first", "second"):
+        team.submit(pod(f"{name}-a"), pod(f"{name}-b"), name=name)
+        team.ready(name)
+
+    with pytest.raises(NotFoundError, match="no log of first could be read") as of_one:
+        next(client.logs("first"))  # Simulated nodes serve no logs.
+    assert [reason.partition(":")[0] for reason in of_one.value.reasons] == [
+        "cannot read the log of first-a/main",
+        "cannot read the log of first-b/main",
+    ]
+
+    with pytest.raises(NotFoundError, match="none of these jobs") as of_both:
+        next(client.logs(["first", "second"]))
+    assert [reason.partition(";")[0] for reason in of_both.value.reasons] == [
+        "no log of first could be read",
+        "no log of second could be read",
+    ]
