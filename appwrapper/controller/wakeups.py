@@ -13,8 +13,8 @@ class Turns(Protocol):
     def add(self, key: Key, urgent: bool = False) -> None:
         """Asks for a turn now."""
 
-    def add_at(self, key: Key, moment: float, urgent: bool = False) -> None:
-        """Asks for a turn at that moment, or earlier."""
+    def add_after(self, key: Key, delay: float) -> None:
+        """Asks for a turn in so many seconds, or earlier."""
 
     def withdraw(self, key: Key) -> None:
         """Drops the requests that have come during the turn under way."""
@@ -32,12 +32,12 @@ class Wakeups:
         self._turns.add(key, urgent)
 
     def put_off(self, pod: Pod) -> bool:
-        """Asks for a turn at the end of its AppWrapper's lull if a pod's event can wait, and returns whether it can."""
+        """Asks for a later turn if its AppWrapper's lull lets a pod's event wait, and returns whether it does."""
         lull = self._lulls.pop(pod.wrapper, None)
         rest = lull.after(pod) if lull else None
         if rest:
             self._lulls[pod.wrapper] = rest
-            self._turns.add_at(pod.wrapper, rest.until)
+            self._turns.add_after(pod.wrapper, rest.patience)
         return rest is not None
 
     def begin_decision(self, key: Key) -> None:

@@ -124,6 +124,10 @@ class WorkQueue(Generic[K]):
         handle = asyncio.get_running_loop().call_later(moment - time.time(), self.add, key, urgent)
         self._timers[key] = _Timer(moment, handle)
 
+    def add_after(self, key: K, delay: float) -> None:
+        """Asks for a turn in so many seconds. Any earlier turn takes its place."""
+        self.add_at(key, time.time() + delay)
+
     def withdraw(self, key: K) -> None:
         """Drops the requests that have come during the key's turn, because that turn is about to answer them."""
         self._wanted_again.pop(key, None)

@@ -1,6 +1,7 @@
 """While a job waits for many pods, one more pod that starts as it should changes nothing but a count.
 
-A decision reads every pod, so one for each such event would make a wide job cost quadratic time.
+A decision reads every pod, so one for each such event would make a wide job cost quadratic time. Pods also move on
+together, so what a decision wrote after the first of their events would be out of date at once.
 """
 
 from typing import NamedTuple
@@ -16,7 +17,7 @@ class Lull(NamedTuple):
     """A Lull lets the events of pods that start well wait for one later decision."""
 
     lacking: int  # So many more pods have to run before the job can be ready.
-    until: float
+    patience: float  # So many seconds may pass between a pod's event and the decision.
 
     def after(self, pod: Pod) -> "Lull | None":
         """Returns what is left of the lull after a pod's event, or None if that event needs a decision now."""
@@ -24,12 +25,12 @@ class Lull(NamedTuple):
             return None
         # A pod may be counted twice. That only ends the lull early, and the decision then counts again.
         lacking = self.lacking - 1 if pod.ready or pod.phase == "Running" else self.lacking
-        return Lull(lacking, self.until) if lacking > 0 else None
+        return Lull(lacking, self.patience) if lacking > 0 else None
 
 
-def lull_for(ready: int, expected: int, now: float) -> Lull:
+def lull_for(ready: int, expected: int) -> Lull:
     """Returns the lull of a job that is starting, and has so many of its pods ready."""
-    return Lull(expected - ready, now + max(_SHORTEST, _LENGTH_PER_POD * expected))
+    return Lull(expected - ready, max(_SHORTEST, _LENGTH_PER_POD * expected))
 
 
 def _starts_well(pod: Pod) -> bool:

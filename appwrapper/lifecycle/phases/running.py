@@ -85,7 +85,7 @@ def record_readiness(draft: Draft, census: list[Census], *, may_be_ready: bool =
         if obstacle := main_obstacle(draft, census):
             draft.readiness = Readiness(False, obstacle.reason, f"{message}; {obstacle.text}")
         if ready < expected and not draft.attempt.ready_at and not draft.attempt.trouble:
-            draft.lull = lull_for(ready, expected, draft.now)
+            draft.lull = lull_for(ready, expected)
         return
     if not draft.attempt.ready_at:
         draft.record(replace(draft.attempt, ready_at=int(draft.now)))

@@ -124,6 +124,7 @@ class Replica:
     """In place of the work queue, it notes whether its one AppWrapper has been woken, and when its timer is due."""
 
     def __init__(self, server, config, send, forbidden_kind):
+        self._server = server
         self.is_leader = False
         self.is_woken = True
         self.wake_at = None
@@ -151,7 +152,8 @@ class Replica:
 
     add = wake
 
-    def add_at(self, _, moment):
+    def add_after(self, _, delay):
+        moment = self._server.now + delay
         self.wake_at = min(moment, self.wake_at or moment)
 
     def withdraw(self, _):

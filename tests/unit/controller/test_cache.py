@@ -15,13 +15,13 @@ KEY = Key("team", "aw")
 
 
 class Turns(list):
-    """When each turn was asked for."""
+    """How soon each turn was asked for."""
 
     def add(self, *_):
         self.append("now")
 
-    def add_at(self, _, moment):
-        self.append(moment)
+    def add_after(self, _, delay):
+        self.append(delay)
 
     def withdraw(self, _):
         self.clear()
@@ -86,7 +86,7 @@ def test_running_work_is_urgent_and_new_work_is_not(pods, changes, alarming, urg
 def test_a_lull_lasts_until_the_last_pod_runs_or_one_has_news(phases, asked):
     turns = Turns()
     cache = Cache(Autopilot(), turns)
-    cache.wakeups.begin_lull(KEY, Lull(lacking=3, until=7))
+    cache.wakeups.begin_lull(KEY, Lull(lacking=3, patience=7))
     for index, phase in enumerate(phases):
         cache.pods.put(pod_at(1, phase, uid=str(index)))
     assert turns == asked
@@ -95,7 +95,7 @@ def test_a_lull_lasts_until_the_last_pod_runs_or_one_has_news(phases, asked):
 def test_a_decision_ends_the_lull_and_answers_the_requests_before_it():
     turns = Turns(["now"])
     cache = Cache(Autopilot(), turns)
-    cache.wakeups.begin_lull(KEY, Lull(lacking=3, until=7))
+    cache.wakeups.begin_lull(KEY, Lull(lacking=3, patience=7))
     cache.wakeups.begin_decision(KEY)
     cache.pods.put(pod_at(1, "Pending"))
     assert turns == ["now"]

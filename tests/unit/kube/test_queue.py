@@ -124,3 +124,18 @@ def test_the_earliest_timer_counts_and_a_request_during_a_turn_can_be_withdrawn(
         return turns, queue.depth()
 
     assert asyncio.run(scenario()) == (["first", "last"], 0)
+
+
+def test_a_delay_counts_from_now_and_a_later_request_does_not_prolong_it():
+    async def scenario():
+        queue, turns = WorkQueue(), asyncio.Queue()
+        queue.add_after("late", 3600)
+        queue.add_after("soon", 0.01)
+        queue.add_after("soon", 3600)
+        worker = asyncio.create_task(queue.work(turns.put))
+        async with asyncio.timeout(30):
+            first = await turns.get()
+        worker.cancel()
+        return first, turns.qsize(), queue.depth()
+
+    assert asyncio.run(scenario()) == ("soon", 0, 0)

@@ -31,12 +31,12 @@ UNSCHEDULABLE = Obstacle(Reason.UNSCHEDULABLE, "no room")
     ],
 )
 def test_only_a_pod_that_starts_well_and_is_not_the_last_can_wait(lacking, pod, left):
-    assert Lull(lacking, until=7).after(pod) == (left and Lull(left, until=7))
+    assert Lull(lacking, patience=7).after(pod) == (left and Lull(left, patience=7))
 
 
-@pytest.mark.parametrize(("ready", "expected", "lull"), [(1, 10, Lull(9, 101)), (500, 5000, Lull(4500, 105))])
+@pytest.mark.parametrize(("ready", "expected", "lull"), [(1, 10, Lull(9, 1)), (500, 5000, Lull(4500, 5))])
 def test_a_lull_grows_with_the_job(ready, expected, lull):
-    assert lull_for(ready, expected, now=100) == lull
+    assert lull_for(ready, expected) == lull
 
 
 def test_a_job_has_lulls_only_until_it_has_been_ready():
