@@ -32,7 +32,7 @@ class Wakeups:
         self._turns.add(key, urgent)
 
     def put_off(self, pod: Pod) -> bool:
-        """Asks for a later turn if its AppWrapper's lull lets a pod's event wait, and returns whether it does."""
+        """Returns whether a lull lets this pod's event wait. If so, it asks for a later turn."""
         lull = self._lulls.pop(pod.wrapper, None)
         rest = lull.after(pod) if lull else None
         if rest:

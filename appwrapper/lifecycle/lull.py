@@ -1,7 +1,7 @@
 """While a job waits for many pods, one more pod that starts as it should changes nothing but a count.
 
-A decision reads every pod, so one for each such event would make a wide job cost quadratic time. Pods also move on
-together, so what a decision wrote after the first of their events would be out of date at once.
+A decision reads every pod, so one for each such event would make a wide job cost quadratic time. Pods also tend to
+become ready together, so a count written after the first of them would soon be wrong.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from appwrapper.api.conditions import Reason
 from appwrapper.lifecycle.facts.records import Pod
 
-_SHORTEST = 1  # A status is not reworded more often than this anyway.
+_SHORTEST = 1  # Long enough for most pods that start together, and short enough for someone who watches.
 _LENGTH_PER_POD = 0.001  # Then the decisions cost a fixed share of a core, however wide the job is.
 
 
