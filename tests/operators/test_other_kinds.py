@@ -54,11 +54,29 @@ def test_a_leader_worker_set_replaces_a_group_by_itself(cluster, team):
     assert (status.attempt.number, len(first & uids(team.pods(4)))) == (1, 2)
 
 
-def test_a_leader_worker_set_that_keeps_crashing_fails(team):
+def test_a_leader_worker_set_whose_workers_crash_before_they_are_ready_fails(team):
     raw = two_groups_of_two()
-    raw["spec"]["leaderWorkerTemplate"]["workerTemplate"] = pod_template("exit 3", restartPolicy="Always", **QUICK)
-    team.submit(raw, queue=QUEUE, retryLimit=0, warmupGracePeriodDuration="15s", failureGracePeriodDuration="5s")
-    team.finished("Failed")
+    worker = pod_template("exit 3", restartPolicy="Always", **QUICK)
+    worker["spec"]["containers"][0]["readinessProbe"] = {"tcpSocket": {"port": 80}}
+    raw["spec"]["leaderWorkerTemplate"]["workerTemplate"] = worker
+    # The operator keeps replacing the groups, so it is chance whether pods are missing or only unready.
+    periods = {"admissionGracePeriodDuration": "15s", "warmupGracePeriodDuration": "15s"}
+    team.submit(raw, queue=QUEUE, retryLimit=0, **periods)
+    assert team.finished("Failed").reason == "InsufficientPodsReady"
+    assert team.pods() == []
+
+
+def test_a_leader_worker_set_whose_worker_keeps_crashing_in_place_fails(team):
+    raw = two_groups_of_two()
+    # The mark is on a volume, so it is still there when the container restarts.
+    worker = pod_template(f"{UNTIL_TOLD}; exit 3", restartPolicy="Always", **QUICK)
+    worker["spec"]["volumes"] = [{"name": "tmp", "emptyDir": {}}]
+    worker["spec"]["containers"][0]["volumeMounts"] = [{"name": "tmp", "mountPath": "/tmp"}]
+    raw["spec"]["leaderWorkerTemplate"] |= {"workerTemplate": worker, "restartPolicy": "None"}
+    team.submit(raw, queue=QUEUE, retryLimit=0, failureGracePeriodDuration="5s")
+    team.ready()
+    team.kubectl("exec", "lws-1-1", "--", "touch", "/tmp/done")
+    assert team.finished("Failed").reason == "FoundFailedPods"
     assert team.pods() == []
 
 
