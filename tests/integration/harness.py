@@ -28,6 +28,7 @@ _API_VERSIONS = {
     "CustomResourceDefinition": "apiextensions.k8s.io/v1",
     **dict.fromkeys(["Workload", "ClusterQueue", "LocalQueue", "ResourceFlavor", "WorkloadPriorityClass"], KUEUE),
     "AdmissionCheck": KUEUE,
+    "RayJob": "ray.io/v1",
     names.SUPPLY_KIND: names.SUPPLY_API_VERSION,
     **dict.fromkeys(["Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"], RBAC),
 }
@@ -314,6 +315,10 @@ class Team:
 
     def suspend(self, value=True, name="aw"):
         self.patch("AppWrapper", name, spec={"suspend": value})
+
+    def annotate(self, **settings):
+        annotations = {names.ANNOTATION_PREFIX + key: value for key, value in settings.items()}
+        self.patch("AppWrapper", "aw", metadata={"annotations": annotations})
 
     def settle(self):
         """Runs another AppWrapper to its end. By then the controller has dealt with what came before."""

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from appwrapper.api import names
+from appwrapper.formats.trees import dig
 from appwrapper.kinds.charge import pod_requests, total
 from appwrapper.tools.manifests import SHIPPED
 from tests.integration.harness import eventually
@@ -35,6 +36,14 @@ def until(team, condition):
         return "\n".join([team.why(), *(team.logs(each)[-1500:] for each in team.pods())])
 
     return eventually(condition, report, patience=PATIENCE, interval=0.5)
+
+
+def end_work(team, attempt):
+    """Waits until the RayJob runs, because KubeRay never notices a sidecar that ends before its head has been Ready."""
+    until(team, lambda: team.status().attempt.number == attempt)
+    until(team, lambda: "Running" in [dig(each, "status", "jobDeploymentStatus") for each in team.list("RayJob")])
+    [head] = team.pods(1)
+    team.kubectl("exec", head["metadata"]["name"], "-c", "head", "--", "touch", "/tmp/done")
 
 
 def charged(team):
@@ -114,12 +123,15 @@ def test_an_elastic_ray_job_grows_from_no_worker_and_succeeds(team):
 @one_ray_at_a_time
 @pytest.mark.usefixtures("stays_inside")
 def test_a_ray_job_that_fails_is_retried(team):
-    fails_at_first = f"echo attempt ${names.ATTEMPT_VARIABLE} speaks; test ${names.ATTEMPT_VARIABLE} = 2"
+    attempt = f"${names.ATTEMPT_VARIABLE}"
+    fails_at_first = f"until [ -e /tmp/done ]; do sleep 0.5; done; echo attempt {attempt} speaks; test {attempt} = 2"
     work = ray_job(
         sample_cluster(autoscales=False), entrypoint=f"sh -c '{fails_at_first}'", submissionMode="SidecarMode"
     )
     team.submit(work, queue=QUEUE, retryLimit=1, retryPausePeriodDuration="0s")
     until(team, lambda: team.pods() and charged(team) == requested(team.pods()))  # The submitter is in the head.
+    end_work(team, attempt=1)
+    end_work(team, attempt=2)
     until(team, lambda: team.status().phase in ("Succeeded", "Failed"))
     status = team.status()
     assert [each.reason for each in status.attempts] == ["FailedComponent", "Succeeded"], team.why()

@@ -90,11 +90,6 @@ def counting_idle_writes(team):
         team.delete("ValidatingAdmissionPolicy", team.namespace)
 
 
-def annotate(team, **settings):
-    annotations = {names.ANNOTATION_PREFIX + key: value for key, value in settings.items()}
-    team.patch("AppWrapper", "aw", metadata={"annotations": annotations})
-
-
 def next_pod(team):
     """Returns the pod that has yet to start, once there is one."""
     return eventually(lambda: [each for each in team.pods() if each["status"]["phase"] == "Pending"])[0]
@@ -115,7 +110,7 @@ def assert_at_rest(team, idle_writes):
     """Has the controller decide again, by changing a setting that does not apply yet."""
     before = team.status()
     unique = team.get("AppWrapper", "aw")["metadata"]["resourceVersion"]
-    annotate(team, deleteAfterFinishedDuration=f"{unique}h")
+    team.annotate(deleteAfterFinishedDuration=f"{unique}h")
     team.settle()
     assert outline(team.status()) == outline(before)
     assert idle_writes() == 0
@@ -151,21 +146,21 @@ def test_a_job_recovers_restarts_retries_and_succeeds(team, versions, disruption
         assert_at_rest(team, idle_writes)
         with team.sandbox.stopped("controller"):
             eventually(lambda: not team.get("Pod", second["metadata"]["name"]))
-        annotate(team, failureGracePeriodDuration="0s")
+        team.annotate(failureGracePeriodDuration="0s")
         status = team.until("Resetting", Unhealthy="Disrupted", ResourcesDeployed=False)
         assert (status.retries, status.disruptions) == (0, disruptions)
         assert_at_rest(team, idle_writes)
 
         # In the second attempt a pod fails, and that spends the retry.
-        annotate(team, retryPausePeriodDuration="0s")
+        team.annotate(retryPausePeriodDuration="0s")
         third = team.play(next_pod(team), "Running")
         team.ready()
-        annotate(team, retryPausePeriodDuration="1h")
+        team.annotate(retryPausePeriodDuration="1h")
         team.play(third, "Failed")
         status = team.until("Resetting", Unhealthy="FoundFailedPods", ResourcesDeployed=False)
         assert (status.retries, status.disruptions) == (1, disruptions)
 
-        annotate(team, retryPausePeriodDuration="0s")
+        team.annotate(retryPausePeriodDuration="0s")
         team.play(next_pod(team), "Succeeded")
         status = team.finished("Succeeded")
         assert_at_rest(team, idle_writes)

@@ -224,7 +224,6 @@ def test_a_ray_job(team, shutdown, state, outcome, phase):
     }
     submit(team, typed("ray.io/v1", "RayJob", "ray", spec={**spec, "submissionMode": "HTTPMode"}), retryLimit=0)
     team.ready()
-    team.path("RayJob", api_version="ray.io/v1")
     ended = {"jobDeploymentStatus": state, "jobStatus": outcome, "endTime": "2026-01-01T00:00:00Z"}
     team.patch("RayJob", "ray", status=ended)
     assert (team.finished(phase).retries, team.pods()) == (0, [])

@@ -34,11 +34,6 @@ def evict(team, raw):
     team.call("POST", f"{team.path('Pod', name)}/eviction", typed("policy/v1", "Eviction", name))
 
 
-def annotate(team, **settings):
-    annotations = {names.ANNOTATION_PREFIX + key: value for key, value in settings.items()}
-    team.patch("AppWrapper", "aw", metadata={"annotations": annotations})
-
-
 def second_attempt(team):
     eventually(lambda: team.phases().count("Running") == 2, team.status)
     return team.ready()
@@ -70,7 +65,7 @@ def test_a_jobs_own_retry_succeeds(team):
     second = new_pod(team, first)
     team.play(second, "Running")
     team.until("Running", Unhealthy="FoundNoFailedPods")
-    annotate(team, failureGracePeriodDuration="0s")
+    team.annotate(failureGracePeriodDuration="0s")
     team.play(second, "Succeeded")
     assert team.finished("Succeeded").retries == 0
 
@@ -83,7 +78,7 @@ def test_a_terminal_exit_code_is_not_healed_by_a_replacement(team):
     team.delete("Pod", first["metadata"]["name"])
     team.play(new_pod(team, first), "Running")
     team.until("Running", PodsReady=True, Unhealthy=True)
-    annotate(team, failureGracePeriodDuration="0s")
+    team.annotate(failureGracePeriodDuration="0s")
     assert team.finished("Failed").retries == 0
 
 
@@ -171,7 +166,7 @@ def test_a_pod_that_runs_but_is_never_ready(team, setting, phase):
     team.submit(pod(**SCRIPTED), podsReadyWhen=setting)
     team.play(team.pods(1)[0], "Running", ready=False)
     team.until("Running", PodsReady={"Ready": "PodsNotReady", "Running": "SufficientPodsReady"}[setting])
-    annotate(team, warmupGracePeriodDuration="0s")
+    team.annotate(warmupGracePeriodDuration="0s")
     team.settle()
     team.until(phase)
 
@@ -180,7 +175,7 @@ def test_a_deployment_replaces_a_pod_long_after_the_warm_up(team):
     team.submit(deployment(replicas=2, **SCRIPTED))
     pods = [team.play(each, "Running") for each in team.pods(2)]
     team.ready()
-    annotate(team, warmupGracePeriodDuration="0s", admissionGracePeriodDuration="0s")
+    team.annotate(warmupGracePeriodDuration="0s", admissionGracePeriodDuration="0s")
     team.delete("Pod", pods[0]["metadata"]["name"])
     team.until("Running", Unhealthy="InsufficientPodsReady", PodsReady=False)
     team.play(new_pod(team, *pods), "Running")
@@ -207,7 +202,7 @@ def test_a_work_queue_job_succeeds_although_a_pod_failed_after_its_first_success
     team.ready()
     team.play(done, "Succeeded")
     eventually(lambda: team.get("Job", "job")["status"].get("succeeded"))
-    annotate(team, failureGracePeriodDuration="0s")
+    team.annotate(failureGracePeriodDuration="0s")
     team.play(broken, "Failed")
     team.settle()
     team.play(busy, "Succeeded")
