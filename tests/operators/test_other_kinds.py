@@ -59,9 +59,10 @@ def test_a_leader_worker_set_whose_workers_crash_before_they_are_ready_fails(tea
     worker = pod_template("exit 3", restartPolicy="Always", **QUICK)
     worker["spec"]["containers"][0]["readinessProbe"] = {"tcpSocket": {"port": 80}}
     raw["spec"]["leaderWorkerTemplate"]["workerTemplate"] = worker
+    team.submit(raw, queue=QUEUE, retryLimit=0, admissionGracePeriodDuration="1h")
+    eventually(lambda: any(each["reason"] == "RecreateGroupOnPodRestart" for each in team.list("Event")))
     # The operator keeps replacing the groups, so it is chance whether pods are missing or only unready.
-    periods = {"admissionGracePeriodDuration": "15s", "warmupGracePeriodDuration": "15s"}
-    team.submit(raw, queue=QUEUE, retryLimit=0, **periods)
+    team.annotate(admissionGracePeriodDuration="0s", warmupGracePeriodDuration="0s")
     assert team.finished("Failed").reason == "InsufficientPodsReady"
     assert team.pods() == []
 
@@ -69,11 +70,12 @@ def test_a_leader_worker_set_whose_workers_crash_before_they_are_ready_fails(tea
 def test_a_leader_worker_set_whose_worker_keeps_crashing_in_place_fails(team):
     raw = two_groups_of_two()
     # The mark is on a volume, so it is still there when the container restarts.
-    worker = pod_template(f"{UNTIL_TOLD}; exit 3", restartPolicy="Always", **QUICK)
+    worker = pod_template(f"{UNTIL_TOLD}; sleep 2; exit 3", restartPolicy="Always", **QUICK)
     worker["spec"]["volumes"] = [{"name": "tmp", "emptyDir": {}}]
     worker["spec"]["containers"][0]["volumeMounts"] = [{"name": "tmp", "mountPath": "/tmp"}]
     raw["spec"]["leaderWorkerTemplate"] |= {"workerTemplate": worker, "restartPolicy": "None"}
-    team.submit(raw, queue=QUEUE, retryLimit=0, failureGracePeriodDuration="5s")
+    # This outlasts the kubelet's first back-off, so the worker is ready again for a moment within it.
+    team.submit(raw, queue=QUEUE, retryLimit=0, failureGracePeriodDuration="15s")
     team.ready()
     team.kubectl("exec", "lws-1-1", "--", "touch", "/tmp/done")
     assert team.finished("Failed").reason == "FoundFailedPods"
