@@ -8,6 +8,8 @@ GPU_HEALTH = "autopilot.ibm.com/gpuhealth"
 # No scheduler has this name, so such pods stay unbound and a test sets their status.
 SCRIPTED = {"schedulerName": "scripted"}
 
+UNTIL_TOLD = "until [ -e /tmp/done ]; do sleep 0.5; done"
+
 
 def container(command="sleep infinity", name="main", gpus=0, **fields):
     resources = {"requests": {"cpu": "10m"}, **({"limits": {GPU: gpus}} if gpus else {})}

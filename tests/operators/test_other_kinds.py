@@ -3,11 +3,10 @@
 import pytest
 
 from tests.integration.harness import eventually
-from tests.manifests import job, leader_worker_set, pod_template, training_job
+from tests.manifests import UNTIL_TOLD, job, leader_worker_set, pod_template, training_job
 from tests.real.harness import QUEUE
 
 QUICK = {"terminationGracePeriodSeconds": 1}
-UNTIL_TOLD = "until [ -e /tmp/done ]; do sleep 0.5; done"
 
 
 def two_groups_of_two():
@@ -69,12 +68,12 @@ def test_a_leader_worker_set_whose_workers_crash_before_they_are_ready_fails(tea
 
 def test_a_leader_worker_set_whose_worker_keeps_crashing_in_place_fails(team):
     raw = two_groups_of_two()
-    # The mark is on a volume, so it is still there when the container restarts.
+    # The file /tmp/done is on a volume, so it is still there when the container restarts.
     worker = pod_template(f"{UNTIL_TOLD}; sleep 2; exit 3", restartPolicy="Always", **QUICK)
     worker["spec"]["volumes"] = [{"name": "tmp", "emptyDir": {}}]
     worker["spec"]["containers"][0]["volumeMounts"] = [{"name": "tmp", "mountPath": "/tmp"}]
     raw["spec"]["leaderWorkerTemplate"] |= {"workerTemplate": worker, "restartPolicy": "None"}
-    # This outlasts the kubelet's first back-off, so the worker is ready again for a moment within it.
+    # The grace period outlasts the kubelet's first back-off, so the worker is ready again for a moment within it.
     team.submit(raw, queue=QUEUE, retryLimit=0, failureGracePeriodDuration="15s")
     team.ready()
     team.kubectl("exec", "lws-1-1", "--", "touch", "/tmp/done")

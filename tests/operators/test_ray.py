@@ -10,7 +10,7 @@ from appwrapper.formats.trees import dig
 from appwrapper.kinds.charge import pod_requests, total
 from appwrapper.tools.manifests import SHIPPED
 from tests.integration.harness import eventually
-from tests.manifests import appwrapper, elastic, pod, ray_job
+from tests.manifests import UNTIL_TOLD, appwrapper, elastic, pod, ray_job
 from tests.real.harness import QUEUE
 
 PATIENCE = 240  # Ray takes half a minute to start on a quiet machine, and its probes as long again.
@@ -39,7 +39,7 @@ def until(team, condition):
 
 
 def end_work(team, attempt):
-    """Waits until the RayJob runs, because KubeRay never notices a sidecar that ends before its head has been Ready."""
+    """Lets the attempt's work end once the RayJob is Running. KubeRay never notices an earlier end."""
     until(team, lambda: team.status().attempt.number == attempt)
     until(team, lambda: "Running" in [dig(each, "status", "jobDeploymentStatus") for each in team.list("RayJob")])
     [head] = team.pods(1)
@@ -124,7 +124,7 @@ def test_an_elastic_ray_job_grows_from_no_worker_and_succeeds(team):
 @pytest.mark.usefixtures("stays_inside")
 def test_a_ray_job_that_fails_is_retried(team):
     attempt = f"${names.ATTEMPT_VARIABLE}"
-    fails_at_first = f"until [ -e /tmp/done ]; do sleep 0.5; done; echo attempt {attempt} speaks; test {attempt} = 2"
+    fails_at_first = f"{UNTIL_TOLD}; echo attempt {attempt} speaks; test {attempt} = 2"
     work = ray_job(
         sample_cluster(autoscales=False), entrypoint=f"sh -c '{fails_at_first}'", submissionMode="SidecarMode"
     )
