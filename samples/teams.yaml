@@ -13,6 +13,12 @@ metadata:
 spec:
   nodeLabels: {example.com/gpu: h100}
 ---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: WorkloadPriorityClass
+metadata:
+  name: low-priority
+value: -100
+---
 apiVersion: v1
 kind: Namespace
 metadata:
