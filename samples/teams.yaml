@@ -33,7 +33,7 @@ spec:
   cohortName: research
   namespaceSelector:
     matchLabels: {kubernetes.io/metadata.name: vision}
-  preemption: {reclaimWithinCohort: Any, withinClusterQueue: LowerPriority}
+  preemption: {reclaimWithinCohort: Any}
   flavorFungibility: {whenCanPreempt: MayStopSearch}
   resourceGroups:
   - coveredResources: [nvidia.com/gpu, cpu, memory]
@@ -71,7 +71,7 @@ spec:
   cohortName: research
   namespaceSelector:
     matchLabels: {kubernetes.io/metadata.name: speech}
-  preemption: {reclaimWithinCohort: Any, withinClusterQueue: LowerPriority}
+  preemption: {reclaimWithinCohort: Any}
   flavorFungibility: {whenCanPreempt: MayStopSearch}
   resourceGroups:
   - coveredResources: [nvidia.com/gpu, cpu, memory]
@@ -109,7 +109,7 @@ spec:
   cohortName: research
   namespaceSelector:
     matchLabels: {kubernetes.io/metadata.name: language}
-  preemption: {reclaimWithinCohort: Any, withinClusterQueue: LowerPriority}
+  preemption: {reclaimWithinCohort: Any}
   flavorFungibility: {whenCanPreempt: MayStopSearch}
   resourceGroups:
   - coveredResources: [nvidia.com/gpu, cpu, memory]
