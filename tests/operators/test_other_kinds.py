@@ -76,8 +76,11 @@ def test_a_leader_worker_set_whose_worker_keeps_crashing_in_place_fails(team):
     # The grace period outlasts the kubelet's first back-off, so the worker is ready again for a moment within it.
     team.submit(raw, queue=QUEUE, retryLimit=0, failureGracePeriodDuration="15s")
     team.ready()
+    pods = team.record("Pod")
     team.kubectl("exec", "lws-1-1", "--", "touch", "/tmp/done")
     assert team.finished("Failed").reason == "FoundFailedPods"
+    containers = [container for _, each in pods for container in each["status"].get("containerStatuses", [])]
+    assert any(container["restartCount"] for container in containers)
     assert team.pods() == []
 
 
