@@ -64,7 +64,6 @@ class Processes:
             except OSError as error:
                 raise SetupError(f"cannot start {name}: {error}") from error
             _write(self._pids, {**_read(self._pids), name: process.pid})
-            _await_arguments(process)
 
     def start_again(self, name: str) -> None:
         """Starts a process with the command and settings that it last had."""
@@ -79,7 +78,7 @@ class Processes:
         for name, pid in _read(self._pids).items():
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
-                if any(f"{self._directory}{os.sep}" in argument for argument in process.cmdline()):
+                if any(f"{self._directory}{os.sep}" in argument for argument in _arguments_of(process)):
                     found[name] = process
         return found
 
@@ -177,11 +176,16 @@ def signals_as_interrupts() -> Iterator[None]:
         yield
 
 
-def _await_arguments(process: subprocess.Popen[bytes]) -> None:
-    """Waits until `running` can recognise the process. While the kernel loads one, its arguments read as empty."""
-    with suppress(psutil.Error):
-        while process.poll() is None and not psutil.Process(process.pid).cmdline():
-            time.sleep(0.01)
+def _arguments_of(process: psutil.Process) -> list[str]:
+    """Returns the process's arguments, or none if it shows none for five seconds, as a thread of the kernel does.
+
+    They also read as empty while a program is being loaded: at the start, and whenever a launcher hands over.
+    """
+    for _ in range(500):
+        if arguments := process.cmdline():
+            return arguments
+        time.sleep(0.01)
+    return []
 
 
 def _await_end(process: psutil.Process) -> None:

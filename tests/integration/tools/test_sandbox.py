@@ -16,6 +16,7 @@ from appwrapper.tools.sandbox.access import Access
 from appwrapper.tools.sandbox.cluster import Shape, site_at
 from appwrapper.tools.sandbox.install import Toolbox
 from appwrapper.tools.sandbox.kueue import install_kueue
+from appwrapper.tools.sandbox.processes import Processes
 from tests.integration.harness import eventually
 from tests.manifests import GPU, appwrapper, pod
 
@@ -101,6 +102,24 @@ def test_down_spares_a_process_that_reuses_a_recorded_id(tmp_path):
         alive = bystander.poll() is None
         bystander.kill()
     assert alive
+
+
+def test_a_process_counts_as_running_while_it_hands_over_to_another_program(tmp_path):
+    """A launcher such as chroot does that once. This one does it a thousand times, so that some checks fall between."""
+    (tmp_path / "state").mkdir()
+    done = tmp_path / "done"
+    launcher = script(
+        tmp_path / "launcher", f'[ "$1" = 0 ] || exec "$0" $(($1 - 1))\ntouch {done}\nwhile sleep 1; do :; done'
+    )
+    processes = Processes(tmp_path)
+    processes.start("launcher", [launcher, "1000"])
+    try:
+        while not done.exists():
+            processes.require_alive()
+        assert list(processes.running()) == ["launcher"]
+    finally:
+        processes.kill_all()
+    assert processes_in(tmp_path) == []
 
 
 def script(path, body):
