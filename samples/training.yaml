@@ -94,6 +94,10 @@ spec:
           print(f"final weights: {hashlib.sha256(weights.numpy().tobytes()).hexdigest()}")
           dist.barrier()
           dist.destroy_process_group()
+
+          # Gloo's threads outlive the group. If Python shuts down under them, they can abort a rank that has finished.
+          sys.stdout.flush()
+          os._exit(0)
   - template:
       apiVersion: v1
       kind: Service

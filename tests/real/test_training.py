@@ -134,6 +134,15 @@ def test_training_ends_with_the_same_weights_whatever_happens(cluster, team):
     assert starts == sorted(set(starts)), "each attempt should resume from a newer checkpoint"
     assert starts[-1] >= last_saved
     status = team.get("AppWrapper", NAME)["status"]
+    endings = [(each["reason"], each.get("spentRetry", False)) for each in status["attempts"]]
+    assert endings == [
+        ("FailedComponent", True),
+        ("Suspended", False),
+        ("Disrupted", False),
+        ("Disrupted", False),
+        ("Succeeded", False),
+    ], yaml.safe_dump(status["attempts"])
+    assert status["resettingCount"] == 1
 
     # The same number of steps, undisturbed.
     team.kubectl("delete", "appwrapper", NAME, "--timeout=1m")
@@ -141,12 +150,3 @@ def test_training_ends_with_the_same_weights_whatever_happens(cluster, team):
     team.create(sample("undisturbed"))
     assert await_final_weights(team) == disturbed
     assert first_step(team, ranks_of(team)) == 0
-
-    assert [(each["reason"], each.get("spentRetry", False)) for each in status["attempts"]] == [
-        ("FailedComponent", True),
-        ("Suspended", False),
-        ("Disrupted", False),
-        ("Disrupted", False),
-        ("Succeeded", False),
-    ]
-    assert status["resettingCount"] == 1
