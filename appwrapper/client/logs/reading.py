@@ -111,7 +111,7 @@ def _why_there_is_none(wrapper: AppWrapper, number: int, pods: list[Json], selec
     such = "" if selection == EVERYTHING else " that you selected"
     return (
         f"attempt {number} of {wrapper.name} has ended ({ended.reason}), and no log{such} is left of it; "
-        "logs are saved only for the first pods to fail, in the latest three failures"
+        "logs are saved only for the first pods to fail, if they were not deleted, in the latest three failures"
     )
 
 

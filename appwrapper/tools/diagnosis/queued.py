@@ -167,9 +167,7 @@ def _stopped(evidence: Evidence) -> Diagnosis | None:
         policy = text_at(queue, "spec", "stopPolicy")
         if policy not in ("", "None"):
             summary = f"{kind} {text_at(queue, 'metadata', 'name')} is stopped ({policy}), and admits nothing."
-            return Diagnosis(
-                "QueueStopped", summary, [f"Ask {_ADMIN} when it will be resumed. The job keeps its place."]
-            )
+            return Diagnosis("QueueStopped", summary, [f"Ask {_ADMIN} when it will be resumed. The job stays queued."])
     active = condition_of(cluster or local, "Active")
     is_missing = local and cluster is None and Source.CLUSTER_QUEUE not in evidence.unreadable
     if is_missing or active.get("reason") == "ClusterQueueDoesNotExist":
