@@ -95,7 +95,7 @@ spec:
           dist.barrier()
           dist.destroy_process_group()
 
-          # Gloo's threads outlive the group. If Python shuts down under them, they can abort a rank that has finished.
+          # Skip Python's shutdown, during which Gloo's remaining threads can abort a rank that has finished.
           sys.stdout.flush()
           os._exit(0)
   - template:

@@ -177,9 +177,9 @@ def signals_as_interrupts() -> Iterator[None]:
 
 
 def _arguments_of(process: psutil.Process) -> list[str]:
-    """Returns the process's arguments, or none if it shows none for five seconds, as a thread of the kernel does.
+    """Returns the process's arguments. They read as empty during an exec, so it waits for them.
 
-    They also read as empty while a program is being loaded: at the start, and whenever a launcher hands over.
+    It gives up after five seconds, because a thread of the kernel never has any.
     """
     for _ in range(500):
         if arguments := process.cmdline():

@@ -105,7 +105,7 @@ def test_down_spares_a_process_that_reuses_a_recorded_id(tmp_path):
 
 
 def test_a_process_counts_as_running_while_it_hands_over_to_another_program(tmp_path):
-    """A launcher such as chroot does that once. This one does it a thousand times, so that some checks fall between."""
+    """A launcher such as chroot calls exec once. This one calls it a thousand times, so that a check meets one."""
     (tmp_path / "state").mkdir()
     done = tmp_path / "done"
     launcher = script(
