@@ -119,7 +119,7 @@ def test_a_process_counts_as_running_while_it_hands_over_to_another_program(tmp_
         assert list(processes.running()) == ["launcher"]
     finally:
         processes.kill_all()
-    assert processes_in(tmp_path) == []
+    eventually(lambda: processes_in(tmp_path) == [])  # A child that it has just forked can take longer to die.
 
 
 def script(path, body):
